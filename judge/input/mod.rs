@@ -1,0 +1,26 @@
+//! The input description language: one text gives a validator, a generator and a shrinker.
+//!
+//! Text goes through `lexer`, `parser` and `resolve` to become a [`Description`] (see `syntax`).
+//! A description reads bytes into an [`Input`] (see `value`), renders one back, and generates new
+//! ones. The grammar is published in docs/input.md.
+
+mod error;
+mod expr;
+mod lexer;
+mod parser;
+mod random;
+mod read;
+mod render;
+mod resolve;
+mod scope;
+mod structure;
+mod syntax;
+mod value;
+
+#[cfg(test)]
+mod tests;
+
+pub use error::{DescriptionError, Violation};
+pub use random::Random;
+pub use syntax::Description;
+pub use value::Input;

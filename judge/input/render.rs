@@ -1,0 +1,136 @@
+//! Writes an input as text, in the exact format that `read` accepts.
+
+use super::syntax::{Atom, BlockId, Description, Item, Kind};
+use super::value::{Input, Value};
+
+impl Description {
+    /// The text of an input that has this description's shape.
+    pub fn render(&self, input: &Input) -> Vec<u8> {
+        let mut writer = Writer {
+            description: self,
+            text: Vec::new(),
+        };
+        writer.block(BlockId::ROOT, &input.values);
+        writer.text
+    }
+}
+
+/// Appends the text of one value.
+#[inline]
+pub fn spell(atom: &Atom, value: i64, text: &mut Vec<u8>) {
+    let listed = value as usize;
+    match atom {
+        Atom::Number { digits: 0, .. } => spell_integer(value, text),
+        Atom::Number { digits, .. } => {
+            let (size, unit, width) = (value.unsigned_abs(), 10u64.pow(*digits), *digits as usize);
+            let sign = if value < 0 { "-" } else { "" };
+            text.extend_from_slice(
+                format!("{sign}{}.{:0width$}", size / unit, size % unit).as_bytes(),
+            );
+        }
+        // A value outside the list, as in an unchecked edit, is written so that reading refuses it.
+        Atom::Choice(words) => {
+            text.extend_from_slice(words.get(listed).map_or(b"\0", |word| word.as_bytes()))
+        }
+        Atom::Letter(letters) => text.push(letters.get(listed).copied().unwrap_or(0)),
+    }
+}
+
+/// The text of one value, for messages.
+pub fn spelling(atom: &Atom, value: i64) -> String {
+    let mut text = Vec::new();
+    spell(atom, value, &mut text);
+    String::from_utf8_lossy(&text).into_owned()
+}
+
+fn spell_integer(value: i64, text: &mut Vec<u8>) {
+    text.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
+}
+
+struct Writer<'a> {
+    description: &'a Description,
+    text: Vec<u8>,
+}
+
+impl Writer<'_> {
+    fn block(&mut self, block: BlockId, values: &[Value]) {
+        let description = self.description;
+        let mut values = values.iter();
+        for item in &description[block].items {
+            match item {
+                Item::LineEnd => self.text.push(b'\n'),
+                Item::Literal(word) => {
+                    self.separate();
+                    self.text.extend_from_slice(word.as_bytes());
+                }
+                Item::Field(field) => {
+                    if let Some(value) = values.next() {
+                        self.field(&description[*field].kind, value);
+                    }
+                }
+            }
+        }
+    }
+
+    fn field(&mut self, kind: &Kind, value: &Value) {
+        match (kind, value) {
+            (Kind::Grid(grid), Value::Grid(cells)) => {
+                for row in 0..cells.rows {
+                    self.cells(
+                        &grid.atom,
+                        &cells.cells[row * cells.columns..][..cells.columns],
+                    );
+                    self.text.push(b'\n');
+                }
+            }
+            (Kind::Graph(graph), Value::Graph(edges)) => {
+                for (index, ends) in edges.ends.iter().enumerate() {
+                    for &end in ends {
+                        self.separate();
+                        spell_integer(i64::from(end) + graph.base, &mut self.text);
+                    }
+                    if let Some(atom) = &graph.weight {
+                        self.cells(atom, &edges.weights[index..=index]);
+                    }
+                    self.text.push(b'\n');
+                }
+            }
+            (Kind::Repeat(repeat), Value::Repeat(rounds)) => {
+                (0..rounds.count).for_each(|round| self.block(repeat.body, rounds.round(round)));
+            }
+            (Kind::Either(blocks), Value::Either(branch)) => {
+                self.block(blocks[branch.taken], &branch.values)
+            }
+            _ => {
+                if let Some(atom) = kind.atom() {
+                    self.cells(atom, value.cells());
+                }
+            }
+        }
+    }
+
+    fn cells(&mut self, atom: &Atom, cells: &[i64]) {
+        let Some((&first, rest)) = cells.split_first() else {
+            return;
+        };
+        self.separate();
+        spell(atom, first, &mut self.text);
+        if let Atom::Letter(letters) = atom {
+            self.text.extend(
+                rest.iter()
+                    .map(|&cell| letters.get(cell as usize).unwrap_or(&0)),
+            );
+            return;
+        }
+        for &cell in rest {
+            self.text.push(b' ');
+            spell(atom, cell, &mut self.text);
+        }
+    }
+
+    fn separate(&mut self) {
+        if self.text.last().is_some_and(|&last| last != b'\n') {
+            self.text.push(b' ');
+        }
+    }
+}

@@ -1,0 +1,322 @@
+//! The values in force at one point of an input: evaluates expressions and checks rules.
+//! Reading and generating share it, so they cannot disagree about what a rule means.
+
+use std::collections::HashSet;
+
+use super::expr::{Binary, Expr, Fault, Summary};
+use super::render::spell;
+use super::syntax::{Atom, Block, Description, FieldId, Key, Rule, Test};
+use super::value::Value;
+
+pub struct Scope<'a> {
+    description: &'a Description,
+    /// The latest value of each field, until its block ends and takes it.
+    values: Vec<Value>,
+    /// For each `repeat`, its current round, from 1.
+    pub rounds: Vec<usize>,
+    pub totals: Vec<i128>,
+    sets: Vec<Set>,
+    /// What `Expr::Element` and `Expr::Position` stand for.
+    pub element: i64,
+    pub position: usize,
+}
+
+/// A rule that does not hold.
+pub struct Broken<'a> {
+    pub rule: &'a Rule,
+    /// The cell to blame, counted from 0.
+    pub cell: Option<usize>,
+    pub fault: Option<Fault>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Member {
+    One(i128),
+    Two(i64, i64),
+    Tuple(Box<[i128]>),
+    Word(Box<[u8]>),
+}
+
+#[derive(Default)]
+struct Set {
+    members: HashSet<Member>,
+    /// In order of arrival, for undoing.
+    history: Vec<Member>,
+}
+
+/// The totals and the sizes of the sets at some moment.
+#[derive(Default)]
+pub struct Checkpoint {
+    totals: Vec<i128>,
+    sizes: Vec<usize>,
+}
+
+impl Set {
+    fn insert(&mut self, member: Member) -> bool {
+        let fresh = self.members.insert(member.clone());
+        if fresh {
+            self.history.push(member);
+        }
+        fresh
+    }
+
+    fn truncate(&mut self, size: usize) {
+        for member in self.history.drain(size.min(self.history.len())..) {
+            self.members.remove(&member);
+        }
+    }
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(description: &'a Description) -> Self {
+        Self {
+            description,
+            values: vec![Value::Scalar(0); description.fields.len()],
+            rounds: vec![0; description.fields.len()],
+            totals: vec![0; description.totals],
+            sets: (0..description.sets).map(|_| Set::default()).collect(),
+            element: 0,
+            position: 0,
+        }
+    }
+
+    pub fn value(&self, field: FieldId) -> &Value {
+        &self.values[field.0]
+    }
+
+    #[inline]
+    pub fn evaluate(&self, expr: &Expr) -> Result<i128, Fault> {
+        match expr {
+            Expr::Constant(value) => Ok(*value),
+            Expr::Scalar(field) => Ok(self.value(*field).cells()[0].into()),
+            _ => self.evaluate_compound(expr),
+        }
+    }
+
+    fn evaluate_compound(&self, expr: &Expr) -> Result<i128, Fault> {
+        Ok(match expr {
+            Expr::Constant(_) | Expr::Scalar(_) => self.evaluate(expr)?,
+            Expr::Element => self.element.into(),
+            Expr::Position => self.position as i128,
+            Expr::Round(repeat) => self.rounds[repeat.0] as i128,
+            Expr::Total(total, _) => self.totals[*total],
+            Expr::Cell(field, indices) => {
+                let value = self.value(*field);
+                value.cells()[self.locate(value, indices)?].into()
+            }
+            Expr::Summary(summary, field) => {
+                let cells = self.value(*field).cells();
+                let wide = cells.iter().map(|&cell| i128::from(cell));
+                match summary {
+                    Summary::Length => cells.len() as i128,
+                    Summary::Sum => wide.sum(),
+                    Summary::Min => wide.min().ok_or(Fault::NoSuchElement)?,
+                    Summary::Max => wide.max().ok_or(Fault::NoSuchElement)?,
+                }
+            }
+            Expr::Count(field, wanted) => {
+                let wanted = self.evaluate(wanted)?;
+                self.value(*field)
+                    .cells()
+                    .iter()
+                    .filter(|&&cell| i128::from(cell) == wanted)
+                    .count() as i128
+            }
+            Expr::Spelt(numbers, inner) => {
+                let number = numbers.get(self.evaluate(inner)? as usize);
+                (*number.ok_or(Fault::NoSuchElement)?).into()
+            }
+            Expr::Unary(operator, inner) => operator.apply(self.evaluate(inner)?)?,
+            Expr::Binary(operator, left, right) => match (operator, self.evaluate(left)?) {
+                (Binary::And, 0) => 0,
+                (Binary::Or, 1) => 1,
+                (_, left) => operator.apply(left, self.evaluate(right)?)?,
+            },
+        })
+    }
+
+    /// Where `[i]` or `[r][c]` lies among the cells of `value`.
+    pub fn locate(&self, value: &Value, indices: &[Expr]) -> Result<usize, Fault> {
+        let within = |index: &Expr, size: usize| match usize::try_from(self.evaluate(index)?) {
+            Ok(index) if (1..=size).contains(&index) => Ok(index - 1),
+            _ => Err(Fault::NoSuchElement),
+        };
+        match (value, indices) {
+            (Value::Grid(grid), [row, column]) => {
+                Ok(within(row, grid.rows)? * grid.columns + within(column, grid.columns)?)
+            }
+            _ => within(&indices[0], value.cells().len()),
+        }
+    }
+
+    /// The least and the greatest value of an atom here. The range may be empty.
+    #[inline]
+    pub fn bounds(&self, atom: &Atom) -> Result<(i64, i64), Fault> {
+        match atom {
+            Atom::Number { low, high, .. } => {
+                let low = self.evaluate(low)?.max(i64::MIN.into()).try_into();
+                let high = self.evaluate(high)?.min(i64::MAX.into()).try_into();
+                low.ok().zip(high.ok()).ok_or(Fault::Overflow)
+            }
+            Atom::Choice(words) => Ok((0, words.len() as i64 - 1)),
+            Atom::Letter(letters) => Ok((0, letters.len() as i64 - 1)),
+        }
+    }
+
+    /// Starts a pass through a block.
+    #[inline]
+    pub fn enter(&mut self, block: &'a Block) -> Result<(), Broken<'a>> {
+        for &set in &block.sets {
+            self.sets[set].truncate(0);
+        }
+        for rule in &block.rules {
+            if let Test::Holds(condition) = &rule.test {
+                verdict(rule, None, self.evaluate(condition).map(|truth| truth != 0))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Ends a pass through a block, moving its values to `record`.
+    #[inline]
+    pub fn leave(&mut self, block: &Block, record: &mut Vec<Value>) {
+        let take = |field: &FieldId| std::mem::replace(&mut self.values[field.0], Value::Scalar(0));
+        record.extend(block.fields.iter().map(take));
+    }
+
+    /// Gives a field its value and checks its rules. A broken rule leaves sets and totals alone.
+    #[inline]
+    pub fn assign(&mut self, id: FieldId, value: Value) -> Result<(), Broken<'a>> {
+        self.values[id.0] = value;
+        let field = &self.description[id];
+        if field.rules.is_empty() && field.terms.is_empty() {
+            Ok(())
+        } else {
+            self.settle(id)
+        }
+    }
+
+    fn settle(&mut self, id: FieldId) -> Result<(), Broken<'a>> {
+        let field = &self.description[id];
+        let mut sizes = Vec::new();
+        for rule in &field.rules {
+            if let Test::Fresh { set, .. } = rule.test {
+                sizes.push((set, self.sets[set].history.len()));
+            }
+            if let Err(broken) = self.check(id, rule) {
+                sizes
+                    .into_iter()
+                    .for_each(|(set, size)| self.sets[set].truncate(size));
+                return Err(broken);
+            }
+        }
+        for (total, term) in &field.terms {
+            // A term with no value makes the total too large for any limit.
+            let term = self.evaluate(term).unwrap_or(i128::MAX);
+            self.totals[*total] = self.totals[*total].saturating_add(term);
+        }
+        Ok(())
+    }
+
+    fn check(&mut self, id: FieldId, rule: &'a Rule) -> Result<(), Broken<'a>> {
+        let cells = 0..self.value(id).cells().len();
+        match &rule.test {
+            Test::Holds(condition) => {
+                verdict(rule, None, self.evaluate(condition).map(|truth| truth != 0))
+            }
+            Test::EachCell(condition) => cells.into_iter().try_for_each(|cell| {
+                (self.element, self.position) = (self.value(id).cells()[cell], cell + 1);
+                verdict(
+                    rule,
+                    Some(cell),
+                    self.evaluate(condition).map(|truth| truth != 0),
+                )
+            }),
+            Test::Fresh {
+                set,
+                key: Key::Cells,
+            } => cells.into_iter().try_for_each(|cell| {
+                let member = Member::One(self.value(id).cells()[cell].into());
+                verdict(rule, Some(cell), Ok(self.sets[*set].insert(member)))
+            }),
+            Test::Fresh {
+                set,
+                key: Key::Word,
+            } => {
+                let mut word = Vec::new();
+                if let Some(atom) = self.description[id].kind.atom() {
+                    self.value(id)
+                        .cells()
+                        .iter()
+                        .for_each(|&cell| spell(atom, cell, &mut word));
+                }
+                verdict(
+                    rule,
+                    None,
+                    Ok(self.sets[*set].insert(Member::Word(word.into()))),
+                )
+            }
+            Test::Fresh {
+                set,
+                key: Key::Tuple(parts),
+            } => {
+                let member = self.member(parts);
+                verdict(
+                    rule,
+                    None,
+                    member.map(|member| self.sets[*set].insert(member)),
+                )
+            }
+        }
+    }
+
+    fn member(&self, parts: &[Expr]) -> Result<Member, Fault> {
+        if let [only] = parts {
+            return self.evaluate(only).map(Member::One);
+        }
+        if let [first, second] = parts
+            && let (Ok(first), Ok(second)) = (
+                self.evaluate(first)?.try_into(),
+                self.evaluate(second)?.try_into(),
+            )
+        {
+            return Ok(Member::Two(first, second));
+        }
+        parts
+            .iter()
+            .map(|part| self.evaluate(part))
+            .collect::<Result<_, _>>()
+            .map(Member::Tuple)
+    }
+
+    /// Whether a set already holds a number.
+    pub fn is_taken(&self, set: usize, number: i64) -> bool {
+        self.sets[set].members.contains(&Member::One(number.into()))
+    }
+
+    pub fn save(&self, checkpoint: &mut Checkpoint) {
+        checkpoint.totals.clone_from(&self.totals);
+        checkpoint.sizes.clear();
+        checkpoint
+            .sizes
+            .extend(self.sets.iter().map(|set| set.history.len()));
+    }
+
+    pub fn restore(&mut self, checkpoint: &Checkpoint) {
+        self.totals.clone_from(&checkpoint.totals);
+        for (set, &size) in self.sets.iter_mut().zip(&checkpoint.sizes) {
+            set.truncate(size);
+        }
+    }
+}
+
+fn verdict(rule: &Rule, cell: Option<usize>, holds: Result<bool, Fault>) -> Result<(), Broken<'_>> {
+    match holds {
+        Ok(true) => Ok(()),
+        _ => Err(Broken {
+            rule,
+            cell,
+            fault: holds.err(),
+        }),
+    }
+}

@@ -1,0 +1,278 @@
+//! A description with its names resolved.
+//!
+//! Everything that holds a value is a [`Field`], blocks included. Fields are numbered in the order
+//! they are written, and expressions refer only to earlier ones. Each condition is cut at `and`,
+//! and each piece hangs on the field that completes it, so it is checked as early as it can be.
+
+use std::ops::{Index, IndexMut};
+
+use super::expr::Expr;
+
+/// The most elements, cells, vertices, edges or rounds that one field may have.
+pub const MAX_COUNT: usize = 50_000_000;
+
+/// A parsed input description.
+#[derive(Debug, Clone)]
+pub struct Description {
+    pub(super) fields: Vec<Field>,
+    pub(super) blocks: Vec<Block>,
+    /// How many `total(...)` sums and `distinct(...)` sets the rules use.
+    pub(super) totals: usize,
+    pub(super) sets: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FieldId(pub usize);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct BlockId(pub usize);
+
+impl BlockId {
+    pub const ROOT: Self = Self(0);
+}
+
+/// The whole description, the body of a `repeat`, or one alternative of an `either`.
+#[derive(Debug, Clone, Default)]
+pub struct Block {
+    pub owner: Option<FieldId>,
+    pub items: Vec<Item>,
+    /// The fields among `items`. The block's values come in this order.
+    pub fields: Vec<FieldId>,
+    /// Conditions written here that use only outer names, checked on entry.
+    pub rules: Vec<Rule>,
+    /// The `distinct` sets that start empty on entry.
+    pub sets: Vec<usize>,
+}
+
+/// The layout of a block. Neighbours on a line are separated by one space.
+#[derive(Debug, Clone)]
+pub enum Item {
+    Field(FieldId),
+    Literal(String),
+    LineEnd,
+}
+
+#[derive(Debug, Clone)]
+pub struct Field {
+    /// The name, or for a field without one, its text.
+    pub name: String,
+    pub block: BlockId,
+    pub kind: Kind,
+    /// Checked once the field has its value.
+    pub rules: Vec<Rule>,
+    /// What is then added to which totals.
+    pub terms: Vec<(usize, Expr)>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Kind {
+    Scalar(Atom),
+    List(List),
+    Grid(Grid),
+    Graph(Graph),
+    Repeat(Repeat),
+    Either(Vec<BlockId>),
+}
+
+/// What one value may be.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Atom {
+    /// An integer, or with `digits` above 0 a real. The bounds are in units of the last digit.
+    Number {
+        low: Expr,
+        high: Expr,
+        digits: u32,
+    },
+    Choice(Vec<String>),
+    /// Letters are packed: no space comes between them.
+    Letter(Vec<u8>),
+}
+
+/// An array, a permutation or a string.
+#[derive(Debug, Clone)]
+pub struct List {
+    pub length: Length,
+    pub atom: Atom,
+    pub distinct: bool,
+    pub sorted: bool,
+}
+
+#[derive(Debug, Clone)]
+pub enum Length {
+    Exactly(Expr),
+    /// The length is not in the input.
+    Between(Expr, Expr),
+}
+
+#[derive(Debug, Clone)]
+pub struct Grid {
+    pub rows: Expr,
+    pub columns: Expr,
+    pub atom: Atom,
+    pub border: Option<i64>,
+    /// The top-left and the bottom-right cell.
+    pub first: Option<i64>,
+    pub last: Option<i64>,
+    /// Values that occur exactly once.
+    pub once: Vec<i64>,
+}
+
+/// An edge list. A tree is a connected graph with one edge fewer than it has vertices.
+#[derive(Debug, Clone)]
+pub struct Graph {
+    pub vertices: Expr,
+    pub edges: Expr,
+    pub weight: Option<Atom>,
+    /// The number that the text gives the first vertex.
+    pub base: i64,
+    /// Ignoring directions.
+    pub connected: bool,
+    pub directed: bool,
+    pub acyclic: bool,
+    pub loops: bool,
+    pub multi: bool,
+    /// Each edge names its smaller end first.
+    pub ordered: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Repeat {
+    pub count: Expr,
+    pub body: BlockId,
+    /// The totals that start at 0 before the first round.
+    pub totals: Vec<usize>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Rule {
+    /// As written, for messages.
+    pub text: String,
+    pub test: Test,
+}
+
+#[derive(Debug, Clone)]
+pub enum Test {
+    Holds(Expr),
+    /// Holds with `Expr::Element` standing for each of the field's cells.
+    EachCell(Expr),
+    /// The key is not yet in the set, and joins it.
+    Fresh {
+        set: usize,
+        key: Key,
+    },
+}
+
+/// What an argument of `distinct(...)` puts in its set.
+#[derive(Debug, Clone)]
+pub enum Key {
+    Tuple(Vec<Expr>),
+    /// Each of the field's cells.
+    Cells,
+    /// The field's text as a whole.
+    Word,
+}
+
+impl Description {
+    /// Every field with its id, in the order written.
+    pub(super) fn fields(&self) -> impl Iterator<Item = (FieldId, &Field)> {
+        self.fields
+            .iter()
+            .enumerate()
+            .map(|(index, field)| (FieldId(index), field))
+    }
+
+    /// `block` and the blocks around it, innermost first.
+    pub(super) fn outward(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
+        std::iter::successors(Some(block), |&inner| {
+            self[inner].owner.map(|owner| self[owner].block)
+        })
+    }
+
+    /// Whether `inner` is `outer` or lies within it.
+    pub(super) fn encloses(&self, outer: BlockId, inner: BlockId) -> bool {
+        self.outward(inner).any(|block| block == outer)
+    }
+
+    /// The `repeat` fields around `block`, innermost first.
+    pub(super) fn repeats_around(
+        &self,
+        block: BlockId,
+    ) -> impl Iterator<Item = (FieldId, &Repeat)> {
+        self.outward(block).filter_map(|block| {
+            let owner = self[block].owner?;
+            match &self[owner].kind {
+                Kind::Repeat(repeat) => Some((owner, repeat)),
+                _ => None,
+            }
+        })
+    }
+}
+
+impl Kind {
+    /// What each of the field's cells may be.
+    pub fn atom(&self) -> Option<&Atom> {
+        match self {
+            Self::Scalar(atom) | Self::List(List { atom, .. }) | Self::Grid(Grid { atom, .. }) => {
+                Some(atom)
+            }
+            Self::Graph(graph) => graph.weight.as_ref(),
+            Self::Repeat(_) | Self::Either(_) => None,
+        }
+    }
+
+    /// The expressions that size the field. Fields share a count when these link to one field.
+    pub fn counts(&self) -> Vec<&Expr> {
+        match self {
+            Self::Scalar(_) | Self::Either(_) => Vec::new(),
+            Self::List(List {
+                length: Length::Exactly(count),
+                ..
+            })
+            | Self::Repeat(Repeat { count, .. }) => vec![count],
+            Self::List(List {
+                length: Length::Between(least, most),
+                ..
+            }) => vec![least, most],
+            Self::Grid(grid) => vec![&grid.rows, &grid.columns],
+            Self::Graph(graph) => vec![&graph.vertices, &graph.edges],
+        }
+    }
+}
+
+impl Atom {
+    pub fn is_packed(&self) -> bool {
+        matches!(self, Self::Letter(_))
+    }
+
+    /// Whether the bounds differ from cell to cell.
+    pub fn varies(&self) -> bool {
+        let positional = |bound: &Expr| bound.contains(&|part| *part == Expr::Position);
+        matches!(self, Self::Number { low, high, .. } if positional(low) || positional(high))
+    }
+}
+
+impl Index<FieldId> for Description {
+    type Output = Field;
+    fn index(&self, id: FieldId) -> &Field {
+        &self.fields[id.0]
+    }
+}
+
+impl IndexMut<FieldId> for Description {
+    fn index_mut(&mut self, id: FieldId) -> &mut Field {
+        &mut self.fields[id.0]
+    }
+}
+
+impl Index<BlockId> for Description {
+    type Output = Block;
+    fn index(&self, id: BlockId) -> &Block {
+        &self.blocks[id.0]
+    }
+}
+
+impl IndexMut<BlockId> for Description {
+    fn index_mut(&mut self, id: BlockId) -> &mut Block {
+        &mut self.blocks[id.0]
+    }
+}
