@@ -1,0 +1,5 @@
+fn main() {
+    let answer = String::from("3");
+    drop(answer);
+    println!("{answer}");
+}

@@ -1,0 +1,9 @@
+#include <stdio.h>
+#include <sys/mman.h>
+
+int main(void) {
+    size_t size = 512 << 20;
+    volatile char *block = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    for (size_t i = 0; i < size; i += 4096) block[i] = 3;
+    printf("%d\n", block[0]);
+}

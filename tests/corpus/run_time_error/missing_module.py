@@ -1,0 +1,3 @@
+import module_that_is_not_installed
+
+print(3)

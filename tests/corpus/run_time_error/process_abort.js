@@ -1,0 +1,2 @@
+// Node also aborts when out of memory, but this one has used almost none.
+process.abort();

@@ -1,0 +1,2 @@
+console.log(3);
+Promise.reject(new Error("nobody catches this"));

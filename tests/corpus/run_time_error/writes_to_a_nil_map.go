@@ -1,0 +1,6 @@
+package main
+
+func main() {
+	var sums map[int]int
+	sums[1] = 3
+}

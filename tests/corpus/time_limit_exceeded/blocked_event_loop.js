@@ -1,0 +1,3 @@
+setImmediate(() => console.log(3));
+const start = Date.now();
+while (Date.now() - start < 18000);

@@ -1,0 +1,8 @@
+#include <stdio.h>
+#include <time.h>
+
+int main(void) {
+    while (clock() < 10 * CLOCKS_PER_SEC)
+        for (volatile int i = 0; i < 1000000; i++) {}
+    puts("3");
+}

@@ -1,0 +1,3 @@
+#include <cstdio>
+
+int main() { std::fputs("3\n", stderr); }

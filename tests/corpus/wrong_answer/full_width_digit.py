@@ -1,0 +1,3 @@
+import sys
+
+sys.stdout.buffer.write("\uff13\n".encode())

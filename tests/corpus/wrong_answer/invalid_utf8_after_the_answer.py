@@ -1,0 +1,3 @@
+import sys
+
+sys.stdout.buffer.write(b"3\xff\xfe\n")

@@ -1,0 +1,2 @@
+def main():
+    print(sum(map(int, input().split())))

@@ -1,0 +1,3 @@
+fn main() {
+    println!("{:?}", 1_i32.checked_add(2));
+}
