@@ -11,6 +11,7 @@
 #![deny(missing_docs)]
 
 mod bitboard;
+mod generators;
 mod grid;
 mod problems;
 mod search;
@@ -57,32 +58,53 @@ impl Builtin {
         self.validate = Some(validate);
         self
     }
+
+    const fn generator(mut self, generate: fn(u64) -> String) -> Self {
+        self.generate = Some(generate);
+        self
+    }
 }
 
 #[rustfmt::skip]
 static BUILTINS: [(&str, Builtin); 22] = [
     ("1261", Builtin::new(algospot::solve)),
-    ("1963", Builtin::new(prime_path::solve).validator(prime_path::validate)),
-    ("2206", Builtin::new(break_a_wall::solve)),
-    ("2580", Builtin::new(sudoku::solve).checker(sudoku::check).validator(sudoku::validate)),
+    ("1963", Builtin::new(prime_path::solve)
+        .generator(generators::prime_path::generate)),
+    ("2206", Builtin::new(break_a_wall::solve)
+        .generator(generators::mazes::one_break)),
+    ("2580", Builtin::new(sudoku::solve)
+        .checker(sudoku::check)
+        .validator(sudoku::validate)
+        .generator(generators::sudoku::generate)),
     ("3055", Builtin::new(escape::solve)),
-    ("6087", Builtin::new(laser_communication::solve).validator(laser_communication::validate)),
-    ("9019", Builtin::new(dslr::solve).checker(dslr::check)),
+    ("6087", Builtin::new(laser_communication::solve)
+        .validator(laser_communication::validate)),
+    ("9019", Builtin::new(dslr::solve)
+        .checker(dslr::check)
+        .generator(generators::dslr::generate)),
     ("10026", Builtin::new(colour_blindness::solve)),
     ("12886", Builtin::new(stone_groups::solve)),
     ("13459", Builtin::new(marble_escape::solve)),
     ("13460", Builtin::new(marble_escape_2::solve)),
-    ("14442", Builtin::new(break_a_wall_2::solve)),
+    ("14442", Builtin::new(break_a_wall_2::solve)
+        .generator(generators::mazes::many_breaks)),
     ("14502", Builtin::new(laboratory::solve)),
-    ("15684", Builtin::new(ladder_rigging::solve).validator(ladder_rigging::validate)),
-    ("16234", Builtin::new(population_movement::solve).validator(population_movement::validate)),
+    ("15684", Builtin::new(ladder_rigging::solve)
+        .generator(generators::ladder_rigging::generate)),
+    ("16234", Builtin::new(population_movement::solve)
+        .validator(population_movement::validate)),
     ("16236", Builtin::new(baby_shark::solve)),
-    ("16928", Builtin::new(snakes_and_ladders::solve).validator(snakes_and_ladders::validate)),
-    ("16933", Builtin::new(break_a_wall_3::solve)),
-    ("16946", Builtin::new(break_a_wall_4::solve)),
+    ("16928", Builtin::new(snakes_and_ladders::solve)
+        .validator(snakes_and_ladders::validate)
+        .generator(generators::snakes_and_ladders::generate)),
+    ("16933", Builtin::new(break_a_wall_3::solve)
+        .generator(generators::mazes::many_breaks)),
+    ("16946", Builtin::new(break_a_wall_4::solve)
+        .generator(generators::mazes::regions)),
     ("16948", Builtin::new(death_knight::solve)),
     ("16954", Builtin::new(moving_maze::solve)),
-    ("19236", Builtin::new(teenage_shark::solve).validator(teenage_shark::validate)),
+    ("19236", Builtin::new(teenage_shark::solve)
+        .generator(generators::teenage_shark::generate)),
 ];
 
 /// The programs of the bundled problem with this Baekjoon id.

@@ -14,7 +14,7 @@ pub fn solve(input: &str) -> String {
     line(fewest_walls(&Grid::read_packed(size, &mut words)))
 }
 
-pub fn fewest_walls(maze: &Grid<u8>) -> u32 {
+fn fewest_walls(maze: &Grid<u8>) -> u32 {
     let mut seen = Grid::filled(maze.size, false);
     seen[TOP_LEFT] = true;
     let mut queue = ZeroOneQueue::new([TOP_LEFT]);

@@ -8,8 +8,8 @@ use crate::grid::{Grid, Pos, Size};
 use crate::search::{UNREACHED, distances};
 use crate::text::{Words, line};
 
-pub const EMPTY: u8 = 0;
-pub const SHARK: u8 = 9;
+const EMPTY: u8 = 0;
+const SHARK: u8 = 9;
 
 pub fn solve(input: &str) -> String {
     let mut words = Words::new(input);
@@ -17,7 +17,7 @@ pub fn solve(input: &str) -> String {
     line(seconds_swum(Grid::read_spaced(size, &mut words)))
 }
 
-pub fn seconds_swum(mut sea: Grid<u8>) -> u32 {
+fn seconds_swum(mut sea: Grid<u8>) -> u32 {
     let mut shark = sea.locate(SHARK);
     sea[shark] = EMPTY;
     let (mut shark_size, mut eaten, mut seconds) = (2, 0, 0);

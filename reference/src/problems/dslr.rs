@@ -8,12 +8,12 @@ use std::mem;
 
 use crate::text::{Words, line, quote};
 
-const VALUES: u16 = 10_000;
+pub const VALUES: u16 = 10_000;
 
 /// A value one command away, and that command.
 type Link = (u16, char);
 
-fn successors(n: u16) -> [Link; 4] {
+pub fn successors(n: u16) -> [Link; 4] {
     [
         (2 * n % VALUES, 'D'),
         ((n + VALUES - 1) % VALUES, 'S'),

@@ -8,10 +8,10 @@ use crate::grid::{Grid, Size};
 use crate::search::{distances, fewest_steps, first_visit};
 use crate::text::{Words, line_or};
 
-pub const HEDGEHOG: u8 = b'S';
-pub const DEN: u8 = b'D';
-pub const WATER: u8 = b'*';
-pub const ROCK: u8 = b'X';
+const HEDGEHOG: u8 = b'S';
+const DEN: u8 = b'D';
+const WATER: u8 = b'*';
+const ROCK: u8 = b'X';
 
 pub fn solve(input: &str) -> String {
     let mut words = Words::new(input);
@@ -22,7 +22,7 @@ pub fn solve(input: &str) -> String {
     )
 }
 
-pub fn fewest_minutes(forest: &Grid<u8>) -> Option<u32> {
+fn fewest_minutes(forest: &Grid<u8>) -> Option<u32> {
     let size = forest.size;
     let floods_at = distances(size, forest.find_all(WATER), |to| {
         !matches!(forest[to], ROCK | DEN)

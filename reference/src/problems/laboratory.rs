@@ -7,8 +7,8 @@ use crate::bitboard::{Cells, cell, cells_holding, grown_sideways, grown_vertical
 use crate::grid::{Grid, Size};
 use crate::text::{Words, line};
 
-pub const EMPTY: u8 = 0;
-pub const VIRUS: u8 = 2;
+const EMPTY: u8 = 0;
+const VIRUS: u8 = 2;
 
 pub fn solve(input: &str) -> String {
     let mut words = Words::new(input);

@@ -20,30 +20,18 @@ struct Place {
 }
 
 pub fn solve(input: &str) -> String {
-    let ladder = read(input).expect("the rungs of a valid input do not touch");
-    line_or(fewest_rungs(&ladder), "-1")
+    line_or(fewest_rungs(&read(input)), "-1")
 }
 
-/// No rung repeats another, or shares a pole with one on its level.
-pub fn validate(input: &str) -> Result<(), String> {
-    read(input).map(drop)
-}
-
-fn read(input: &str) -> Result<Ladder, String> {
+fn read(input: &str) -> Ladder {
     let mut words = Words::new(input);
     let (poles, rungs, levels): (i32, usize, i32) =
         (words.number(), words.number(), words.number());
     let mut ladder = Grid::filled(Size::new(levels, poles - 1), false);
-    for ((level, pole), line) in words.pairs::<i32>(rungs).into_iter().zip(2..) {
-        let at = pos(level - 1, pole - 1);
-        if !is_free(&ladder, at) {
-            return Err(format!(
-                "line {line}: rung {level} {pole} shares a pole with an earlier rung on its level"
-            ));
-        }
-        ladder[at] = true;
+    for (level, pole) in words.pairs::<i32>(rungs) {
+        ladder[pos(level - 1, pole - 1)] = true;
     }
-    Ok(ladder)
+    ladder
 }
 
 pub fn is_free(ladder: &Ladder, at: Pos) -> bool {
@@ -141,20 +129,5 @@ mod tests {
     #[test]
     fn odd_counts_in_every_gap_can_already_be_right() {
         assert_eq!(solve("3 6 6\n1 1\n2 2\n3 1\n4 2\n5 1\n6 2\n"), "0\n");
-    }
-
-    #[test]
-    fn touching_and_repeated_rungs_are_invalid() {
-        assert_eq!(validate("4 2 1\n1 1\n1 3\n"), Ok(()));
-        assert!(
-            validate("4 2 1\n1 2\n1 1\n")
-                .unwrap_err()
-                .starts_with("line 3")
-        );
-        assert!(
-            validate("4 2 1\n1 2\n1 2\n")
-                .unwrap_err()
-                .starts_with("line 3")
-        );
     }
 }

@@ -7,8 +7,8 @@ use crate::grid::{Grid, SIDES, Size};
 use crate::search::{ZeroOneQueue, first_visit};
 use crate::text::{Words, line_or};
 
-pub const ENDPOINT: u8 = b'C';
-pub const WALL: u8 = b'*';
+const ENDPOINT: u8 = b'C';
+const WALL: u8 = b'*';
 
 pub fn solve(input: &str) -> String {
     line_or(fewest_mirrors(&read(input)), "-1")
@@ -27,7 +27,7 @@ fn read(input: &str) -> Grid<u8> {
     Grid::read_packed(Size::columns_first(&mut words), &mut words)
 }
 
-pub fn fewest_mirrors(map: &Grid<u8>) -> Option<u32> {
+fn fewest_mirrors(map: &Grid<u8>) -> Option<u32> {
     let source = map.locate(ENDPOINT);
     let mut settled = Grid::filled(map.size, [false; 4]);
     let mut queue = ZeroOneQueue::new((0..4).map(|heading| (source, heading)));

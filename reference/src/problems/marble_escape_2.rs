@@ -7,11 +7,11 @@ use crate::grid::{Grid, Pos, SIDES, Size};
 use crate::search::{fewest_steps, first_visit};
 use crate::text::{Words, line_or};
 
-pub const MOST_TILTS: u32 = 10;
-pub const WALL: u8 = b'#';
-pub const HOLE: u8 = b'O';
-pub const RED: u8 = b'R';
-pub const BLUE: u8 = b'B';
+const MOST_TILTS: u32 = 10;
+const WALL: u8 = b'#';
+const HOLE: u8 = b'O';
+const RED: u8 = b'R';
+const BLUE: u8 = b'B';
 
 #[derive(Clone, Copy)]
 struct Marbles {
@@ -29,7 +29,7 @@ pub fn tilts_within_limit(input: &str) -> Option<u32> {
     fewest_tilts(&board).filter(|&tilts| tilts <= MOST_TILTS)
 }
 
-pub fn fewest_tilts(board: &Grid<u8>) -> Option<u32> {
+fn fewest_tilts(board: &Grid<u8>) -> Option<u32> {
     let size = board.size;
     let start = Marbles {
         red: board.locate(RED),

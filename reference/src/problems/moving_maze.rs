@@ -7,9 +7,9 @@ use crate::bitboard::{cell, cells_holding, grown_sideways, grown_vertically, mov
 use crate::grid::{Grid, Pos, Size, pos};
 use crate::text::{Words, one_or_zero};
 
-pub const BOARD: Size = Size::square(8);
-pub const START: Pos = pos(7, 0);
-pub const WALL: u8 = b'#';
+const BOARD: Size = Size::square(8);
+const START: Pos = pos(7, 0);
+const WALL: u8 = b'#';
 
 pub fn solve(input: &str) -> String {
     one_or_zero(can_escape(&Grid::read_packed(
@@ -18,7 +18,7 @@ pub fn solve(input: &str) -> String {
     )))
 }
 
-pub fn can_escape(board: &Grid<u8>) -> bool {
+fn can_escape(board: &Grid<u8>) -> bool {
     let mut walls = cells_holding(WALL, board);
     let mut player = cell(START);
     while walls != 0 {

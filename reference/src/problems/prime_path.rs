@@ -57,16 +57,6 @@ pub fn solve(input: &str) -> String {
         .collect()
 }
 
-/// Every number is a prime.
-pub fn validate(input: &str) -> Result<(), String> {
-    for ((from, to), line) in Words::new(input).counted_pairs().into_iter().zip(2..) {
-        if let Some(number) = [from, to].into_iter().find(|&n| !is_four_digit_prime(n)) {
-            return Err(format!("line {line}: {number} is not a four-digit prime"));
-        }
-    }
-    Ok(())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -84,15 +74,6 @@ mod tests {
             primes
                 .iter()
                 .all(|&to| matches!(fewest_changes(1009, to), Some(..=8)))
-        );
-    }
-
-    #[test]
-    fn the_square_of_a_prime_is_invalid() {
-        assert_eq!(validate("1\n1009 9973\n"), Ok(()));
-        assert_eq!(
-            validate("1\n1009 9409\n").unwrap_err(),
-            "line 2: 9409 is not a four-digit prime"
         );
     }
 }

@@ -17,21 +17,9 @@ pub fn solve(input: &str) -> String {
     line_or(fewest_turns(&read(input)), "-1")
 }
 
-/// No two jumps share a square, and the goal can be reached.
+/// The goal can be reached.
 pub fn validate(input: &str) -> Result<(), String> {
-    let jumps = read(input);
-    let mut used = [false; GOAL + 1];
-    for (&(from, to), line) in jumps.iter().zip(2..) {
-        if let Some(square) = [from, to]
-            .into_iter()
-            .find(|&end| !first_visit(&mut used[end]))
-        {
-            return Err(format!(
-                "line {line}: square {square} already has a ladder or a snake"
-            ));
-        }
-    }
-    match fewest_turns(&jumps) {
+    match fewest_turns(&read(input)) {
         Some(_) => Ok(()),
         None => Err("square 100 must be reachable, but snakes block every way to it".into()),
     }
@@ -71,13 +59,8 @@ mod tests {
     }
 
     #[test]
-    fn shared_squares_and_closed_boards_are_invalid() {
+    fn six_snakes_in_a_row_are_invalid() {
         assert_eq!(validate("1 1\n2 3\n5 4\n"), Ok(()));
-        assert!(
-            validate("1 1\n2 9\n9 4\n")
-                .unwrap_err()
-                .starts_with("line 3: square 9")
-        );
         let closed = "1 6\n2 3\n51 11\n52 12\n53 13\n54 14\n55 15\n56 16\n";
         assert!(validate(closed).unwrap_err().contains("reachable"));
     }

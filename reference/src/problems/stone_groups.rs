@@ -19,7 +19,7 @@ pub fn solve(input: &str) -> String {
     ]))
 }
 
-pub fn can_be_levelled([a, b, c]: [u32; 3]) -> bool {
+fn can_be_levelled([a, b, c]: [u32; 3]) -> bool {
     let units = (a + b + c) / gcd(gcd(a, b), c);
     units.is_multiple_of(3) && (units / 3).is_power_of_two()
 }

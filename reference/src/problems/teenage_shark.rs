@@ -9,7 +9,7 @@ use std::iter;
 use crate::grid::{Grid, Pos, Size, TOP_LEFT, pos};
 use crate::text::{Words, line};
 
-const TANK: Size = Size::square(4);
+pub const TANK: Size = Size::square(4);
 
 /// Up, then anticlockwise.
 const HEADINGS: [Pos; 8] = [
@@ -24,27 +24,16 @@ const HEADINGS: [Pos; 8] = [
 ];
 
 #[derive(Clone, Copy)]
-struct Fish {
-    number: u32,
+pub struct Fish {
+    pub number: u32,
     /// An index into [`HEADINGS`].
-    heading: usize,
+    pub heading: usize,
 }
 
-type Tank = Grid<Option<Fish>>;
+pub type Tank = Grid<Option<Fish>>;
 
 pub fn solve(input: &str) -> String {
     line(best_score(read(input), TOP_LEFT))
-}
-
-/// No two fish share a number.
-pub fn validate(input: &str) -> Result<(), String> {
-    let tank = read(input);
-    match (1..=16).find(|&number| find(&tank, number).is_none()) {
-        Some(missing) => Err(format!(
-            "each of 1 to 16 must appear once, but fish {missing} is missing"
-        )),
-        None => Ok(()),
-    }
 }
 
 fn read(input: &str) -> Tank {
@@ -58,7 +47,7 @@ fn read(input: &str) -> Tank {
 }
 
 /// The most that the shark can still eat, starting with the fish in the cell that it has entered.
-fn best_score(mut tank: Tank, shark: Pos) -> u32 {
+pub fn best_score(mut tank: Tank, shark: Pos) -> u32 {
     let Some(meal) = tank[shark].take() else {
         return 0;
     };
@@ -111,12 +100,5 @@ mod tests {
         let state = |number| find(&tank, number).map(|(at, fish)| (at, fish.heading));
         assert_eq!(state(2), Some((pos(1, 0), 3)));
         assert_eq!(state(5), Some((pos(0, 1), 0)));
-    }
-
-    #[test]
-    fn a_repeated_number_is_invalid() {
-        assert_eq!(validate(&format!("1 1 2 1 3 1 4 1\n{LOWER_ROWS}")), Ok(()));
-        let fault = validate(&format!("1 1 2 1 2 1 4 1\n{LOWER_ROWS}")).unwrap_err();
-        assert!(fault.ends_with("fish 3 is missing"));
     }
 }
