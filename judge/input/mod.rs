@@ -4,8 +4,10 @@
 //! A description reads bytes into an [`Input`] (see `value`), renders one back, and generates new
 //! ones. The grammar is published in docs/input.md.
 
+mod choose;
 mod error;
 mod expr;
+mod generate;
 mod lexer;
 mod parser;
 mod random;
@@ -20,7 +22,9 @@ mod value;
 #[cfg(test)]
 mod tests;
 
+pub use choose::{ChooseError, choose_tests};
 pub use error::{DescriptionError, Violation};
+pub use generate::{Lengths, Size, Unsatisfiable, Values};
 pub use random::Random;
 pub use syntax::Description;
 pub use value::Input;

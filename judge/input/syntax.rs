@@ -5,8 +5,10 @@
 //! and each piece hangs on the field that completes it, so it is checked as early as it can be.
 
 use std::ops::{Index, IndexMut};
+use std::sync::OnceLock;
 
 use super::expr::Expr;
+use super::generate::Plan;
 
 /// The most elements, cells, vertices, edges or rounds that one field may have.
 pub const MAX_COUNT: usize = 50_000_000;
@@ -19,6 +21,8 @@ pub struct Description {
     /// How many `total(...)` sums and `distinct(...)` sets the rules use.
     pub(super) totals: usize,
     pub(super) sets: usize,
+    /// Worked out when the first input is generated.
+    pub(super) plan: OnceLock<Plan>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

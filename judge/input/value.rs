@@ -63,6 +63,16 @@ impl Value {
             Self::Repeat(_) | Self::Either(_) => &[],
         }
     }
+
+    pub fn cells_mut(&mut self) -> &mut [i64] {
+        match self {
+            Self::Scalar(value) => std::slice::from_mut(value),
+            Self::List(cells) => cells,
+            Self::Grid(grid) => &mut grid.cells,
+            Self::Graph(edges) => &mut edges.weights,
+            Self::Repeat(_) | Self::Either(_) => &mut [],
+        }
+    }
 }
 
 impl Rounds {

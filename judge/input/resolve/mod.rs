@@ -5,6 +5,7 @@ mod kinds;
 mod rules;
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::error::DescriptionError;
 use super::parser::{self, Statement};
@@ -23,6 +24,7 @@ impl Description {
             blocks: vec![Block::default()],
             totals: 0,
             sets: 0,
+            plan: OnceLock::new(),
         };
         let mut resolver = Resolver {
             source,
@@ -43,7 +45,10 @@ impl Description {
     pub fn restrict(&self, condition: &str) -> Result<Self, DescriptionError> {
         let mut resolver = Resolver {
             source: condition,
-            description: self.clone(),
+            description: Self {
+                plan: OnceLock::new(),
+                ..self.clone()
+            },
         };
         resolver.require(&parser::condition(condition)?, BlockId::ROOT)?;
         Ok(resolver.description)

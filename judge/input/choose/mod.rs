@@ -1,0 +1,252 @@
+//! Chooses a group's tests with the help of the reference's answers.
+//!
+//! The search makes inputs of every size and shape, then mutates those whose answers are extreme,
+//! rare or fragile. `select` keeps the few that together cover the most. Candidates are made in
+//! batches of a fixed size and taken in order, so the result does not depend on the threads.
+
+mod answer;
+mod candidate;
+mod schedule;
+mod select;
+
+use std::collections::HashSet;
+
+use rayon::prelude::*;
+
+use self::answer::digest;
+use self::candidate::Candidate;
+use self::schedule::Job;
+use super::error::Violation;
+use super::generate::{Reach, Size, Unsatisfiable};
+use super::random::Random;
+use super::syntax::Description;
+
+/// Beyond one call for each test. At 30 ms a call, this takes a few seconds.
+const DEFAULT_SEARCH: usize = 120;
+/// An input of this many bytes counts as one more call.
+const BYTES_PER_CALL: usize = 32 * 1024;
+/// How many inputs may be tried for each test while there are too few valid, different ones.
+const TRIES_PER_TEST: usize = 50;
+const MAX_POOL_BYTES: usize = 128 << 20;
+
+/// An input and the reference's answer to it.
+pub type Answered = (Vec<u8>, Vec<u8>);
+
+/// Answers an input, or says with `None` that the extra validator refuses it.
+pub type Oracle<'a, E> = dyn Fn(&[u8]) -> Result<Option<Vec<u8>>, E> + Sync + 'a;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ChooseError<E> {
+    #[error(transparent)]
+    Unsatisfiable(Unsatisfiable),
+    #[error(
+        "the validator refused all {tried} generated inputs; describe the input more tightly, or give the group a `generator`"
+    )]
+    AllRefused { tried: usize },
+    /// A fault in the generator, caught before it could cost anyone a verdict.
+    #[error("a generated input breaks its own description at {0}")]
+    Invalid(Violation),
+    #[error(transparent)]
+    Oracle(E),
+}
+
+/// Up to `count` different tests with their answers, from small to large.
+///
+/// `search` bounds the calls to `oracle`, though finding `count` valid inputs comes first.
+pub fn choose_tests<E: Send>(
+    description: &Description,
+    seed: [u8; 32],
+    count: usize,
+    search: Option<usize>,
+    oracle: &Oracle<E>,
+) -> Result<Vec<Answered>, ChooseError<E>> {
+    if count == 0 {
+        return Ok(Vec::new());
+    }
+    let mut random = Random::new(digest(&seed));
+    description
+        .generate(random.bits(), Size::up_to(4))
+        .map_err(ChooseError::Unsatisfiable)?;
+    let mut state = Search {
+        description,
+        oracle,
+        count,
+        random,
+        pool: Vec::new(),
+        seen: HashSet::new(),
+        spent: 0,
+        made: 0,
+        unpruned: 0,
+    };
+    state.gather()?;
+    let budget = search
+        .unwrap_or(count + DEFAULT_SEARCH)
+        .saturating_sub(state.seen.len());
+    state.spent = 0;
+    state.explore(budget / 4, schedule::any_size)?;
+    state.explore(budget * 2 / 5, schedule::small_size)?;
+    state.climb(budget)?;
+    state.prune(count);
+    let mut tests: Vec<Answered> = state
+        .pool
+        .into_iter()
+        .map(|candidate| (candidate.text, candidate.output))
+        .collect();
+    tests.sort_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
+    match tests
+        .par_iter()
+        .find_map_first(|(text, _)| description.read(text).err())
+    {
+        Some(violation) => Err(ChooseError::Invalid(violation)),
+        None => Ok(tests),
+    }
+}
+
+struct Search<'a, E> {
+    description: &'a Description,
+    oracle: &'a Oracle<'a, E>,
+    count: usize,
+    random: Random,
+    pool: Vec<Candidate>,
+    /// The digests of all inputs given to the oracle.
+    seen: HashSet<u64>,
+    /// In calls, weighted by size. A job that yields nothing new counts too, so the search ends.
+    spent: usize,
+    /// How many fresh inputs have been asked for.
+    made: usize,
+    /// How many candidates joined the pool since it was last pruned.
+    unpruned: usize,
+}
+
+impl<E: Send> Search<'_, E> {
+    /// Makes `count` valid inputs, whatever the budget.
+    fn gather(&mut self) -> Result<(), ChooseError<E>> {
+        while self.pool.len() < self.count && self.made < self.count.max(8) * TRIES_PER_TEST {
+            // A validator that refuses most inputs should not be fed large ones for long.
+            let sizes = if self.made < 3 * self.count {
+                schedule::any_size
+            } else {
+                schedule::small_size
+            };
+            let jobs = self.fresh_jobs((self.count - self.pool.len()).min(8), sizes);
+            self.run(&jobs, usize::MAX)?;
+        }
+        if self.pool.is_empty() {
+            Err(ChooseError::AllRefused {
+                tried: self.seen.len(),
+            })
+        } else {
+            Ok(())
+        }
+    }
+
+    fn explore(&mut self, budget: usize, sizes: schedule::Sizes) -> Result<(), ChooseError<E>> {
+        while self.spent < budget {
+            let heaviest = self
+                .pool
+                .iter()
+                .map(|candidate| cost(&candidate.text))
+                .max()
+                .unwrap_or(1);
+            let jobs = self.fresh_jobs(
+                ((budget - self.spent) / heaviest).clamp(4, if heaviest > 4 { 8 } else { 64 }),
+                sizes,
+            );
+            self.run(&jobs, budget)?;
+        }
+        Ok(())
+    }
+
+    fn climb(&mut self, budget: usize) -> Result<(), ChooseError<E>> {
+        // A large input changes too little with each mutation to repay its cost.
+        let largest = budget.saturating_mul(4).clamp(1024, BYTES_PER_CALL);
+        while self.spent < budget {
+            let mut jobs = schedule::mutations(&self.pool, largest, budget, &mut self.random);
+            if jobs.is_empty() {
+                jobs = self.fresh_jobs(4, schedule::any_size);
+            }
+            self.run(&jobs, budget)?;
+        }
+        Ok(())
+    }
+
+    fn fresh_jobs(&mut self, jobs: usize, sizes: schedule::Sizes) -> Vec<Job> {
+        let longest = self.description.longest();
+        let turns = self.made..self.made + jobs;
+        self.made += jobs;
+        turns
+            .map(|turn| Job::Fresh {
+                size: sizes(turn, longest, &mut self.random),
+                seed: self.random.bits(),
+            })
+            .collect()
+    }
+
+    /// Makes each job's input, has the new ones answered while `budget` lasts, and pools them.
+    fn run(&mut self, jobs: &[Job], budget: usize) -> Result<(), ChooseError<E>> {
+        let (description, oracle, pool) = (self.description, self.oracle, &self.pool);
+        let made: Vec<Option<Candidate>> = jobs
+            .par_iter()
+            .map(|job| Candidate::make(description, job, pool))
+            .collect();
+        let mut new = Vec::new();
+        for (job, candidate) in jobs.iter().zip(made) {
+            if self.spent >= budget {
+                break;
+            }
+            self.spent += candidate
+                .as_ref()
+                .map_or(1, |candidate| cost(&candidate.text));
+            new.extend(
+                candidate
+                    .filter(|candidate| self.seen.insert(candidate.digest))
+                    .map(|candidate| (job, candidate)),
+            );
+        }
+        let outputs: Vec<_> = new
+            .par_iter()
+            .map(|(_, candidate)| oracle(&candidate.text))
+            .collect();
+        let first_new = self.pool.len();
+        let mut parents = Vec::new();
+        for ((job, mut candidate), output) in new.into_iter().zip(outputs) {
+            let Some(output) = output.map_err(ChooseError::Oracle)? else {
+                continue;
+            };
+            candidate.answer_with(output);
+            if let Job::Mutate { parent, reach, .. } = *job {
+                if reach == Reach::Probe {
+                    self.pool[parent].note_probe(&candidate);
+                }
+                parents.push((self.pool.len(), parent));
+            }
+            self.pool.push(candidate);
+        }
+        for (child, parent) in parents {
+            let (older, newer) = self.pool.split_at_mut(child);
+            newer[0].inherit(&older[parent]);
+        }
+        self.unpruned += self.pool.len() - first_new;
+        let bytes: usize = self
+            .pool
+            .iter()
+            .map(|candidate| candidate.text.len() + candidate.output.len())
+            .sum();
+        if bytes > MAX_POOL_BYTES {
+            self.prune(self.count);
+        } else if self.unpruned > 2 * self.count + 400 {
+            self.prune(self.count + 100);
+        }
+        Ok(())
+    }
+
+    fn prune(&mut self, keep: usize) {
+        let mut chosen = select::best(&self.pool, keep).into_iter();
+        self.pool.retain(|_| chosen.next() == Some(true));
+        self.unpruned = 0;
+    }
+}
+
+fn cost(text: &[u8]) -> usize {
+    1 + text.len() / BYTES_PER_CALL
+}
