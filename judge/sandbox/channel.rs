@@ -1,0 +1,88 @@
+//! The private socket between the judge and a supervisor: JSON lines, with descriptors attached.
+
+use std::io::{self, IoSlice, IoSliceMut, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+
+use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::job::MAX_PASSED_FILES;
+
+const FILE_SPACE: usize = rustix::cmsg_space!(ScmRights(MAX_PASSED_FILES));
+
+/// The two sides take turns, so a read never meets more than one message.
+pub struct Channel {
+    socket: UnixStream,
+    pending: Vec<u8>,
+}
+
+impl Channel {
+    pub fn new(socket: UnixStream) -> Self {
+        Self {
+            socket,
+            pending: Vec::new(),
+        }
+    }
+
+    pub fn socket(&self) -> &UnixStream {
+        &self.socket
+    }
+
+    pub fn send(&mut self, message: &impl Serialize, files: &[BorrowedFd]) -> io::Result<()> {
+        let mut line = serde_json::to_vec(message)?;
+        line.push(b'\n');
+        let mut sent = 0;
+        if !files.is_empty() {
+            let mut space = [MaybeUninit::uninit(); FILE_SPACE];
+            let mut attached = SendAncillaryBuffer::new(&mut space);
+            if !attached.push(SendAncillaryMessage::ScmRights(files)) {
+                return Err(io::Error::other("too many files for one run"));
+            }
+            let data = [IoSlice::new(&line)];
+            sent =
+                retry_on_intr(|| sendmsg(&self.socket, &data, &mut attached, SendFlags::empty()))?;
+        }
+        self.socket.write_all(&line[sent..])
+    }
+
+    /// After a time-out (`WouldBlock`) the call can be repeated without losing anything.
+    pub fn receive<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<OwnedFd>)> {
+        let mut files = Vec::new();
+        while self.pending.last() != Some(&b'\n') {
+            let mut chunk = [0; 8192];
+            let mut space = [MaybeUninit::uninit(); FILE_SPACE];
+            let mut attached = RecvAncillaryBuffer::new(&mut space);
+            let length = retry_on_intr(|| {
+                let mut data = [IoSliceMut::new(&mut chunk)];
+                recvmsg(
+                    self.socket.as_fd(),
+                    &mut data,
+                    &mut attached,
+                    RecvFlags::empty(),
+                )
+            })?
+            .bytes;
+            if length == 0 {
+                return Err(io::ErrorKind::UnexpectedEof.into());
+            }
+            self.pending.extend_from_slice(&chunk[..length]);
+            for message in attached.drain() {
+                if let RecvAncillaryMessage::ScmRights(received) = message {
+                    files.extend(received);
+                }
+            }
+        }
+        for file in &files {
+            fcntl_setfd(file, FdFlags::CLOEXEC)?;
+        }
+        let message = serde_json::from_slice(&std::mem::take(&mut self.pending))?;
+        Ok((message, files))
+    }
+}

@@ -1,0 +1,120 @@
+//! The judge's handle on one supervisor process.
+
+use std::io;
+use std::net::Shutdown;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use tempfile::TempDir;
+use wait_timeout::ChildExt;
+
+use super::channel::Channel;
+use super::job::{Profile, Request, Setup};
+use super::{Job, Level, Outcome, SUPERVISOR_ARGUMENT, SandboxError, Streams, os};
+
+/// How often a waiting worker asks whether its run is still wanted.
+const CANCEL_POLL: Duration = Duration::from_millis(20);
+/// How long a supervisor may take over anything but the run itself.
+const GRACE: Duration = Duration::from_secs(30);
+const EXIT_GRACE: Duration = Duration::from_secs(5);
+
+pub struct Supervisor {
+    process: Child,
+    channel: Channel,
+    home: TempDir,
+}
+
+impl Supervisor {
+    pub fn start(level: Level, profile: Profile, folder: &Path) -> Result<Self, SandboxError> {
+        let mut supervisor = Self::spawn(folder).map_err(|error| {
+            SandboxError::Failed(format!("cannot start a supervisor process: {error}"))
+        })?;
+        let setup = Setup {
+            level,
+            profile,
+            home: supervisor.home.path().to_owned(),
+            // Lets the cover for old kernels be tested on a new one.
+            landlock_abi_cap: std::env::var("JUDGE_LANDLOCK_ABI")
+                .ok()
+                .and_then(|abi| abi.parse().ok()),
+        };
+        supervisor.channel.send(&setup, &[]).map_err(lost)?;
+        supervisor.reply::<()>(GRACE, &|| false)?;
+        Ok(supervisor)
+    }
+
+    fn spawn(folder: &Path) -> io::Result<Self> {
+        let home = TempDir::with_prefix_in("box-", folder)?;
+        let (ours, theirs) = UnixStream::pair()?;
+        ours.set_read_timeout(Some(CANCEL_POLL))?;
+        let process = Command::new(os::own_executable()?)
+            .arg0("judge")
+            .arg(SUPERVISOR_ARGUMENT)
+            .env_clear()
+            .current_dir("/")
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
+        Ok(Self {
+            process,
+            channel: Channel::new(ours),
+            home,
+        })
+    }
+
+    pub fn run(
+        &mut self,
+        job: &Job,
+        streams: Streams,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Outcome, SandboxError> {
+        let request = Request {
+            job,
+            has_stdout: streams.stdout.is_some(),
+        };
+        let mut files = vec![streams.stdin];
+        files.extend(streams.stdout);
+        files.extend(streams.extra);
+        self.channel.send(&request, &files).map_err(lost)?;
+        self.reply(job.limits.patience() + GRACE, cancelled)
+    }
+
+    fn reply<T: DeserializeOwned>(
+        &mut self,
+        patience: Duration,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<T, SandboxError> {
+        // Counted in polls, not by the clock, so that time spent suspended (Ctrl-Z) is left out.
+        for _ in 0..patience.as_millis() / CANCEL_POLL.as_millis() {
+            match self.channel.receive::<Result<T, String>>() {
+                Ok((reply, _)) => return reply.map_err(SandboxError::Failed),
+                Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Err(lost(error)),
+                Err(_) if cancelled() => return Err(SandboxError::Cancelled),
+                Err(_) => {}
+            }
+        }
+        Err(lost(io::ErrorKind::TimedOut.into()))
+    }
+}
+
+fn lost(error: io::Error) -> SandboxError {
+    SandboxError::Failed(format!("the supervisor process was lost: {error}"))
+}
+
+impl Drop for Supervisor {
+    /// A closed socket tells the supervisor to kill its run and leave; the watchdog is for one that
+    /// is stuck. Errors mean that it has gone already.
+    fn drop(&mut self) {
+        let _ = self.channel.socket().shutdown(Shutdown::Both);
+        if !matches!(self.process.wait_timeout(EXIT_GRACE), Ok(Some(_))) {
+            let _ = self.process.kill();
+            let _ = self.process.wait();
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! What the judge asks of a supervisor, and what it gets back.
+
+use std::os::fd::BorrowedFd;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Level, View};
+
+/// The most that a run may keep in scratch files.
+pub const SCRATCH_BYTES: u64 = 64 << 20;
+pub(super) const SCRATCH_FILES: u64 = 1024;
+pub const MAX_THREADS: u64 = 256;
+/// Also bounds what can be parked in pipes and socket pairs.
+pub(super) const MAX_OPEN_FILES: u64 = 128;
+/// Standard input and output, and up to four more.
+pub(super) const MAX_PASSED_FILES: usize = 6;
+
+/// The first message to a new supervisor.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Setup {
+    pub level: Level,
+    pub profile: Profile,
+    /// An empty folder that belongs to this supervisor.
+    pub home: PathBuf,
+    pub landlock_abi_cap: Option<u32>,
+}
+
+/// Compilers start other processes; nothing else may.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Profile {
+    Run,
+    Build,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Job {
+    /// The program's absolute path, then its arguments.
+    pub argv: Vec<String>,
+    /// `NAME=value`. `HOME` and `TMPDIR` are added, and name the working folder.
+    pub env: Vec<String>,
+    pub view: View,
+    /// A build works in this folder and may start processes. A run gets empty scratch space.
+    pub build_folder: Option<PathBuf>,
+    pub limits: Limits,
+}
+
+impl Job {
+    pub(super) fn profile(&self) -> Profile {
+        match self.build_folder {
+            Some(_) => Profile::Build,
+            None => Profile::Run,
+        }
+    }
+}
+
+/// The points at which a program is stopped. Sizes are in bytes.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Limits {
+    pub cpu: Duration,
+    /// Time spent running or asleep. Waiting for a busy machine does not count.
+    pub wall: Duration,
+    pub memory: u64,
+    pub stack: u64,
+    /// Standard output of a run; any one file of a build.
+    pub output: u64,
+}
+
+impl Limits {
+    /// Real time after which the machine counts as too busy to judge on.
+    pub(super) fn patience(&self) -> Duration {
+        self.wall * 20 + Duration::from_secs(60)
+    }
+}
+
+/// Descriptors opened before the run: the only way for data to enter or leave it.
+#[derive(Clone, Copy)]
+pub struct Streams<'a> {
+    pub stdin: BorrowedFd<'a>,
+    /// Without one, standard output joins standard error.
+    pub stdout: Option<BorrowedFd<'a>>,
+    /// Readable as `/dev/fd/3` and up.
+    pub extra: &'a [BorrowedFd<'a>],
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Request<J> {
+    pub job: J,
+    pub has_stdout: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Limit {
+    Cpu,
+    Idle,
+    Memory,
+    Output,
+    Scratch,
+    Threads,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    Exceeded(Limit),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outcome {
+    pub ending: Ending,
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Peak resident bytes.
+    pub memory: u64,
+    /// The main thread's stack when it was last looked at.
+    pub stack: u64,
+    /// The start and the end of standard error.
+    pub stderr: String,
+}
+
+impl Outcome {
+    pub fn succeeded(&self) -> bool {
+        self.ending == Ending::Exited(0)
+    }
+}

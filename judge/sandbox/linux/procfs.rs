@@ -1,0 +1,91 @@
+//! Looks at running processes and at the machine through `/proc`.
+//!
+//! A process can end at any moment, so whatever cannot be read counts as nothing.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rustix::process::Pid;
+
+use crate::sandbox::supervisor::Sample;
+
+pub fn sample_process(pid: Pid) -> Sample {
+    let folder = PathBuf::from(format!("/proc/{}", pid.as_raw_nonzero()));
+    let mut sample = sample_thread(&folder);
+    // The main thread may be waiting for the others, or have ended before them.
+    if sample.threads > 1 && (!sample.busy || sample.memory == 0) {
+        for thread in fs::read_dir(folder.join("task"))
+            .into_iter()
+            .flatten()
+            .flatten()
+        {
+            let other = sample_thread(&thread.path());
+            sample.memory = sample.memory.max(other.memory);
+            sample.busy |= other.busy;
+            if other.busy {
+                break;
+            }
+        }
+    }
+    sample.cpu = cpu_time(pid);
+    sample
+}
+
+/// A compiler and all that it started.
+pub fn sample_group(leader: Pid) -> Sample {
+    let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
+    processes
+        .filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
+        // SAFETY: takes no pointers. rustix's wrapper assumes a group above 0, which kernel threads lack.
+        .filter(|pid| unsafe { libc::getpgid(pid.as_raw_nonzero().get()) } == leader.as_raw_nonzero().get())
+        .map(sample_process)
+        .sum()
+}
+
+fn sample_thread(folder: &Path) -> Sample {
+    // Not `read_to_string`: the program chooses its name, which need not be UTF-8.
+    let status = fs::read(folder.join("status")).unwrap_or_default();
+    let status = String::from_utf8_lossy(&status);
+    let bytes = |name| number(&status, name).unwrap_or(0) * 1024;
+    Sample {
+        cpu: Duration::ZERO,
+        // Page tables count, as reading through a huge mapping fills them and nothing else.
+        memory: bytes("VmRSS:") + bytes("VmSwap:") + bytes("VmPTE:").saturating_sub(8 << 20),
+        stack: bytes("VmStk:"),
+        threads: number(&status, "Threads:").unwrap_or(0),
+        busy: matches!(field(&status, "State:"), Some("R" | "D")),
+    }
+}
+
+fn cpu_time(pid: Pid) -> Duration {
+    let mut clock = 0;
+    // SAFETY: `timespec` is plain integers, and both pointers are to live locals.
+    let time = unsafe {
+        let mut time: libc::timespec = std::mem::zeroed();
+        if libc::clock_getcpuclockid(pid.as_raw_nonzero().get(), &mut clock) == 0 {
+            libc::clock_gettime(clock, &mut time);
+        }
+        time
+    };
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}
+
+/// Bytes that programs can use without swapping, within the limit of a container.
+pub fn available_memory() -> Option<u64> {
+    let machine = number(&fs::read_to_string("/proc/meminfo").ok()?, "MemAvailable:")? * 1024;
+    let container = ["memory.max", "memory/memory.limit_in_bytes"]
+        .iter()
+        .filter_map(|name| fs::read_to_string(Path::new("/sys/fs/cgroup").join(name)).ok())
+        .find_map(|limit| limit.trim().parse().ok());
+    Some(machine.min(container.unwrap_or(machine)))
+}
+
+fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+    let rest = text.lines().find_map(|line| line.strip_prefix(name))?;
+    rest.split_whitespace().next()
+}
+
+fn number(text: &str, name: &str) -> Option<u64> {
+    field(text, name)?.parse().ok()
+}

@@ -1,0 +1,69 @@
+//! The `none` level: limits only, with calls that every Unix has.
+
+use std::io;
+use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use rustix::process::Pid;
+
+use super::rlimits::Rlimits;
+use super::scratch::{self, ScratchUse};
+use super::{Confinement, During, environment};
+use crate::sandbox::{Job, os};
+
+pub struct Unconfined {
+    scratch: PathBuf,
+}
+
+impl Unconfined {
+    pub fn new(scratch: &Path) -> io::Result<Self> {
+        os::prepare_supervisor()?;
+        Ok(Self {
+            scratch: scratch.to_owned(),
+        })
+    }
+}
+
+impl Confinement for Unconfined {
+    fn start(&mut self, job: &Job, files: &[BorrowedFd]) -> io::Result<Pid> {
+        let folder = job.build_folder.as_ref().unwrap_or(&self.scratch);
+        let mut command = Command::new(&job.argv[0]);
+        command
+            .args(&job.argv[1..])
+            .env_clear()
+            .current_dir(folder)
+            .process_group(0);
+        for variable in environment(job, folder) {
+            if let Some((name, value)) = variable.split_once('=') {
+                command.env(name, value);
+            }
+        }
+        let rlimits = Rlimits::for_job(job);
+        let files: Vec<_> = files.iter().map(AsRawFd::as_raw_fd).collect();
+        // SAFETY: the closure makes only system calls, on descriptors that outlive `spawn`.
+        unsafe {
+            command.pre_exec(move || {
+                for (target, file) in (0..).zip(&files) {
+                    if libc::dup2(*file, target) < 0 {
+                        return Err(io::Error::last_os_error());
+                    }
+                }
+                Ok(rlimits.apply()?)
+            });
+        }
+        let child = command
+            .spawn()
+            .during(format_args!("starting {}", job.argv[0]))?;
+        Ok(Pid::from_child(&child))
+    }
+
+    fn scratch_use(&self, _running: Option<Pid>) -> io::Result<ScratchUse> {
+        Ok(scratch::measure(&self.scratch))
+    }
+
+    fn clear_scratch(&mut self) -> io::Result<()> {
+        scratch::clear(&self.scratch)
+    }
+}
