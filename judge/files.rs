@@ -1,0 +1,32 @@
+//! Writes the files that users ask for, whole or not at all.
+
+use std::fs::{self, Permissions};
+use std::io::{self, Read};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use crate::error::{Error, Result};
+
+/// Makes the folders above `path` too.
+pub fn write_atomically(path: &Path, mut contents: impl Read) -> Result<()> {
+    let mut write = || -> io::Result<()> {
+        let folder = path
+            .parent()
+            .filter(|it| *it != "")
+            .unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        // The umask narrows this, as for any new file.
+        let mut draft = tempfile::Builder::new()
+            .permissions(Permissions::from_mode(0o666))
+            .tempfile_in(folder)?;
+        io::copy(&mut contents, &mut draft)?;
+        draft.persist(path)?;
+        Ok(())
+    };
+    write().map_err(|error| match error.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+            Error::fault(Error::unwritable(path, error))
+        }
+        _ => Error::unwritable(path, error),
+    })
+}

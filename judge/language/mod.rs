@@ -1,0 +1,114 @@
+//! Languages as rows of a table, the toolchains behind them, and submissions' source files.
+
+mod java;
+mod row;
+mod source;
+mod toolchain;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::cache::Digest;
+use crate::error::{Error, Result};
+use crate::text::TomlFile;
+pub use java::main_class;
+pub use row::{Language, Retry, Variables};
+pub use source::{Source, SourceFile, SourceOptions, is_litter};
+pub use toolchain::{SYSTEM_PATHS, Toolchain};
+
+const BUILT_IN: &str = include_str!("languages.toml");
+
+pub struct Languages(Vec<Arc<Language>>);
+
+impl Languages {
+    /// The built-in rows, with the user's keys laid over them.
+    pub fn load(user_file: Option<&Path>) -> Result<Self> {
+        let mut rows: toml::Table = TomlFile::new("languages.toml", BUILT_IN.as_bytes()).parse()?;
+        if let Some(path) = user_file {
+            let file = TomlFile::read(path)?;
+            // Only a typed parse of the file itself can point at a wrong key.
+            file.parse::<BTreeMap<String, Language>>()?;
+            overlay(&mut rows, file.parse()?);
+        }
+        let languages = rows.iter().map(|(id, row)| {
+            resolve(id, row, &rows).map(Arc::new).map_err(|reason| {
+                let file = user_file.unwrap_or(Path::new("languages.toml"));
+                Error::usage(format!("{}: the language `{id}` {reason}", file.display()))
+            })
+        });
+        languages.collect::<Result<_>>().map(Self)
+    }
+
+    pub fn all(&self) -> &[Arc<Language>] {
+        &self.0
+    }
+
+    pub fn named(&self, name: &str) -> Result<Arc<Language>> {
+        let fits = |language: &&Arc<Language>| {
+            let mut names = language.aliases.iter().chain([&language.id]);
+            names.any(|known| known.eq_ignore_ascii_case(name))
+        };
+        self.0.iter().find(fits).cloned().ok_or_else(|| {
+            Error::usage(format!("unknown language `{name}`"))
+                .help(format!("the languages are {}", self.ids()))
+        })
+    }
+
+    /// By extension. Its exact case comes first, as `.C` is C++, and a user's row before ours.
+    pub fn of_file(&self, path: &Path) -> Option<Arc<Language>> {
+        let extension = path.extension()?.to_str()?;
+        let with = |extension: &str| {
+            let mut rows = self.0.iter().rev();
+            rows.find(|language| language.extensions.iter().any(|it| it == extension))
+        };
+        with(extension)
+            .or_else(|| with(&extension.to_lowercase()))
+            .cloned()
+    }
+
+    pub fn ids(&self) -> String {
+        let ids: Vec<_> = self.0.iter().map(|language| language.id.as_str()).collect();
+        ids.join(", ")
+    }
+}
+
+fn resolve(id: &str, row: &toml::Value, rows: &toml::Table) -> Result<Language, String> {
+    let own = row.as_table().cloned().unwrap_or_default();
+    let mut table = match own.get("like").and_then(toml::Value::as_str) {
+        Some(model) => rows
+            .get(model)
+            .and_then(toml::Value::as_table)
+            .cloned()
+            .ok_or(format!("is like `{model}`, which does not exist"))?,
+        None => toml::Table::new(),
+    };
+    for own_only in ["name", "aliases", "extensions"] {
+        table.remove(own_only);
+    }
+    overlay(&mut table, own);
+    let digest = Digest::of_value(&table);
+    let mut language: Language = table
+        .try_into()
+        .map_err(|error| format!("is wrong: {error}"))?;
+    if language.tools.is_empty() || language.run.is_empty() {
+        return Err("needs the keys `tools` and `run`".into());
+    }
+    language.id = id.to_owned();
+    language.digest = Some(digest);
+    if language.name.is_empty() {
+        language.name = id.to_owned();
+    }
+    Ok(language)
+}
+
+fn overlay(base: &mut toml::Table, changes: toml::Table) {
+    for (key, value) in changes {
+        match (base.get_mut(&key), value) {
+            (Some(toml::Value::Table(inner)), toml::Value::Table(changes)) => {
+                overlay(inner, changes)
+            }
+            (_, value) => drop(base.insert(key, value)),
+        }
+    }
+}
