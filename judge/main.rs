@@ -1,1 +1,42 @@
-fn main() {}
+//! `judge`: an online-judge style grader. `docs/architecture.md` is the map of these modules.
+
+mod cache;
+mod cli;
+mod compare;
+mod doctor;
+mod engine;
+mod error;
+mod files;
+mod input;
+mod interrupt;
+mod language;
+mod problem;
+mod report;
+mod sandbox;
+mod text;
+mod units;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    // Before anything else, as a supervisor must stay small and have one thread.
+    match std::env::args_os()
+        .nth(1)
+        .as_ref()
+        .and_then(|first| first.to_str())
+    {
+        Some(sandbox::SUPERVISOR_ARGUMENT) => sandbox::serve(),
+        Some(doctor::PROBE_ARGUMENT) => doctor::serve(),
+        _ => cli::main(),
+    }
+}
+
+/// Property tests try the same cases in every run.
+#[cfg(test)]
+fn seeded_cases() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

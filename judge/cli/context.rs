@@ -1,0 +1,151 @@
+//! What every command starts from: the shared flags, made into ready objects.
+
+use std::cell::Cell;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+
+use super::shared::{Format, Shared};
+use crate::engine::{Engine, Secrets, Settings};
+use crate::error::Result;
+use crate::language::{Language, Languages, SourceOptions};
+use crate::problem::{Catalog, Origin, Overrides, Problem};
+use crate::report::Console;
+use crate::sandbox::Level;
+
+pub struct Context {
+    pub shared: Shared,
+    pub console: Arc<Console>,
+    pub languages: Languages,
+    language: Option<Arc<Language>>,
+    has_warned_unconfined: Cell<bool>,
+}
+
+impl Context {
+    pub fn new(shared: Shared, console: Arc<Console>) -> Result<Self> {
+        let languages = Languages::load(shared.languages_file().as_deref())?;
+        Ok(Self {
+            language: shared
+                .lang
+                .as_deref()
+                .map(|name| languages.named(name))
+                .transpose()?,
+            shared,
+            console,
+            languages,
+            has_warned_unconfined: Cell::new(false),
+        })
+    }
+
+    pub fn is_human(&self) -> bool {
+        self.shared.format == Format::Human
+    }
+
+    pub fn source_options(&self) -> SourceOptions<'_> {
+        SourceOptions {
+            languages: &self.languages,
+            language: self.language.as_ref(),
+            encoding: self.shared.encoding,
+        }
+    }
+
+    pub fn overrides(&self) -> Overrides {
+        Overrides {
+            time_limit: self.shared.time_limit,
+            memory_limit: self.shared.memory_limit,
+            checker: self.shared.checker.clone(),
+            tolerance: self.shared.tolerance,
+            ..Overrides::default()
+        }
+    }
+
+    pub fn catalog(&self) -> Catalog<'_> {
+        Catalog::new(self.source_options(), self.overrides())
+    }
+
+    pub fn notes(&self, notes: &[String]) {
+        notes.iter().for_each(|note| self.console.note(note));
+    }
+
+    /// For the commands that work on one problem.
+    pub fn problem(&self, name: &Path) -> Result<Problem> {
+        let mut catalog = self.catalog();
+        let problem = catalog.load(&Origin::named(name)?)?;
+        self.notes(&catalog.notes);
+        Ok(problem)
+    }
+
+    pub fn engine_for(&self, problem: &Problem) -> Result<Engine> {
+        let mut secrets = Secrets::default();
+        secrets.add_problem(problem);
+        self.engine(secrets)
+    }
+
+    pub fn settings(&self) -> Settings {
+        Settings {
+            jobs: self.shared.jobs,
+            level: self.shared.level(),
+            cache_folder: self.shared.cache_folder(),
+            cache_size: self.shared.cache_size.0,
+            rerun: self.shared.rerun,
+            encoding: self.shared.encoding,
+        }
+    }
+
+    pub fn engine(&self, secrets: Secrets) -> Result<Engine> {
+        let engine = Engine::start(self.settings(), secrets, self.console.clone())?;
+        if engine.level() == Level::None && !self.has_warned_unconfined.replace(true) {
+            self.console.warn(
+                "no sandbox: programs run under limits, but can read your files and use the network \
+                 (`judge doctor` says what this machine offers)",
+            );
+        }
+        Ok(engine)
+    }
+
+    /// Precompiling takes seconds, so for lone builds it is left to a process that nobody waits for.
+    pub fn precompile_later(&self, engine: &Engine) {
+        let (Some(folder), Ok(program)) = (self.shared.cache_folder(), std::env::current_exe())
+        else {
+            return;
+        };
+        for header in engine.headers_in_demand() {
+            let mut command = Command::new(&program);
+            command.args([
+                "cache",
+                "precompile",
+                &header.language.id,
+                &header.name,
+                "--jobs",
+                "1",
+            ]);
+            command
+                .args(["--sandbox", &engine.level().to_string(), "--cache-dir"])
+                .arg(&folder);
+            command.arg(format!("--cache-size={}B", self.shared.cache_size.0));
+            command.envs(
+                self.shared
+                    .languages_file()
+                    .map(|file| ("JUDGE_LANGUAGES", file)),
+            );
+            command
+                .stdin(Stdio::null())
+                .stdout(Stdio::null())
+                .stderr(Stdio::null());
+            // Without it the next build is merely slower.
+            if let Ok(mut child) = command.spawn() {
+                std::thread::spawn(move || child.wait());
+            }
+        }
+    }
+}
+
+/// A command that can be pasted into a shell.
+pub fn shell_command(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let quote = |word: &str| shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into);
+    words
+        .into_iter()
+        .map(|word| quote(word.as_ref()))
+        .collect::<Vec<_>>()
+        .join(" ")
+}

@@ -1,0 +1,98 @@
+//! Finds the submissions among the paths given to `run`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::language::{Source, SourceOptions, is_litter};
+use crate::report::Expectation;
+use crate::text::natural_order;
+
+const MAX_DEPTH: usize = 32;
+
+pub struct Found {
+    pub path: PathBuf,
+    pub is_project: bool,
+    /// Met in a folder, not named by the user.
+    pub was_searched: bool,
+    pub expectation: Expectation,
+}
+
+impl Found {
+    pub fn read(&self, options: SourceOptions) -> Result<Source> {
+        match self.is_project {
+            true => Source::from_folder(&self.path, options),
+            false => Source::from_file(&self.path, options),
+        }
+    }
+
+    fn new(path: &Path, was_searched: bool) -> Self {
+        Self {
+            path: path.to_owned(),
+            is_project: path.is_dir(),
+            was_searched,
+            expectation: expectation(path).unwrap_or(Expectation::ACCEPTED),
+        }
+    }
+}
+
+pub fn discover(paths: &[PathBuf], projects: bool, options: SourceOptions) -> Result<Vec<Found>> {
+    let mut found = Vec::new();
+    for path in paths {
+        let is_folder = fs::metadata(path)
+            .map_err(|error| Error::unreadable(path, error))?
+            .is_dir();
+        if is_folder && !projects && expectation(path).is_none() {
+            search(path, 0, options, &mut found)?;
+        } else {
+            found.push(Found::new(path, false));
+        }
+    }
+    let mut seen = std::collections::HashSet::new();
+    found.retain(|found| seen.insert(found.path.clone()));
+    Ok(found)
+}
+
+/// That of the verdict folder in which `path` lies directly.
+fn expectation(path: &Path) -> Option<Expectation> {
+    let mut absolute = std::path::absolute(path).ok()?;
+    if absolute.file_name().is_none() {
+        absolute = path.canonicalize().ok()?;
+    }
+    Expectation::of_folder(absolute.parent()?)
+}
+
+fn search(
+    folder: &Path,
+    depth: usize,
+    options: SourceOptions,
+    found: &mut Vec<Found>,
+) -> Result<()> {
+    if depth > MAX_DEPTH {
+        return Err(Error::unreadable(
+            folder,
+            format!("it lies more than {MAX_DEPTH} folders deep"),
+        ));
+    }
+    let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+    let mut entries = entries.map_err(|error| Error::unreadable(folder, error))?;
+    entries.retain(|entry| !is_litter(&entry.file_name()));
+    entries.sort_by(|a, b| {
+        natural_order(
+            &a.file_name().to_string_lossy(),
+            &b.file_name().to_string_lossy(),
+        )
+    });
+    for entry in entries {
+        let path = entry.path();
+        let path = path.strip_prefix(".").unwrap_or(&path);
+        // A link to a folder could lead in a circle.
+        let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+        if is_folder && expectation(path).is_none() {
+            search(path, depth + 1, options, found)?;
+        } else if is_folder || (path.is_file() && options.languages.of_file(path).is_some()) {
+            found.push(Found::new(path, true));
+        }
+    }
+    Ok(())
+}

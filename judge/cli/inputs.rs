@@ -1,0 +1,217 @@
+//! `judge validate`, `solve` and `gen`: a problem's inputs and answers.
+
+use std::fs;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde::Serialize;
+
+use super::{Context, Exit};
+use crate::cache::Data;
+use crate::engine::{Engine, Invalid, Selection, read_all};
+use crate::error::{Error, Result};
+use crate::files::write_atomically;
+use crate::problem::{Problem, StoredFile};
+use crate::report::human::one_line;
+use crate::report::json;
+use crate::report::style::{BAD, GOOD, heading};
+use crate::text::{count, printable};
+
+/// Check that input files are legal, and if not, say where and why
+#[derive(Args)]
+#[command(after_help = "Example:\n  judge validate -p 2206 maze.txt")]
+pub struct Validate {
+    /// A folder, a name under ./problems or a bundled id
+    #[arg(short, long)]
+    problem: PathBuf,
+    /// Input files; `-` is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+}
+
+/// Print the reference's answer to an input
+#[derive(Args)]
+#[command(after_help = "Example:\n  echo '1 2 3' | judge solve -p 12886")]
+pub struct Solve {
+    /// A folder, a name under ./problems or a bundled id
+    #[arg(short, long)]
+    problem: PathBuf,
+    /// The input [default: standard input]
+    #[arg(default_value = "-", hide_default_value = true)]
+    file: PathBuf,
+}
+
+/// Write a problem's tests as .in and .ans files
+#[derive(Args)]
+#[command(after_help = "Example:\n  judge gen -p 2206 --out tests")]
+pub struct Generate {
+    /// A folder, a name under ./problems or a bundled id
+    #[arg(short, long)]
+    problem: PathBuf,
+    /// The folder to write to
+    #[arg(short, long, value_name = "DIR")]
+    out: PathBuf,
+    /// Replace files of the same name that hold something else
+    #[arg(long)]
+    force: bool,
+}
+
+#[derive(Serialize)]
+struct Validity {
+    file: String,
+    valid: bool,
+    #[serde(flatten)]
+    invalid: Option<Invalid>,
+}
+
+impl Validate {
+    pub fn run(&self, context: &Context) -> Result<Exit> {
+        let problem = context.problem(&self.problem)?;
+        if problem.input.is_none() && problem.validator.is_none() {
+            return Err(Error::usage(format!(
+                "{} does not say what a legal input is",
+                problem.name
+            ))
+            .help("add an `input` description or a `validator` to its problem.toml"));
+        }
+        let engine = context.engine_for(&problem)?;
+        let mut results = Vec::new();
+        for path in &self.files {
+            let invalid =
+                engine.violation(&problem, &read_input(context, &engine, &problem, path)?)?;
+            let file = path.display().to_string();
+            if context.is_human() {
+                context.console.print(match &invalid {
+                    None => format!("{} {}", heading(GOOD, "valid"), one_line(&file)),
+                    Some(why) => format!(
+                        "{} {}: {}",
+                        heading(BAD, "invalid"),
+                        one_line(&file),
+                        printable(&why.to_string())
+                    ),
+                });
+            }
+            results.push(Validity {
+                file,
+                valid: invalid.is_none(),
+                invalid,
+            });
+        }
+        if !context.is_human() {
+            context
+                .console
+                .print(json::document(&json::Results { results: &results }));
+        }
+        Ok(if results.iter().all(|it| it.valid) {
+            Exit::AsExpected
+        } else {
+            Exit::Unexpected
+        })
+    }
+}
+
+impl Solve {
+    pub fn run(&self, context: &Context) -> Result<Exit> {
+        let problem = context.problem(&self.problem)?;
+        let engine = context.engine_for(&problem)?;
+        let input = read_input(context, &engine, &problem, &self.file)?;
+        if let Some(why) = engine.violation(&problem, &input)? {
+            context.console.error(&Error::usage(format!(
+                "{} is not a valid input: {why}",
+                self.file.display()
+            )));
+            return Ok(Exit::Unexpected);
+        }
+        let answer = engine.answer(&problem, &input)?;
+        if context.is_human() {
+            context.console.copy(answer);
+        } else {
+            let answer = String::from_utf8_lossy(&read_all(answer)?).into_owned();
+            context
+                .console
+                .print(json::document(&serde_json::json!({"answer": answer})));
+        }
+        Ok(Exit::AsExpected)
+    }
+}
+
+impl Generate {
+    pub fn run(&self, context: &Context) -> Result<Exit> {
+        let problem = context.problem(&self.problem)?;
+        let engine = context.engine_for(&problem)?;
+        context.console.begin("Preparing", None);
+        let suite = engine.suite(&problem, Selection::All)?;
+        context.console.end();
+        let files = suite
+            .tests
+            .iter()
+            .flat_map(|test| [("in", &test.input), ("ans", &test.answer)].map(|it| (test, it)));
+        let files: Vec<_> = files
+            .map(|(test, (extension, data))| {
+                (self.out.join(format!("{}.{extension}", test.name)), data)
+            })
+            .collect();
+        let differs = |path: &Path, data: &Data| {
+            fs::File::open(path)
+                .is_ok_and(|file| crate::cache::Digest::of_stream(file).ok() != Some(data.digest))
+        };
+        if let Some((path, _)) = files
+            .iter()
+            .find(|(path, data)| !self.force && differs(path, data))
+        {
+            return Err(Error::usage(format!(
+                "{} exists and holds something else",
+                path.display()
+            ))
+            .help("choose an empty folder, or add --force to replace it"));
+        }
+        for (path, data) in files {
+            write_atomically(&path, data.reader()?)?;
+        }
+        let (tests, out) = (suite.tests.len(), self.out.display().to_string());
+        context.console.print(match context.is_human() {
+            true => format!(
+                "{} {} to {}",
+                heading(GOOD, "Wrote"),
+                count(tests, "test"),
+                one_line(&out)
+            ),
+            false => json::document(
+                &serde_json::json!({"folder": out, "tests": tests, "tests_hash": suite.digest}),
+            ),
+        });
+        Ok(Exit::AsExpected)
+    }
+}
+
+/// A user's input file, normalised with a note.
+pub fn read_input(
+    context: &Context,
+    engine: &Engine,
+    problem: &Problem,
+    path: &Path,
+) -> Result<Data> {
+    let from_stream = |name: String, bytes: io::Result<Vec<u8>>| match bytes {
+        Ok(bytes) => Ok(StoredFile::Memory {
+            name,
+            bytes: bytes.into(),
+        }),
+        Err(error) => Err(Error::unreadable(path, error)),
+    };
+    let file = if path == "-" {
+        if io::stdin().is_terminal() {
+            context.console.note("type the input, then Ctrl-D");
+        }
+        from_stream("standard input".into(), crate::interrupt::read_stdin())?
+    } else if path.is_file() {
+        StoredFile::Disk(path.to_owned())
+    } else {
+        // A pipe can be read only once.
+        from_stream(path.display().to_string(), fs::read(path))?
+    };
+    let mut notes = Vec::new();
+    let data = engine.read_data(&file, problem.input.is_some(), &mut notes)?;
+    context.notes(&notes);
+    Ok(data)
+}

@@ -1,0 +1,111 @@
+//! The command line: one module for each command, and the one place that picks the exit code.
+
+mod cache;
+mod context;
+mod discover;
+mod doctor;
+mod inputs;
+mod new;
+mod problems;
+mod run;
+mod shared;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{Error, Result};
+use crate::interrupt;
+use crate::report::Console;
+use context::Context;
+use shared::Shared;
+
+/// Compile and run solutions in parallel, confined and under limits, and judge them.
+#[derive(Parser)]
+#[command(name = "judge", version, max_term_width = 100, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+const AFTER_HELP: &str = "\
+Example:
+  judge run sol.cpp -p 2206
+
+Exit codes:
+  0    all as expected
+  1    an unexpected verdict, a counterexample or an invalid input
+  2    the call or a file it names is wrong, or there was nothing to judge
+  3    judging could not be done
+  130  interrupted";
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Arguments),
+    Validate(inputs::Validate),
+    Solve(inputs::Solve),
+    Gen(inputs::Generate),
+    New(new::Arguments),
+    List(problems::List),
+    Show(problems::Show),
+    Doctor(doctor::Arguments),
+    Cache(cache::Arguments),
+}
+
+/// How a command went. A later one outranks an earlier one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    AsExpected = 0,
+    Unexpected = 1,
+    WrongCall = 2,
+    Fault = 3,
+    Interrupted = 130,
+}
+
+impl From<&Error> for Exit {
+    fn from(error: &Error) -> Self {
+        match error {
+            Error::Usage(_) => Self::WrongCall,
+            Error::Fault(_) => Self::Fault,
+            Error::Cancelled => Self::Interrupted,
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let Cli { command, shared } = Cli::parse();
+    shared.choose_colour();
+    let console = std::sync::Arc::new(Console::new());
+    let result = interrupt::listen(Exit::Interrupted as u8)
+        .map_err(Error::fault)
+        .and_then(|()| Context::new(shared, console.clone()))
+        .and_then(|context| dispatch(command, &context));
+    let result = match console.write_error() {
+        // A probe that Ctrl-C killed looks like a fault.
+        _ if interrupt::requested() => Err(Error::Cancelled),
+        Some(reason) => Err(Error::fault(format!("cannot write the output: {reason}"))),
+        None => result,
+    };
+    let exit = result.unwrap_or_else(|error| {
+        console.error(&error);
+        Exit::from(&error)
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn dispatch(command: Command, context: &Context) -> Result<Exit> {
+    match command {
+        Command::Run(arguments) => arguments.run(context),
+        Command::Validate(arguments) => arguments.run(context),
+        Command::Solve(arguments) => arguments.run(context),
+        Command::Gen(arguments) => arguments.run(context),
+        Command::New(arguments) => arguments.run(context),
+        Command::List(arguments) => arguments.run(context),
+        Command::Show(arguments) => arguments.run(context),
+        Command::Doctor(arguments) => arguments.run(context),
+        Command::Cache(arguments) => arguments.run(context),
+    }
+}

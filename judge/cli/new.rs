@@ -1,0 +1,55 @@
+//! `judge new`: a small working problem to edit.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use rust_embed::RustEmbed;
+
+use super::context::shell_command;
+use super::{Context, Exit};
+use crate::error::{Error, Result};
+use crate::files::write_atomically;
+use crate::report::human::one_line;
+use crate::report::style::{GOOD, heading};
+
+#[derive(RustEmbed)]
+#[folder = "judge/cli/template"]
+struct Template;
+
+/// Write a small working problem to edit
+#[derive(Args)]
+#[command(after_help = "Example:\n  judge new problems/sum")]
+pub struct Arguments {
+    /// The new problem's folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+impl Arguments {
+    pub fn run(&self, context: &Context) -> Result<Exit> {
+        let files: Vec<_> = Template::iter()
+            .filter_map(|name| Some((self.folder.join(&*name), Template::get(&name)?)))
+            .collect();
+        if let Some((path, _)) = files.iter().find(|(path, _)| path.exists()) {
+            return Err(Error::usage(format!("{} exists already", path.display()))
+                .help("choose a new folder"));
+        }
+        for (path, file) in &files {
+            write_atomically(path, &file.data[..])?;
+            context.console.status(format_args!(
+                "{} {}",
+                heading(GOOD, "Wrote"),
+                one_line(&path.display().to_string())
+            ));
+        }
+        let command = shell_command([
+            "judge",
+            "run",
+            &self.folder.join("submissions").display().to_string(),
+        ]);
+        context.console.note(&format!(
+            "edit problem.toml and reference.rs, then try: {command}"
+        ));
+        Ok(Exit::AsExpected)
+    }
+}

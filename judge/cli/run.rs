@@ -1,0 +1,245 @@
+//! `judge run`: a verdict for each test, and why it failed.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+use clap::Args;
+
+use super::context::shell_command;
+use super::discover::{Found, discover};
+use super::{Context, Exit, watch};
+use crate::engine::{Engine, Entry, Judged, Plan, Secrets, Selection, Status, Verdict};
+use crate::error::{Error, Result};
+use crate::problem::{Origin, Problem};
+use crate::report::human::{self, Layout, Row};
+use crate::report::{Expectation, details, json};
+
+/// Judge source files, or folders of them
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  judge run sol.cpp -p 2206
+  judge run sol.py --tests tests/ --watch
+  judge run submissions/")]
+pub struct Arguments {
+    /// Source files, or folders to search for them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// A folder, a name under ./problems or a bundled id [default: from each submission's path]
+    #[arg(short, long)]
+    problem: Option<PathBuf>,
+    /// A folder of tests, such as 1.in and 1.ans
+    #[arg(long, value_name = "DIR", conflicts_with = "problem")]
+    tests: Option<PathBuf>,
+    /// Take each folder as one submission of several files
+    #[arg(long)]
+    project: bool,
+    /// Run only the samples
+    #[arg(long)]
+    samples: bool,
+    /// Run also the tests that can no longer change the verdict or the score
+    #[arg(long)]
+    all_tests: bool,
+    /// Do not run a failed test again to find the line at fault
+    #[arg(long)]
+    no_explain: bool,
+    /// Run again whenever a file is saved
+    #[arg(short, long)]
+    watch: bool,
+    /// List every test
+    #[arg(short, long)]
+    verbose: bool,
+}
+
+struct Submission {
+    found: Found,
+    origin: Origin,
+    problem: Arc<Problem>,
+}
+
+impl Arguments {
+    pub fn run(&self, context: &Context) -> Result<Exit> {
+        if !self.watch {
+            return self.run_once(context);
+        }
+        let found = discover(&self.paths, self.project, context.source_options())?;
+        let given = self.given_problem()?;
+        let origins = found
+            .iter()
+            .filter_map(|found| given.clone().or_else(|| Origin::of_submission(&found.path)));
+        let folders = origins.filter_map(|origin| origin.folder().map(Path::to_owned));
+        let watched = self
+            .paths
+            .iter()
+            .cloned()
+            .chain(folders)
+            .chain(context.shared.checker.clone());
+        watch::repeat(context, watched.collect(), || self.run_once(context))
+    }
+
+    fn given_problem(&self) -> Result<Option<Origin>> {
+        match (&self.problem, &self.tests) {
+            (Some(name), _) => Origin::named(name).map(Some),
+            (None, tests) => Ok(tests.clone().map(Origin::Tests)),
+        }
+    }
+
+    fn run_once(&self, context: &Context) -> Result<Exit> {
+        let started = Instant::now();
+        let submissions = self.submissions(context)?;
+        let mut secrets = Secrets::default();
+        self.paths.iter().for_each(|path| secrets.add(path));
+        submissions
+            .iter()
+            .for_each(|submission| secrets.add_problem(&submission.problem));
+        let engine = context.engine(secrets)?;
+        let console = &*context.console;
+        console.begin("Preparing", None);
+        let entries = self.entries(context, &engine, &submissions)?;
+
+        let widths = submissions
+            .iter()
+            .map(|submission| submission.problem.name.chars().count());
+        let layout = Layout {
+            problem_width: widths.max().unwrap_or(0),
+            verbose: self.verbose,
+        };
+        let (is_human, flags) = (context.is_human(), context.shared.judging_flags());
+        console.begin("Judging", Some(entries.len()));
+        let results = engine.judge_all(&entries, &|index, judged| {
+            console.advance();
+            if is_human {
+                console.print(layout.submission(&Row {
+                    judged,
+                    expectation: submissions[index].found.expectation,
+                    source: entries[index].source.as_deref().ok(),
+                    shrink: shrink_command(&submissions[index], judged, &flags),
+                }));
+            }
+        })?;
+        console.end();
+        let expectations: Vec<_> = submissions.iter().map(|it| it.found.expectation).collect();
+        console.print(match is_human {
+            true => human::summary(&results, &expectations, started.elapsed()),
+            false => json::document(&json::Results { results: &results }),
+        });
+        context.precompile_later(&engine);
+        Ok(results
+            .iter()
+            .zip(expectations)
+            .map(|(judged, it)| exit(judged, it))
+            .max()
+            .unwrap_or(Exit::WrongCall))
+    }
+
+    fn submissions(&self, context: &Context) -> Result<Vec<Submission>> {
+        let given = self.given_problem()?;
+        let mut catalog = context.catalog();
+        let mut submissions = Vec::new();
+        for found in discover(&self.paths, self.project, context.source_options())? {
+            let origin = given.clone().or_else(|| Origin::of_submission(&found.path)).ok_or_else(|| {
+                Error::usage(format!("cannot tell which problem {} solves", found.path.display()))
+                    .help("name it with -p (`judge list` shows them), or give a folder of tests with --tests")
+            })?;
+            let problem = catalog.get(&origin)?;
+            // A search of a problem's folder also meets its checker and its generators.
+            let is_same = |own: &Path| own.canonicalize().ok() == found.path.canonicalize().ok();
+            if !(found.was_searched
+                && problem
+                    .sources()
+                    .any(|source| is_same(&source.entry().path)))
+            {
+                submissions.push(Submission {
+                    found,
+                    origin,
+                    problem,
+                });
+            }
+        }
+        context.notes(&catalog.notes);
+        if submissions.is_empty() {
+            return Err(
+                Error::usage("there is nothing to judge: no source file was found").help(format!(
+                    "files are known by their extension; the languages are {}",
+                    context.languages.ids()
+                )),
+            );
+        }
+        Ok(submissions)
+    }
+
+    fn entries(
+        &self,
+        context: &Context,
+        engine: &Engine,
+        submissions: &[Submission],
+    ) -> Result<Vec<Entry>> {
+        let selection = if self.samples {
+            Selection::Samples
+        } else {
+            Selection::All
+        };
+        let mut plans = HashMap::<_, Arc<Plan>>::new();
+        let mut entries = Vec::new();
+        for Submission {
+            found,
+            origin,
+            problem,
+        } in submissions
+        {
+            // One bad file in a folder must not keep the others from their verdicts.
+            let source = match found.read(context.source_options()) {
+                Err(error) if !found.was_searched => return Err(error),
+                read => read.map(Arc::new).map_err(|error| error.to_string()),
+            };
+            source
+                .iter()
+                .for_each(|source| context.notes(&source.notes));
+            if !plans.contains_key(origin) {
+                plans.insert(origin, Arc::new(engine.plan(problem.clone(), selection)?));
+            }
+            let is_shown =
+                self.verbose || !context.is_human() || found.expectation == Expectation::ACCEPTED;
+            entries.push(Entry {
+                name: found.path.display().to_string(),
+                source,
+                plan: plans[origin].clone(),
+                all_tests: self.all_tests,
+                explain: is_shown && !self.no_explain,
+            });
+        }
+        Ok(entries)
+    }
+}
+
+fn exit(judged: &Judged, expectation: Expectation) -> Exit {
+    match (judged.verdict, judged.status) {
+        (Some(Verdict::Je), _) => Exit::Fault,
+        (_, Status::Unreadable) => Exit::WrongCall,
+        _ if expectation.is_met(judged) => Exit::AsExpected,
+        _ => Exit::Unexpected,
+    }
+}
+
+fn shrink_command(submission: &Submission, judged: &Judged, flags: &[String]) -> Option<String> {
+    let failure = judged
+        .failure
+        .as_ref()
+        .filter(|failure| details::is_cut(failure))?;
+    let problem = &submission.problem;
+    let can_shrink = problem.input.is_some() && problem.reference.is_some();
+    let name = submission.origin.argument();
+    let words = [
+        "judge",
+        "stress",
+        &judged.submission,
+        "-p",
+        &name,
+        "--from",
+        &failure.test,
+    ];
+    (can_shrink && matches!(judged.verdict?, Verdict::Wa | Verdict::Re))
+        .then(|| shell_command(words.into_iter().chain(flags.iter().map(String::as_str))))
+}

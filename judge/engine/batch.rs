@@ -1,0 +1,392 @@
+//! Judges many submissions at once.
+//!
+//! Each worker takes a whole submission, which keeps its supervisor's mounts warm. Workers that
+//! find none left help with the tests of those still running.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use super::execute::{Cancelled, NEVER};
+use super::memo::lock;
+use super::result::GroupScore;
+use super::score::{Standing, group_scores};
+use super::{
+    Contestant, Engine, Event, Explanation, Failure, Flavor, Judged, Status, Suite, Test,
+    TestReport, TestResult, Verdict,
+};
+use crate::cache::{Data, Digest, Key, Shelf};
+use crate::error::{Error, Result};
+use crate::language::Source;
+use crate::problem::{Checker, Problem};
+use crate::units::Size;
+use crate::{interrupt, sandbox};
+
+const SHOWN_INPUT: u64 = 2048;
+
+/// A problem and its tests, or the fault that kept them from being made.
+pub struct Plan {
+    pub problem: Arc<Problem>,
+    pub suite: Result<Suite, String>,
+}
+
+pub struct Entry {
+    /// As reports name it.
+    pub name: String,
+    /// The program, or why it could not be read.
+    pub source: Result<Arc<Source>, String>,
+    pub plan: Arc<Plan>,
+    /// Run also the tests that cannot change the result.
+    pub all_tests: bool,
+    /// Look for the cause of a failure, which can take another build and run.
+    pub explain: bool,
+}
+
+/// A submission's results under one set of conditions, by the digest of each test.
+type Remembered = HashMap<Digest, TestResult>;
+
+impl Engine {
+    /// Results come in the order of `entries`, and are given to `report` as soon as that order allows.
+    pub fn judge_all(
+        &self,
+        entries: &[Entry],
+        report: &(dyn Fn(usize, &Judged) + Sync),
+    ) -> Result<Vec<Judged>> {
+        self.expect_builds(
+            entries
+                .iter()
+                .filter_map(|entry| entry.source.as_deref().ok()),
+        );
+        self.warn_of_small_stack(entries);
+        let next = AtomicUsize::new(0);
+        let done = Mutex::new((Vec::new(), HashMap::new()));
+        self.pool.broadcast(|_| {
+            loop {
+                let index = next.fetch_add(1, Relaxed);
+                let Some(Some(judged)) = entries.get(index).map(|entry| self.judge(entry)) else {
+                    return;
+                };
+                let (in_order, early) = &mut *lock(&done);
+                early.insert(index, judged);
+                while let Some(judged) = early.remove(&in_order.len()) {
+                    report(in_order.len(), &judged);
+                    in_order.push(judged);
+                }
+            }
+        });
+        if interrupt::requested() {
+            return Err(Error::Cancelled);
+        }
+        Ok(std::mem::take(&mut lock(&done).0))
+    }
+
+    fn warn_of_small_stack(&self, entries: &[Entry]) {
+        let stack = sandbox::largest_stack();
+        if entries
+            .iter()
+            .any(|entry| entry.plan.problem.limits.memory.0 > stack)
+        {
+            self.tell(Event::Warning(&format!(
+                "programs get a stack of only {}, the hard limit here (ulimit -Hs); deep recursion may crash",
+                Size(stack)
+            )));
+        }
+    }
+
+    /// `None` when interrupted.
+    fn judge(&self, entry: &Entry) -> Option<Judged> {
+        let Plan { problem, suite } = &*entry.plan;
+        let mut judged = Judged::unjudged(&entry.name, problem, self.level());
+        judged.tests_hash = suite.as_ref().ok().map(|suite| suite.digest.to_string());
+        let source = match &entry.source {
+            Ok(source) => source,
+            Err(reason) => {
+                judged.status = Status::Unreadable;
+                judged.explanation = Some(Explanation::plain(reason));
+                return Some(judged);
+            }
+        };
+        judged.language = Some(source.language.id.clone());
+        let result = suite.as_ref().map_err(Error::fault).and_then(|suite| {
+            judged.tests = suite
+                .tests
+                .iter()
+                .map(|test| TestReport::new(&test.name, None))
+                .collect();
+            self.judge_source(entry, source, suite, &mut judged)
+        });
+        match result {
+            Err(Error::Cancelled) => return None,
+            Err(fault) => {
+                (judged.verdict, judged.score, judged.cached) = (Some(Verdict::Je), None, false);
+                judged.explanation = Some(Explanation::plain(fault.to_string()));
+            }
+            Ok(()) => {}
+        }
+        Some(judged)
+    }
+
+    fn judge_source(
+        &self,
+        entry: &Entry,
+        source: &Source,
+        suite: &Suite,
+        judged: &mut Judged,
+    ) -> Result<()> {
+        let problem = &*entry.plan.problem;
+        let key = self.verdict_key(problem, source)?;
+        let mut remembered: Remembered =
+            self.cache.record(Shelf::Verdicts, key).unwrap_or_default();
+        let known = |test: &Test| {
+            remembered
+                .get(&test.digest())
+                .filter(|_| !self.settings.rerun)
+                .cloned()
+        };
+        let attempt = Attempt {
+            engine: self,
+            entry,
+            suite,
+            results: suite
+                .tests
+                .iter()
+                .map(|test| known(test).map_or_else(OnceLock::new, OnceLock::from))
+                .collect(),
+        };
+        let mut counted = attempt.settle(None)?;
+        judged.cached = counted.is_some();
+        if counted.is_none() {
+            let built = self.build(source, Flavor::Contest)?;
+            let contestant = match built.program {
+                Ok(executable) => self.contestant(problem, executable),
+                Err(log) => {
+                    judged.verdict = Some(Verdict::Ce);
+                    judged.cached = built.was_cached && !self.settings.rerun;
+                    judged.explanation = Some(super::explain::compile_error(source, &log));
+                    judged.compiler_output = Some(log);
+                    fill_scores(judged, problem, suite, |_| false);
+                    return Ok(());
+                }
+            };
+            attempt.run_in_parallel(&contestant);
+            let settled = attempt.settle(Some(&contestant));
+            // Also after Ctrl-C, so that the next run resumes.
+            for (test, result) in suite.tests.iter().zip(&attempt.results) {
+                if let Some(result) = result.get().filter(|result| result.verdict != Verdict::Je) {
+                    remembered.insert(test.digest(), result.clone());
+                }
+            }
+            self.remember(key, &remembered);
+            counted = settled?;
+        }
+        let (counted, deciding) = counted.unwrap_or_default();
+        judged.tests = suite
+            .tests
+            .iter()
+            .zip(&counted)
+            .map(|(test, it)| TestReport::new(&test.name, *it))
+            .collect();
+        let passed =
+            |test: usize| counted[test].is_some_and(|result| result.verdict == Verdict::Ac);
+        fill_scores(judged, problem, suite, passed);
+        judged.verdict = Some(Verdict::Ac);
+        if let Some((test, result)) =
+            deciding.and_then(|index| Some((&suite.tests[index], counted[index]?)))
+        {
+            judged.verdict = Some(result.verdict);
+            if result.verdict == Verdict::Je {
+                (judged.score, judged.groups) = (None, Vec::new());
+            }
+            judged.failure = Some(Failure::new(
+                source,
+                &test.name,
+                test.is_sample,
+                &test.input,
+                result,
+            )?);
+            judged.explanation = Some(match entry.explain {
+                true => self.explain(problem, source, &test.input, result)?,
+                false => Explanation::plain(&result.reason),
+            });
+        }
+        Ok(())
+    }
+
+    fn verdict_key(&self, problem: &Problem, source: &Source) -> Result<Key> {
+        let checker = match &problem.checker {
+            Checker::Compare(rule) => Key::of(rule),
+            Checker::Program(program) => self.program_key(Some(program))?,
+        };
+        let limits = problem.limits.for_language(&source.language);
+        let stack = sandbox::largest_stack().min(2 * limits.memory);
+        Ok(Key::of(&(self.source_key(source)?, checker, limits, stack)))
+    }
+
+    fn remember(&self, key: Key, results: &Remembered) {
+        static HAS_WARNED: AtomicBool = AtomicBool::new(false);
+        if let Err(error) = self.cache.store(Shelf::Verdicts, key, results)
+            && !HAS_WARNED.swap(true, Relaxed)
+        {
+            self.tell(Event::Warning(&format!(
+                "cannot keep verdicts in the cache: {error}"
+            )));
+        }
+    }
+}
+
+struct Attempt<'a> {
+    engine: &'a Engine,
+    entry: &'a Entry,
+    suite: &'a Suite,
+    results: Vec<OnceLock<TestResult>>,
+}
+
+/// The results that count, and the test that gives the verdict.
+type Settled<'a> = (Vec<Option<&'a TestResult>>, Option<usize>);
+
+impl Attempt<'_> {
+    fn standing(&self) -> Standing<'_> {
+        Standing::new(
+            self.suite.groups(&self.entry.plan.problem),
+            &self.suite.tests,
+            self.entry.all_tests,
+        )
+    }
+
+    fn run_in_parallel(&self, contestant: &Contestant) {
+        let standing = self.standing();
+        let next = AtomicUsize::new(0);
+        let work = || {
+            while !interrupt::requested() {
+                let index = next.fetch_add(1, Relaxed);
+                if index >= self.results.len() {
+                    return;
+                }
+                if standing.needs(index)
+                    && let Ok(result) = self.result(contestant, index, &|| !standing.needs(index))
+                {
+                    standing.record(index, result.verdict);
+                }
+            }
+        };
+        rayon::in_place_scope(|scope| {
+            for _ in 1..self.engine.jobs().min(self.results.len()) {
+                scope.spawn(|_| work());
+            }
+            work();
+        });
+    }
+
+    /// Goes through the tests as a judge with one worker would, so that `-j` changes nothing.
+    /// Without a contestant it gives `None` at the first result that is not known.
+    fn settle(&self, contestant: Option<&Contestant>) -> Result<Option<Settled<'_>>> {
+        let standing = self.standing();
+        let mut counted = vec![None; self.results.len()];
+        for (index, place) in counted
+            .iter_mut()
+            .enumerate()
+            .filter(|(index, _)| standing.needs(*index))
+        {
+            let result = match (self.results[index].get(), contestant) {
+                (Some(known), _) => known,
+                (None, Some(contestant)) => self.result(contestant, index, NEVER)?,
+                (None, None) => return Ok(None),
+            };
+            standing.record(index, result.verdict);
+            *place = Some(result);
+        }
+        Ok(Some((counted, standing.deciding_test())))
+    }
+
+    /// Fails only when cancelled.
+    fn result(
+        &self,
+        contestant: &Contestant,
+        index: usize,
+        cancelled: Cancelled,
+    ) -> Result<&TestResult> {
+        if let Some(known) = self.results[index].get() {
+            return Ok(known);
+        }
+        let (test, name, count) = (
+            &self.suite.tests[index],
+            &self.entry.name,
+            self.results.len(),
+        );
+        self.engine.tell(Event::Activity(format_args!(
+            "{name}: test {} of {count}",
+            index + 1
+        )));
+        let result = match self
+            .engine
+            .try_test(contestant, &test.input, &test.answer, cancelled)
+        {
+            Ok(result) => result,
+            Err(Error::Cancelled) => return Err(Error::Cancelled),
+            Err(fault) => TestResult::fault(fault.to_string()),
+        };
+        Ok(self.results[index].get_or_init(|| result))
+    }
+}
+
+fn fill_scores(
+    judged: &mut Judged,
+    problem: &Problem,
+    suite: &Suite,
+    passed: impl Fn(usize) -> bool,
+) {
+    let groups = suite.groups(problem);
+    let scores = group_scores(groups, &suite.tests, passed);
+    judged.score = Some(scores.iter().sum());
+    let named = groups.iter().zip(scores).filter_map(|(group, score)| {
+        Some(GroupScore {
+            name: group.name.clone()?,
+            score,
+            max_score: group.points,
+        })
+    });
+    judged.groups = named.collect();
+}
+
+impl Judged {
+    pub fn unjudged(submission: &str, problem: &Problem, sandbox: sandbox::Level) -> Self {
+        Self {
+            submission: submission.to_owned(),
+            problem: problem.name.clone(),
+            language: None,
+            status: Status::Judged,
+            sandbox,
+            tests_hash: None,
+            verdict: None,
+            score: Some(0.0),
+            max_score: problem.max_score(),
+            cached: false,
+            explanation: None,
+            compiler_output: None,
+            failure: None,
+            groups: Vec::new(),
+            tests: Vec::new(),
+        }
+    }
+}
+
+impl Failure {
+    pub fn new(
+        source: &Source,
+        test: &str,
+        sample: bool,
+        input: &Data,
+        result: &TestResult,
+    ) -> Result<Self> {
+        Ok(Self {
+            test: test.to_owned(),
+            sample,
+            reason: result.reason.clone(),
+            input: String::from_utf8_lossy(&input.start(SHOWN_INPUT)?).into_owned(),
+            input_bytes: input.length,
+            mismatch: result.mismatch.clone(),
+            output: result.output.clone(),
+            stderr: source.with_own_names(&result.stderr),
+        })
+    }
+}

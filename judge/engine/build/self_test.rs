@@ -1,0 +1,116 @@
+//! A language's own small program, which tells a broken toolchain from a broken submission.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::compile::{BUILD_LIMITS, Compilation, flags};
+use super::workspace::Workspace;
+use super::{Executable, Flavor};
+use crate::cache::{Key, Shelf};
+use crate::engine::Engine;
+use crate::engine::execute::NEVER;
+use crate::engine::trial::ending_in_words;
+use crate::error::{Error, Result};
+use crate::language::{Language, Source};
+use crate::problem::RunLimits;
+use crate::sandbox::{Company, Limits};
+use crate::text::clip;
+
+fn self_test_source(language: &Arc<Language>) -> Option<Source> {
+    let text = language.self_test.as_ref()?;
+    Some(Source::from_text(
+        language.clone(),
+        Path::new("self-test"),
+        text,
+    ))
+}
+
+impl Engine {
+    pub(super) fn require_working_compiler(&self, language: &Arc<Language>) -> Result<()> {
+        self.build_self_test(language).map(drop)
+    }
+
+    fn build_self_test(&self, language: &Arc<Language>) -> Result<Option<Arc<Executable>>> {
+        let Some(source) = self_test_source(language) else {
+            return Ok(None);
+        };
+        let key = Key::of(&("self-test", self.source_key(&source)?));
+        let broken = |log: &str| {
+            Error::fault(format!(
+                "the {} compiler cannot build even a trivial program; {}\n{}",
+                language.name,
+                language.install,
+                clip(log, 10, 200)
+            ))
+        };
+        // Failing keeps the result out of the cache.
+        let build = || self.build_once(key, &source, Flavor::Contest, |log| Err(broken(log)));
+        self.builds
+            .done
+            .get(key, build)?
+            .program
+            .map(Some)
+            .map_err(|log| broken(&log))
+    }
+
+    /// Succeeds when a trivial program of the language builds, and runs under these limits.
+    pub fn self_test(&self, language: &Arc<Language>, limits: RunLimits) -> Result<()> {
+        self.self_tests.get(Key::of(&(&language.id, limits)), || {
+            let Some(program) = self.build_self_test(language)? else {
+                return Ok(());
+            };
+            // Only starting is in question, not how long it takes.
+            let job = program.job(
+                &[],
+                RunLimits {
+                    time: BUILD_LIMITS.cpu,
+                    ..limits
+                },
+            );
+            let run = self.execute(&job, &b"1 2\n".to_vec().into(), &[], Company::Shared, NEVER)?;
+            let output = run.stdout_start(1024)?;
+            if output.trim_ascii() == b"3" && run.outcome.succeeded() {
+                return Ok(());
+            }
+            let said = format!("{}{}", String::from_utf8_lossy(&output), run.outcome.stderr);
+            Err(Error::fault(format!(
+                "{} cannot run even a trivial program here: {}\n{}",
+                language.name,
+                ending_in_words(&run.outcome, &job.limits),
+                clip(&said, 10, 200)
+            )))
+        })
+    }
+
+    /// What building the self-test leaves in the compiler's own cache. Each build gets a copy, as
+    /// a shared one would let one submission change another's.
+    pub(super) fn warm_folder(&self, language: &Arc<Language>, name: &str) -> Result<PathBuf> {
+        let runtime = self.runtime(language)?;
+        let key = Key::of(&("warm", runtime.digest));
+        self.builds.warm_folders.get(key, || {
+            let (entry, ()) = self.cache.entry_or_fill(Shelf::Builds, key, |draft| {
+                std::fs::create_dir(draft.join(name))?;
+                let Some(source) = self_test_source(language) else {
+                    return Ok(());
+                };
+                let workspace = Workspace::new(&self.cache, &source)?;
+                let compilation = Compilation {
+                    language,
+                    runtime: &runtime,
+                    view: &runtime.view,
+                    flags: flags(language, &runtime, Flavor::Contest, None),
+                    sources: vec![source.entry().name.clone()],
+                    limits: Limits {
+                        cpu: BUILD_LIMITS.cpu * 10,
+                        wall: BUILD_LIMITS.wall * 10,
+                        ..BUILD_LIMITS
+                    },
+                };
+                self.run_compiler(compilation, &workspace)?;
+                workspace.take(&format!("{name}/*"), draft)?;
+                Ok::<_, Error>(())
+            })?;
+            Ok(entry.join(name))
+        })
+    }
+}

@@ -1,0 +1,174 @@
+//! Runs a built program once: feeds it its input and keeps its output.
+
+use std::fs::{File, Permissions};
+use std::io::{self, BufReader, Read, Seek, Write};
+use std::os::fd::AsFd;
+use std::os::unix::fs::PermissionsExt;
+use std::time::Duration;
+
+use super::{Engine, Executable};
+use crate::cache::Data;
+use crate::error::{Error, Result};
+use crate::interrupt;
+use crate::problem::RunLimits;
+use crate::sandbox::{self, Company, Ending, Job, Limits, Outcome, SandboxError, Streams};
+use crate::units::{GIB, KIB, MIB};
+
+/// Output that may grow beyond this is kept on disk.
+const LARGEST_OUTPUT_IN_MEMORY: u64 = 64 * MIB;
+/// With less than this left, a failure may be the disk's doing.
+const NEARLY_FULL: u64 = MIB;
+
+/// Asked now and then whether the result is no longer wanted.
+pub type Cancelled<'a> = &'a (dyn Fn() -> bool + Sync);
+
+pub const NEVER: Cancelled = &|| false;
+
+pub struct Execution {
+    pub outcome: Outcome,
+    stdout: File,
+}
+
+impl Execution {
+    /// From its start.
+    pub fn stdout(&self) -> io::Result<BufReader<&File>> {
+        let length = self.stdout_length()?;
+        (&self.stdout).rewind()?;
+        Ok(BufReader::with_capacity(
+            length.clamp(1, 1 << 17) as usize,
+            &self.stdout,
+        ))
+    }
+
+    pub fn stdout_length(&self) -> io::Result<u64> {
+        Ok(self.stdout.metadata()?.len())
+    }
+
+    pub fn into_stdout(mut self) -> io::Result<File> {
+        self.stdout.rewind()?;
+        Ok(self.stdout)
+    }
+
+    pub fn stdout_start(&self, length: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.stdout()?.take(length).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+}
+
+impl Executable {
+    pub fn succeeded(&self, outcome: &Outcome) -> bool {
+        outcome.succeeded() || (self.any_exit_code && matches!(outcome.ending, Ending::Exited(_)))
+    }
+
+    /// Takes the cache's paths out of a crash report.
+    pub fn tidy(&self, stderr: &str) -> String {
+        stderr.replace(&format!("{}/", self.folder.display()), "")
+    }
+
+    /// The program is stopped at `limits`; a managed runtime gets its own memory on top.
+    pub fn job(&self, arguments: &[String], limits: RunLimits) -> Job {
+        let language = &self.language;
+        let memory = limits.memory + language.runtime_memory.map_or(0, |size| size.0);
+        // A runtime must notice the end of its stack before the kernel does. The JVM's most is 1 GiB.
+        let runtime_stack = limits.memory.min(GIB).min(sandbox::largest_stack() / 8 * 7);
+        let variables = self
+            .runtime
+            .toolchain
+            .variables()
+            .word("dir", self.folder.display())
+            .word("entry", &self.entry)
+            .word("memory_mib", (limits.memory / MIB).max(1))
+            .word("soft_memory_mib", (limits.memory / MIB * 3 / 4).max(1))
+            .word("stack_mib", (runtime_stack / MIB).max(1))
+            .word("stack_kib", runtime_stack / KIB);
+        let mut argv = variables.command(&language.run);
+        argv.extend_from_slice(arguments);
+        let mut env = self.runtime.toolchain.environment();
+        env.extend(variables.environment(&language.env));
+        Job {
+            argv,
+            env,
+            view: self.runtime.view.with(&self.folder),
+            build_folder: None,
+            limits: Limits {
+                cpu: limits.time,
+                wall: limits.time * 2 + Duration::from_secs(1),
+                memory,
+                stack: memory,
+                output: limits.output,
+            },
+        }
+    }
+}
+
+impl Engine {
+    /// `files` are readable as `/dev/fd/3` and up.
+    pub fn execute(
+        &self,
+        job: &Job,
+        input: &Data,
+        files: &[File],
+        company: Company,
+        cancelled: Cancelled,
+    ) -> Result<Execution> {
+        let stdin = open(input)?;
+        let stdout = self.capture_file(job.limits.output)?;
+        let streams = Streams {
+            stdin: stdin.as_fd(),
+            stdout: Some(stdout.as_fd()),
+            extra: &files.iter().map(AsFd::as_fd).collect::<Vec<_>>(),
+        };
+        let outcome = self.run_job(job, streams, company, cancelled)?;
+        Ok(Execution { outcome, stdout })
+    }
+
+    pub(super) fn run_job(
+        &self,
+        job: &Job,
+        streams: Streams,
+        company: Company,
+        cancelled: Cancelled,
+    ) -> Result<Outcome> {
+        let cancelled = || interrupt::requested() || cancelled();
+        self.sandbox
+            .run(job, streams, company, &cancelled)
+            .map_err(|error| match error {
+                SandboxError::Cancelled => Error::Cancelled,
+                SandboxError::Failed(reason) => {
+                    Error::fault(format!("the sandbox failed: {reason}"))
+                }
+            })
+    }
+
+    /// An empty, nameless file that can grow to `limit` bytes.
+    pub(super) fn capture_file(&self, limit: u64) -> io::Result<File> {
+        if limit <= LARGEST_OUTPUT_IN_MEMORY {
+            return sandbox::memory_file();
+        }
+        let file = tempfile::tempfile_in(self.cache.session())?;
+        // A run may be another user, and opens /dev/stdout anew.
+        file.set_permissions(Permissions::from_mode(0o666))?;
+        Ok(file)
+    }
+
+    /// Call before blaming a program for a failure, while its files still take their space.
+    pub(super) fn require_disk_space(&self) -> Result<()> {
+        if self.cache.free_space() < NEARLY_FULL {
+            return Err(io::Error::from(io::ErrorKind::StorageFull).into());
+        }
+        Ok(())
+    }
+}
+
+/// A file of the data that a run can read and cannot change.
+pub fn open(data: &Data) -> io::Result<File> {
+    if let Some(file) = data.open()? {
+        return Ok(file);
+    }
+    let mut file = sandbox::memory_file()?;
+    file.write_all(&data.bytes()?)?;
+    file.rewind()?;
+    sandbox::freeze(&file)?;
+    Ok(file)
+}

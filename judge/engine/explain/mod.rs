@@ -1,0 +1,167 @@
+//! Says why a run failed, in plain words and with the source line. It never changes a verdict.
+
+mod sanitizer;
+mod trace;
+
+use std::time::Duration;
+
+use super::execute::{Cancelled, Execution, NEVER};
+use super::{Engine, Executable, Explanation, Flavor, TestResult, Verdict};
+use crate::cache::{Data, Key, Shelf};
+use crate::error::{Error, Result};
+use crate::language::{Source, SourceFile};
+use crate::problem::{Problem, RunLimits};
+use crate::sandbox::Company;
+use crate::units::GIB;
+use serde::{Deserialize, Serialize};
+pub use trace::compile_error;
+
+/// Checks make right programs take up to ten times the time and half a gigabyte more.
+const CHECKED_TIME_FACTOR: u32 = 5;
+const CHECKED_TIME_MOST: Duration = Duration::from_secs(15);
+const CHECKED_EXTRA_MEMORY: u64 = GIB;
+
+const SANITIZER_OPTIONS: [&str; 2] = [
+    "ASAN_OPTIONS=detect_leaks=0:handle_abort=1:handle_sigill=1:alloc_dealloc_mismatch=0:print_legend=0",
+    "UBSAN_OPTIONS=print_stacktrace=1",
+];
+
+/// A cause, and where it lies among the files as they were built.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    text: String,
+    place: Option<(String, u32)>,
+}
+
+impl Finding {
+    fn new(text: impl Into<String>, place: Option<(&SourceFile, u32)>) -> Self {
+        Self {
+            text: text.into(),
+            place: place.map(|(file, line)| (file.name.clone(), line)),
+        }
+    }
+
+    pub fn into_explanation(mut self, source: &Source) -> Explanation {
+        self.text = source.with_own_names(&self.text);
+        self.located(source)
+    }
+
+    fn located(self, source: &Source) -> Explanation {
+        let place = self
+            .place
+            .and_then(|(name, line)| Some((source.file_called(&name)?, line)));
+        let text = self.text;
+        let Some((file, line)) = place else {
+            return Explanation::plain(text);
+        };
+        let name = file.path.file_name().unwrap_or_default().display();
+        Explanation {
+            text: match source.files.len() {
+                1 => format!("line {line}: {text}"),
+                _ => format!("{name}, line {line}: {text}"),
+            },
+            file: Some(file.path.display().to_string()),
+            line: Some(line),
+        }
+    }
+}
+
+impl Engine {
+    /// Falls back on the reason that the result already has.
+    pub fn explain(
+        &self,
+        problem: &Problem,
+        source: &Source,
+        input: &Data,
+        result: &TestResult,
+    ) -> Result<Explanation> {
+        let plain = Explanation::plain(&result.reason);
+        let is_stack = result.reason.starts_with(super::trial::OUT_OF_STACK);
+        let traced = (result.verdict == Verdict::Re)
+            .then(|| trace::crash(source, &result.stderr))
+            .flatten();
+        let finding = match (traced, result.verdict) {
+            (Some(traced), _) if traced.place.is_some() || source.language.sanitize.is_empty() => {
+                Some(traced)
+            }
+            (traced, Verdict::Re | Verdict::Wa) => {
+                self.checked_run(problem, source, input)?.or(traced)
+            }
+            (_, Verdict::Mle) if is_stack => self.checked_run(problem, source, input)?,
+            _ => None,
+        };
+        let Some(finding) = finding else {
+            return Ok(plain);
+        };
+        let mut explanation = finding.into_explanation(source);
+        if result.verdict == Verdict::Wa {
+            explanation.text = format!("{}, which may explain the wrong answer", explanation.text);
+        }
+        Ok(explanation)
+    }
+
+    /// What a build with run-time checks finds on this input.
+    fn checked_run(
+        &self,
+        problem: &Problem,
+        source: &Source,
+        input: &Data,
+    ) -> Result<Option<Finding>> {
+        if source.language.sanitize.is_empty() {
+            return Ok(None);
+        }
+        let limits = problem.limits.for_language(&source.language);
+        let key = Key::of(&("finding", self.source_key(source)?, input.digest, limits));
+        if let Some(known) = self
+            .cache
+            .record(Shelf::Verdicts, key)
+            .filter(|_| !self.settings.rerun)
+        {
+            return Ok(known);
+        }
+        let run = self
+            .build(source, Flavor::Sanitized)
+            .and_then(|built| match built.program {
+                Ok(program) => Ok(self.run_checked(problem, source, &program, input, NEVER)?.1),
+                Err(_) => Ok(None),
+            });
+        match run {
+            Ok(finding) => {
+                // Forgetting it costs only time.
+                let _ = self.cache.store(Shelf::Verdicts, key, &finding);
+                Ok(finding)
+            }
+            Err(Error::Cancelled) => Err(Error::Cancelled),
+            // The verdict stands without an explanation.
+            Err(_) => Ok(None),
+        }
+    }
+
+    /// Runs a [`Flavor::Sanitized`] build.
+    pub fn run_checked(
+        &self,
+        problem: &Problem,
+        source: &Source,
+        program: &Executable,
+        input: &Data,
+        cancelled: Cancelled,
+    ) -> Result<(Execution, Option<Finding>)> {
+        let own = problem.limits.for_language(&source.language);
+        let limits = RunLimits {
+            time: (own.time * CHECKED_TIME_FACTOR).min(CHECKED_TIME_MOST),
+            memory: own.memory * 4 + CHECKED_EXTRA_MEMORY,
+            ..own
+        };
+        let mut job = program.job(&[], limits);
+        // Frames are larger here. Overflow must still come before the memory limit, to be reported.
+        job.limits.stack = own.memory * 3;
+        job.env.extend(SANITIZER_OPTIONS.map(Into::into));
+        let run = self.execute(&job, input, &[], Company::Shared, cancelled)?;
+        let stderr = &run.outcome.stderr;
+        let finding = match program.succeeded(&run.outcome) {
+            true => None,
+            false => sanitizer::finding(source, stderr).or_else(|| trace::crash(source, stderr)),
+        };
+        Ok((run, finding))
+    }
+}

@@ -1,0 +1,312 @@
+//! Runs a problem's own programs: its reference, validator, generators and checker.
+//!
+//! They are confined like submissions, with wider limits. When one fails, that is a fault.
+
+use std::cell::Cell;
+use std::io::{BufWriter, Read, Seek, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Once};
+use std::time::Duration;
+
+use super::execute::{Cancelled, Execution, NEVER, open};
+use super::trial::ending_in_words;
+use super::{Engine, Executable, Flavor};
+use crate::cache::{Data, Key};
+use crate::error::{Error, Result};
+use crate::language::Source;
+use crate::problem::{Problem, Program, RunLimits};
+use crate::sandbox::{Company, Ending, Job, Limit};
+use crate::text::{clip, copy_without_cr, last_lines};
+use crate::units::{GIB, MIB};
+
+const LEAST_TIME: Duration = Duration::from_secs(10);
+const LEAST_MEMORY: u64 = 2 * GIB;
+/// What a generator may write. Larger tests can be stored as files.
+const LARGEST_INPUT: u64 = 256 * MIB;
+
+/// A reference's answer within a time that the caller chose.
+pub enum Answer {
+    Given(Vec<u8>),
+    TooSlow,
+}
+
+struct Helper<'a> {
+    role: &'static str,
+    source: &'a Source,
+    executable: Arc<Executable>,
+    job: Job,
+}
+
+impl Helper<'_> {
+    fn failure(&self, run: &Execution) -> Error {
+        let stderr = self.executable.tidy(&run.outcome.stderr);
+        let stderr = self.source.with_own_names(last_lines(&stderr, 12));
+        let ending = ending_in_words(&run.outcome, &self.job.limits);
+        let path = self.source.entry().path.display();
+        Error::fault(
+            format!(
+                "the {} {path} failed: {ending}\n{}",
+                self.role,
+                clip(&stderr, 12, 300)
+            )
+            .trim_end(),
+        )
+    }
+
+    fn succeeded(&self, run: &Execution) -> bool {
+        self.executable.succeeded(&run.outcome)
+    }
+
+    /// The exit code, unless it only says that an exception went uncaught.
+    fn chosen_exit_code(&self, run: &Execution) -> Option<i32> {
+        match run.outcome.ending {
+            Ending::Exited(0) => Some(0),
+            Ending::Exited(code) if !self.source.language.crashed(&run.outcome.stderr) => {
+                Some(code)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Engine {
+    pub fn program_key(&self, program: Option<&Program>) -> Result<Key> {
+        match program {
+            None => Ok(Key::of(&())),
+            Some(Program::Builtin { id, .. }) => Ok(Key::of(id)),
+            Some(Program::Source(source)) => self.source_key(source),
+        }
+    }
+
+    fn helper<'a>(
+        &self,
+        problem: &Problem,
+        role: &'static str,
+        source: &'a Source,
+        arguments: &[String],
+    ) -> Result<Helper<'a>> {
+        let executable = self
+            .build(source, Flavor::Contest)?
+            .program
+            .map_err(|log| {
+                let path = source.entry().path.display();
+                Error::fault(format!("the {role} {path} does not compile:\n{log}"))
+            })?;
+        let own = problem.limits.for_language(&source.language);
+        let limits = RunLimits {
+            time: (own.time * 3).max(LEAST_TIME),
+            memory: own.memory.max(LEAST_MEMORY),
+            output: if role == "generator" {
+                LARGEST_INPUT
+            } else {
+                own.output
+            },
+        };
+        Ok(Helper {
+            role,
+            source,
+            job: executable.job(arguments, limits),
+            executable,
+        })
+    }
+
+    /// Builds the programs ahead, so that a failure shows before any other work.
+    pub fn require_builds(&self, problem: &Problem) -> Result<()> {
+        problem
+            .sources()
+            .try_for_each(|source| self.helper(problem, "program", source, &[]).map(drop))
+    }
+
+    /// The reference's output, which may be too large for memory.
+    pub fn answer(&self, problem: &Problem, input: &Data) -> Result<Box<dyn Read>> {
+        match reference(problem)? {
+            Program::Builtin { id, builtin } => {
+                let answer = run_builtin(id, input, builtin.solve)?;
+                Ok(Box::new(std::io::Cursor::new(answer)))
+            }
+            Program::Source(source) => {
+                let helper = self.helper(problem, "reference", source, &[])?;
+                let run = self.execute(&helper.job, input, &[], Company::Shared, NEVER)?;
+                if !helper.succeeded(&run) {
+                    return Err(helper.failure(&run));
+                }
+                Ok(Box::new(run.into_stdout()?))
+            }
+        }
+    }
+
+    /// For a brute force, which is expected to be too slow for large inputs.
+    pub fn answer_within(
+        &self,
+        problem: &Problem,
+        input: &Data,
+        time: Duration,
+        cancelled: Cancelled,
+    ) -> Result<Answer> {
+        let Program::Source(source) = reference(problem)? else {
+            return Ok(Answer::Given(read_all(self.answer(problem, input)?)?));
+        };
+        let mut helper = self.helper(problem, "reference", source, &[])?;
+        helper.job.limits.cpu = time;
+        let run = self.execute(&helper.job, input, &[], Company::Shared, cancelled)?;
+        match run.outcome.ending {
+            _ if helper.succeeded(&run) => Ok(Answer::Given(read_all(run.stdout()?)?)),
+            Ending::Exceeded(Limit::Cpu | Limit::Memory) => Ok(Answer::TooSlow),
+            _ => Err(helper.failure(&run)),
+        }
+    }
+
+    /// The extra validator's objection, if it has one. It exits with 0 or 42 for a valid input.
+    pub fn objection(&self, problem: &Problem, input: &Data) -> Result<Option<String>> {
+        match &problem.validator {
+            None => Ok(None),
+            Some(Program::Builtin { id, builtin }) => run_builtin(id, input, |text| {
+                builtin.validate.and_then(|validate| validate(text).err())
+            }),
+            Some(Program::Source(source)) => {
+                let helper = self.helper(problem, "validator", source, &[])?;
+                let run = self.execute(&helper.job, input, &[], Company::Shared, NEVER)?;
+                match run.outcome.ending {
+                    Ending::Exited(0 | 42) => Ok(None),
+                    // A failed assertion is how many validators object.
+                    Ending::Exited(_) | Ending::Signalled(libc::SIGABRT) => {
+                        let said = message(&run, "the validator refused it")?;
+                        let is_trace = source.language.crashed(&said);
+                        Ok(Some(if is_trace {
+                            last_lines(&said, 1).to_owned()
+                        } else {
+                            said
+                        }))
+                    }
+                    _ => Err(helper.failure(&run)),
+                }
+            }
+        }
+    }
+
+    /// The seed is the generator's only argument.
+    pub fn generate(&self, problem: &Problem, generator: &Program, seed: u64) -> Result<Vec<u8>> {
+        let nothing = Data::from(Vec::new());
+        match generator {
+            Program::Builtin { id, builtin } => {
+                let text = run_builtin(id, &nothing, |_| {
+                    builtin.generate.map(|generate| generate(seed))
+                })?;
+                Ok(text.unwrap_or_default().into())
+            }
+            Program::Source(source) => {
+                let helper = self.helper(problem, "generator", source, &[seed.to_string()])?;
+                let run = self.execute(&helper.job, &nothing, &[], Company::Shared, NEVER)?;
+                if !helper.succeeded(&run) {
+                    return Err(helper
+                        .failure(&run)
+                        .during(format_args!("with the seed {seed}")));
+                }
+                read_all(run.stdout()?)
+            }
+        }
+    }
+
+    /// The checker's objection to an output, if it has one.
+    pub(super) fn check(
+        &self,
+        problem: &Problem,
+        checker: &Program,
+        [input, answer]: [&Data; 2],
+        submission: &Execution,
+    ) -> Result<Option<String>> {
+        let source = match checker {
+            Program::Source(source) => source,
+            Program::Builtin { id, builtin } => {
+                let (output, answer) = (read_all(submission.stdout()?)?, answer.bytes()?);
+                let [output, answer] = [&output[..], &answer].map(String::from_utf8_lossy);
+                let check = |input: &str| {
+                    builtin
+                        .check
+                        .and_then(|check| check(input, &output, &answer).err())
+                };
+                return run_builtin(id, input, check);
+            }
+        };
+        // CRLF passes the built-in comparisons, so it must not fail here.
+        let mut output = self.capture_file(submission.stdout_length()?)?;
+        let mut writer = BufWriter::new(&output);
+        copy_without_cr(submission.stdout()?, &mut writer)?;
+        writer.flush()?;
+        drop(writer);
+        output.rewind()?;
+        let helper = self.helper(
+            problem,
+            "checker",
+            source,
+            &[3, 4, 5].map(|fd| format!("/dev/fd/{fd}")),
+        )?;
+        let files = [open(input)?, output, open(answer)?];
+        let run = self.execute(
+            &helper.job,
+            &Vec::new().into(),
+            &files,
+            Company::Shared,
+            NEVER,
+        )?;
+        match helper.chosen_exit_code(&run) {
+            Some(0) => Ok(None),
+            // Wrong answer, wrong format, extra output and early end, as testlib numbers them.
+            Some(1 | 2 | 4 | 8) => message(&run, "the checker rejected the output").map(Some),
+            _ => Err(helper.failure(&run)),
+        }
+    }
+}
+
+fn reference(problem: &Problem) -> Result<&Program> {
+    problem.reference.as_ref().ok_or_else(|| {
+        Error::usage(format!("{} has no reference", problem.name))
+            .help("name a solution in problem.toml: reference = \"reference.rs\"")
+    })
+}
+
+pub fn read_all(mut from: impl Read) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    from.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// What the program said, on either stream.
+fn message(run: &Execution, otherwise: &str) -> Result<String> {
+    let stdout = run.stdout_start(4096)?;
+    let said = [
+        &*run.outcome.stderr,
+        &String::from_utf8_lossy(&stdout),
+        otherwise,
+    ]
+    .map(|it| clip(it.trim(), 20, 300));
+    Ok(said
+        .into_iter()
+        .find(|text| !text.is_empty())
+        .unwrap_or_default())
+}
+
+/// A built-in program panics on an input that its own problem does not allow. That is a fault of
+/// the problem that borrowed it, and no crash of ours.
+fn run_builtin<T>(id: &str, input: &Data, program: impl FnOnce(&str) -> T) -> Result<T> {
+    thread_local!(static IN_BUILTIN: Cell<bool> = const { Cell::new(false) });
+    static QUIETEN: Once = Once::new();
+    QUIETEN.call_once(|| {
+        let usual = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if !IN_BUILTIN.get() {
+                usual(panic);
+            }
+        }));
+    });
+    let bytes = input.bytes()?;
+    let text = String::from_utf8_lossy(&bytes);
+    IN_BUILTIN.set(true);
+    let result = panic::catch_unwind(AssertUnwindSafe(|| program(&text)));
+    IN_BUILTIN.set(false);
+    result.map_err(|_| {
+        Error::fault(format!(
+            "builtin:{id} cannot take this input; `judge validate -p {id}` says why"
+        ))
+    })
+}

@@ -1,0 +1,171 @@
+//! Verdicts and results. [`Judged`] is an element of `results` in the JSON report, so its fields are
+//! a promise: add to them, and rename none.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::compare::Mismatch;
+use crate::sandbox::{Ending, Level};
+use crate::units::rounded;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Verdict {
+    Ac,
+    Wa,
+    Tle,
+    Mle,
+    Ole,
+    Re,
+    Ce,
+    Je,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_uppercase())
+    }
+}
+
+/// One run on one test, as the cache keeps it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TestResult {
+    pub verdict: Verdict,
+    /// `None` for a JE.
+    pub ending: Option<Ending>,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: u64,
+    /// Why it failed, in a sentence. This and the rest are empty for AC.
+    pub reason: String,
+    pub mismatch: Option<Box<Mismatch>>,
+    /// The start of the output, where there is no mismatch to show.
+    pub output: String,
+    pub stderr: String,
+}
+
+impl TestResult {
+    pub fn fault(reason: String) -> Self {
+        Self {
+            verdict: Verdict::Je,
+            ending: None,
+            cpu: Duration::ZERO,
+            wall: Duration::ZERO,
+            memory: 0,
+            reason,
+            mismatch: None,
+            output: String::new(),
+            stderr: String::new(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Judged,
+    Unreadable,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Judged {
+    pub submission: String,
+    pub problem: String,
+    pub language: Option<String>,
+    pub status: Status,
+    pub sandbox: Level,
+    pub tests_hash: Option<String>,
+    pub verdict: Option<Verdict>,
+    #[serde(serialize_with = "optional_points")]
+    pub score: Option<f64>,
+    #[serde(serialize_with = "points")]
+    pub max_score: f64,
+    pub cached: bool,
+    pub explanation: Option<Explanation>,
+    pub compiler_output: Option<String>,
+    pub failure: Option<Failure>,
+    pub groups: Vec<GroupScore>,
+    pub tests: Vec<TestReport>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Explanation {
+    pub text: String,
+    pub file: Option<String>,
+    pub line: Option<u32>,
+}
+
+impl Explanation {
+    pub fn plain(text: impl Into<String>) -> Self {
+        Self {
+            text: text.into(),
+            file: None,
+            line: None,
+        }
+    }
+}
+
+/// The test that gave the verdict. Long texts are cut.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Failure {
+    pub test: String,
+    pub sample: bool,
+    pub reason: String,
+    pub input: String,
+    pub input_bytes: u64,
+    pub mismatch: Option<Box<Mismatch>>,
+    pub output: String,
+    pub stderr: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GroupScore {
+    pub name: String,
+    #[serde(serialize_with = "points")]
+    pub score: f64,
+    #[serde(serialize_with = "points")]
+    pub max_score: f64,
+}
+
+/// All but the name is null for a test that was not run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TestReport {
+    pub name: String,
+    pub verdict: Option<Verdict>,
+    pub cpu_ms: Option<f64>,
+    pub wall_ms: Option<f64>,
+    pub memory_kib: Option<u64>,
+}
+
+impl TestReport {
+    pub fn new(name: &str, result: Option<&TestResult>) -> Self {
+        let measured = result.filter(|result| result.ending.is_some());
+        let milliseconds = |time: Duration| rounded(time.as_secs_f64() * 1e3, 3);
+        Self {
+            name: name.to_owned(),
+            verdict: result.map(|result| result.verdict),
+            cpu_ms: measured.map(|result| milliseconds(result.cpu)),
+            wall_ms: measured.map(|result| milliseconds(result.wall)),
+            memory_kib: measured.map(|result| result.memory / 1024),
+        }
+    }
+}
+
+/// Whole points are written as `30`, not `30.0`.
+fn points<S: Serializer>(points: &f64, to: S) -> Result<S::Ok, S::Error> {
+    let points = rounded(*points, 6);
+    if points.fract() == 0.0 {
+        to.serialize_i64(points as i64)
+    } else {
+        to.serialize_f64(points)
+    }
+}
+
+fn optional_points<S: Serializer>(value: &Option<f64>, to: S) -> Result<S::Ok, S::Error> {
+    match value {
+        Some(value) => points(value, to),
+        None => to.serialize_none(),
+    }
+}

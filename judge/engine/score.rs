@@ -1,0 +1,136 @@
+//! Scores, and which tests can still change a result.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use super::{Test, Verdict};
+use crate::problem::{Group, Scoring};
+
+const NONE: usize = usize::MAX;
+
+/// The earliest failures seen so far. Workers share one; a test is judged only by failures before
+/// it, so the order in which they finish changes nothing.
+pub struct Standing<'a> {
+    groups: &'a [Group],
+    tests: &'a [Test],
+    run_all: bool,
+    first_failure: AtomicUsize,
+    first_fault: AtomicUsize,
+    first_failure_in: Vec<AtomicUsize>,
+}
+
+impl<'a> Standing<'a> {
+    pub fn new(groups: &'a [Group], tests: &'a [Test], run_all: bool) -> Self {
+        Self {
+            groups,
+            tests,
+            run_all,
+            first_failure: NONE.into(),
+            first_fault: NONE.into(),
+            first_failure_in: groups.iter().map(|_| NONE.into()).collect(),
+        }
+    }
+
+    pub fn record(&self, test: usize, verdict: Verdict) {
+        if verdict == Verdict::Ac {
+            return;
+        }
+        self.first_failure.fetch_min(test, Relaxed);
+        if verdict == Verdict::Je {
+            self.first_fault.fetch_min(test, Relaxed);
+        }
+        for group in &self.tests[test].groups {
+            self.first_failure_in[*group].fetch_min(test, Relaxed);
+        }
+    }
+
+    /// Whether the test can change the verdict or the score.
+    pub fn needs(&self, test: usize) -> bool {
+        let is_clean = |group: &usize| self.first_failure_in[*group].load(Relaxed) >= test;
+        let can_score = |index: usize| {
+            let group = &self.groups[index];
+            group.points > 0.0
+                && group.depends.iter().all(is_clean)
+                && (group.scoring == Scoring::PerTest || is_clean(&index))
+        };
+        let matters = |group: &usize| {
+            let mut dependents =
+                (0..self.groups.len()).filter(|it| self.groups[*it].depends.contains(group));
+            can_score(*group) || dependents.any(can_score)
+        };
+        self.run_all
+            || self.first_failure.load(Relaxed) >= test
+            || (self.first_fault.load(Relaxed) >= test
+                && self.tests[test].groups.iter().any(matters))
+    }
+
+    /// The test that gives the verdict: the first JE, or else the first failure.
+    pub fn deciding_test(&self) -> Option<usize> {
+        let firsts = [&self.first_fault, &self.first_failure];
+        firsts
+            .into_iter()
+            .map(|first| first.load(Relaxed))
+            .find(|test| *test != NONE)
+    }
+}
+
+/// Each group's points, given which tests passed.
+pub fn group_scores(groups: &[Group], tests: &[Test], passed: impl Fn(usize) -> bool) -> Vec<f64> {
+    let mut counts = vec![(0, 0); groups.len()];
+    for (index, test) in tests.iter().enumerate() {
+        for group in &test.groups {
+            counts[*group].0 += usize::from(passed(index));
+            counts[*group].1 += 1;
+        }
+    }
+    let is_complete = |group: &usize| counts[*group].0 == counts[*group].1;
+    let score = |(index, group): (usize, &Group)| match group.scoring {
+        _ if !group.depends.iter().all(is_complete) => 0.0,
+        _ if is_complete(&index) => group.points,
+        Scoring::AllOrNothing => 0.0,
+        Scoring::PerTest => group.points * counts[index].0 as f64 / counts[index].1 as f64,
+    };
+    groups.iter().enumerate().map(score).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 3000, ..crate::seeded_cases() })]
+
+        #[test]
+        fn skipping_changes_neither_score_nor_verdict(
+            shapes in proptest::collection::vec((0..3u8, any::<bool>(), any::<bool>()), 3),
+            outcomes in proptest::collection::vec((0..8usize, proptest::bool::weighted(0.7)), 1..10),
+        ) {
+            let groups: Vec<_> = shapes.iter().enumerate().map(|(index, &(points, per_test, depends))| Group {
+                scoring: if per_test { Scoring::PerTest } else { Scoring::AllOrNothing },
+                depends: if depends { (0..index).collect() } else { Vec::new() },
+                ..Group::whole(points.into())
+            }).collect();
+            let tests: Vec<_> = outcomes.iter().map(|(members, _)| Test {
+                name: String::new(),
+                is_sample: false,
+                groups: (0..3).filter(|group| members >> group & 1 == 1).collect(),
+                input: Vec::new().into(),
+                answer: Vec::new().into(),
+            }).collect();
+            let standing = Standing::new(&groups, &tests, false);
+            let passed: Vec<_> = outcomes.iter().enumerate().map(|(index, (_, passes))| {
+                let is_run = standing.needs(index);
+                if is_run && !passes {
+                    standing.record(index, Verdict::Wa);
+                }
+                is_run && *passes
+            }).collect();
+            prop_assert_eq!(standing.deciding_test(), outcomes.iter().position(|it| !it.1));
+            prop_assert_eq!(
+                group_scores(&groups, &tests, |test| passed[test]),
+                group_scores(&groups, &tests, |test| outcomes[test].1)
+            );
+        }
+    }
+}

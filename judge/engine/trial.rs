@@ -1,0 +1,270 @@
+//! One submission on one test: from how its process ended to a verdict.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::execute::{Cancelled, Execution};
+use super::{Engine, Executable, TestResult, Verdict, cores};
+use crate::cache::Data;
+use crate::compare;
+use crate::error::Result;
+use crate::problem::{Checker, Problem, RunLimits};
+use crate::sandbox::{
+    self, Company, Ending, Job, Limit, Limits, MAX_THREADS, Outcome, SCRATCH_BYTES,
+};
+use crate::units::{Size, Time};
+
+pub const OUT_OF_STACK: &str = "stack exhausted: the recursion is too deep, or never ends";
+const KEPT_OUTPUT: u64 = 1024;
+const KEPT_STDERR: usize = 4096;
+
+/// A built submission, ready to be run on a problem's tests.
+pub struct Contestant<'a> {
+    pub problem: &'a Problem,
+    pub(super) executable: Arc<Executable>,
+    pub(super) limits: RunLimits,
+    /// Lets the program run on past its time limit, to learn whether it was near.
+    pub(super) job: Job,
+}
+
+impl Engine {
+    pub fn contestant<'a>(
+        &self,
+        problem: &'a Problem,
+        executable: Arc<Executable>,
+    ) -> Contestant<'a> {
+        let limits = problem.limits.for_language(&executable.language);
+        let mut job = executable.job(&[], limits);
+        job.limits.cpu += self.near_margin(limits.time);
+        Contestant {
+            problem,
+            executable,
+            limits,
+            job,
+        }
+    }
+
+    /// How much slower neighbours can make a program, through shared caches and shared cores.
+    fn near_margin(&self, limit: Duration) -> Duration {
+        match self.jobs() {
+            1 => limit / 4,
+            jobs if jobs <= cores() => (limit / 2).max(limit.min(Duration::from_secs(1))),
+            _ => limit,
+        }
+    }
+
+    pub fn try_test(
+        &self,
+        contestant: &Contestant,
+        input: &Data,
+        answer: &Data,
+        cancelled: Cancelled,
+    ) -> Result<TestResult> {
+        let run = self.measure(contestant, input, cancelled)?;
+        let mut result = TestResult {
+            verdict: Verdict::Ac,
+            ending: Some(run.outcome.ending),
+            cpu: run.outcome.cpu,
+            wall: run.outcome.wall,
+            memory: run.outcome.memory,
+            ..TestResult::fault(String::new())
+        };
+        match contestant.abnormal_end(&run.outcome) {
+            Some((verdict, reason)) => (result.verdict, result.reason) = (verdict, reason),
+            None => self.judge_output(contestant.problem, [input, answer], &run, &mut result)?,
+        }
+        if result.verdict == Verdict::Ac {
+            return Ok(result);
+        }
+        self.require_disk_space()?;
+        let language = &contestant.executable.language;
+        if matches!(result.verdict, Verdict::Re | Verdict::Mle) && !language.is_native() {
+            self.self_test(language, contestant.limits)?;
+        }
+        if result.mismatch.is_none() {
+            result.output = String::from_utf8_lossy(&run.stdout_start(KEPT_OUTPUT)?).into_owned();
+        }
+        result.stderr = both_ends(&contestant.executable.tidy(&run.outcome.stderr));
+        Ok(result)
+    }
+
+    /// A run that ends just over the time limit is repeated with nothing else of ours running.
+    /// Load can only slow a program down, so one within the limit needs no second look.
+    fn measure(
+        &self,
+        contestant: &Contestant,
+        input: &Data,
+        cancelled: Cancelled,
+    ) -> Result<Execution> {
+        let first = self.execute(&contestant.job, input, &[], Company::Shared, cancelled)?;
+        let was_stopped = matches!(
+            first.outcome.ending,
+            Ending::Exceeded(Limit::Cpu | Limit::Idle)
+        );
+        if first.outcome.cpu <= contestant.limits.time || was_stopped {
+            return Ok(first);
+        }
+        let mut job = contestant.job.clone();
+        job.limits.cpu = contestant.limits.time;
+        let second = self.execute(&job, input, &[], Company::Alone, cancelled)?;
+        Ok(if second.outcome.cpu <= contestant.limits.time {
+            second
+        } else {
+            first
+        })
+    }
+
+    fn judge_output(
+        &self,
+        problem: &Problem,
+        test: [&Data; 2],
+        run: &Execution,
+        result: &mut TestResult,
+    ) -> Result<()> {
+        let [_, answer] = test;
+        match &problem.checker {
+            Checker::Compare(rule) => {
+                if let Some(difference) = compare::compare(answer.reader()?, run.stdout()?, *rule)?
+                {
+                    let (reason, mismatch) =
+                        compare::describe(answer.reader()?, run.stdout()?, difference, *rule)?;
+                    (result.verdict, result.reason) = (Verdict::Wa, reason);
+                    result.mismatch = Some(Box::new(mismatch));
+                }
+            }
+            Checker::Program(checker) => {
+                if let Some(reason) = self.check(problem, checker, test, run)? {
+                    (result.verdict, result.reason) = (Verdict::Wa, reason);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Contestant<'_> {
+    /// Text from the program chooses only between verdicts that all score nothing.
+    fn abnormal_end(&self, outcome: &Outcome) -> Option<(Verdict, String)> {
+        let language = &self.executable.language;
+        let stated = Limits {
+            cpu: self.limits.time,
+            memory: self.limits.memory,
+            ..self.job.limits
+        };
+        let words = ending_in_words(outcome, &stated);
+        let too_much = |what| {
+            format!(
+                "{what} more than the memory limit of {}",
+                Size(stated.memory)
+            )
+        };
+        Some(match outcome.ending {
+            Ending::Exceeded(Limit::Cpu | Limit::Idle) => (Verdict::Tle, words),
+            _ if outcome.cpu > stated.cpu => {
+                let (used, limit) = (Time(outcome.cpu), Time(stated.cpu));
+                (
+                    Verdict::Tle,
+                    format!("took {used} of CPU time, over the limit of {limit}"),
+                )
+            }
+            _ if self.executable.succeeded(outcome) => return None,
+            Ending::Exceeded(Limit::Memory) if outcome.stack > outcome.memory / 2 => {
+                (Verdict::Mle, format!("{OUT_OF_STACK} ({words})"))
+            }
+            Ending::Exceeded(Limit::Memory) => (Verdict::Mle, words),
+            Ending::Exceeded(Limit::Output | Limit::Scratch) => (Verdict::Ole, words),
+            _ if language.ran_out_of_stack(&outcome.stderr) => (Verdict::Re, OUT_OF_STACK.into()),
+            _ if language.ran_out_of_memory(&outcome.stderr) => {
+                (Verdict::Mle, too_much("asked for"))
+            }
+            Ending::Signalled(libc::SIGSEGV) if self.cannot_be_loaded() => {
+                (Verdict::Mle, too_much("its static arrays need far"))
+            }
+            Ending::Signalled(libc::SIGSEGV) if outcome.stack > self.stack() / 4 * 3 => {
+                (Verdict::Re, OUT_OF_STACK.into())
+            }
+            _ => (Verdict::Re, words),
+        })
+    }
+
+    fn stack(&self) -> u64 {
+        self.job.limits.stack.min(sandbox::largest_stack())
+    }
+
+    /// Linux kills a program at its start when its static data exceeds all of the machine's memory.
+    fn cannot_be_loaded(&self) -> bool {
+        let reserved = self
+            .executable
+            .language
+            .is_native()
+            .then(|| static_size(&self.job.argv[0]));
+        reserved
+            .flatten()
+            .zip(sandbox::available_memory())
+            .is_some_and(|(needs, has)| needs > has)
+    }
+}
+
+/// The largest segment of a 64-bit little-endian ELF file.
+fn static_size(program: &str) -> Option<u64> {
+    use std::os::unix::fs::FileExt;
+    let mut start = [0; 2048];
+    std::fs::File::open(program)
+        .ok()?
+        .read_at(&mut start, 0)
+        .ok()?;
+    let word = |at: usize| Some(u64::from_le_bytes(*start.get(at..)?.first_chunk()?));
+    let table = usize::from(u16::try_from(word(0x20)?).ok()?);
+    let sizes = (0..usize::from(start[0x38])).filter_map(|segment| word(table + segment * 56 + 40));
+    sizes
+        .max()
+        .filter(|_| start.starts_with(b"\x7fELF\x02\x01"))
+}
+
+pub fn ending_in_words(outcome: &Outcome, limits: &Limits) -> String {
+    match outcome.ending {
+        Ending::Exited(code) => format!("exited with code {code}"),
+        Ending::Signalled(signal) => {
+            let name = signal_hook::low_level::signal_name(signal)
+                .map_or(format!("signal {signal}"), Into::into);
+            let meaning = match signal {
+                libc::SIGSEGV | libc::SIGBUS => "crashed on an invalid memory access",
+                libc::SIGABRT => "aborted, as after a failed assertion or an uncaught exception",
+                libc::SIGFPE => "crashed on a division by zero",
+                libc::SIGILL | libc::SIGTRAP => {
+                    "crashed on an illegal instruction, as when a function lacks its `return`"
+                }
+                _ => "was ended by a signal",
+            };
+            format!("{meaning} ({name})")
+        }
+        Ending::Exceeded(Limit::Cpu) => format!("ran past the time limit of {}", Time(limits.cpu)),
+        Ending::Exceeded(Limit::Idle) => format!(
+            "was idle: it slept or waited for {} while using {} of CPU time",
+            Time(outcome.wall.saturating_sub(outcome.cpu)),
+            Time(outcome.cpu)
+        ),
+        Ending::Exceeded(Limit::Memory) => {
+            format!("went over the memory limit of {}", Size(limits.memory))
+        }
+        Ending::Exceeded(Limit::Output) => format!(
+            "printed more than the output limit of {}",
+            Size(limits.output)
+        ),
+        Ending::Exceeded(Limit::Scratch) => format!(
+            "wrote more than {} of files, or too many",
+            Size(SCRATCH_BYTES)
+        ),
+        Ending::Exceeded(Limit::Threads) => format!("had more than {MAX_THREADS} threads at once"),
+    }
+}
+
+/// Java names the exception first and Python last, so both ends of a long report are kept.
+fn both_ends(stderr: &str) -> String {
+    if stderr.len() <= KEPT_STDERR {
+        return stderr.to_owned();
+    }
+    let head = &stderr[..stderr.floor_char_boundary(KEPT_STDERR / 2)];
+    let tail = &stderr[stderr.ceil_char_boundary(stderr.len() - KEPT_STDERR / 2)..];
+    format!("{head}\n…\n{tail}")
+}

@@ -1,0 +1,225 @@
+//! Finds problems by what the user calls them, and loads each once.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::files::{Files, bundled_ids, list_folder};
+use super::load::load;
+use super::{Overrides, Problem, stored};
+use crate::error::{Error, Result, closest};
+use crate::language::SourceOptions;
+use crate::text::natural_order;
+
+pub const SPEC_FILE: &str = "problem.toml";
+const LOCAL_PROBLEMS: &str = "problems";
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Origin {
+    /// A folder with a `problem.toml`.
+    Spec(PathBuf),
+    /// A folder of input and answer files.
+    Tests(PathBuf),
+    Bundled(String),
+}
+
+impl Origin {
+    /// A folder that holds a spec or tests, else a name under `./problems`, else a bundled id.
+    pub fn named(name: &Path) -> Result<Self> {
+        let spec_given = name.ends_with(SPEC_FILE) && name.is_file();
+        let folder = if spec_given {
+            name.parent()
+                .filter(|it| *it != "")
+                .unwrap_or(Path::new("."))
+        } else {
+            name
+        };
+        if folder.join(SPEC_FILE).is_file() {
+            return Ok(Self::Spec(folder.to_owned()));
+        }
+        let listed = name
+            .to_str()
+            .and_then(|name| Self::listed(name.trim_end_matches('/')));
+        match (holds_tests(folder), listed) {
+            (Ok(true), _) => Ok(Self::Tests(folder.to_owned())),
+            (_, Some(listed)) => Ok(listed),
+            (Err(error), None) if folder.is_dir() => Err(error),
+            _ => Err(unknown(name)),
+        }
+    }
+
+    /// The problem that a submission's path or a leading id in its name points to.
+    pub fn of_submission(path: &Path) -> Option<Self> {
+        let absolute = path.canonicalize().ok()?;
+        let listed = |path: &Path| Self::listed(path.file_name()?.to_str()?);
+        let with_leading_id = |path: &Path| {
+            let stem = path.file_stem()?.to_str()?;
+            let word = stem.split(|it: char| !it.is_alphanumeric()).next()?;
+            let number = stem.split(|it: char| !it.is_ascii_digit()).next()?;
+            [stem, word, number].into_iter().find_map(Self::listed)
+        };
+        let with_spec = |folder: &Path| {
+            let here = std::env::current_dir().unwrap_or_default();
+            let short = folder
+                .strip_prefix(&here)
+                .map_or(folder.to_owned(), |it| Path::new(".").join(it));
+            folder
+                .join(SPEC_FILE)
+                .is_file()
+                .then_some(Self::Spec(short))
+        };
+        let mut folders = absolute.ancestors();
+        folders
+            .find_map(|folder| with_spec(folder).or_else(|| listed(folder)))
+            .or_else(|| absolute.ancestors().take(2).find_map(with_leading_id))
+    }
+
+    /// Those under `./problems`, and the bundled ones that they do not replace.
+    pub fn all() -> Vec<Self> {
+        all_names()
+            .iter()
+            .filter_map(|name| Self::listed(name))
+            .collect()
+    }
+
+    pub fn folder(&self) -> Option<&Path> {
+        match self {
+            Self::Spec(folder) | Self::Tests(folder) => Some(folder),
+            Self::Bundled(_) => None,
+        }
+    }
+
+    /// What to give to `-p` for it.
+    pub fn argument(&self) -> String {
+        match self {
+            Self::Spec(folder) | Self::Tests(folder) => folder.display().to_string(),
+            Self::Bundled(id) => id.clone(),
+        }
+    }
+
+    fn listed(name: &str) -> Option<Self> {
+        let local = Path::new(LOCAL_PROBLEMS).join(name);
+        if name.is_empty() || name.starts_with('.') {
+            None
+        } else if local.join(SPEC_FILE).is_file() {
+            Some(Self::Spec(local))
+        } else if holds_tests(&local).unwrap_or(false) {
+            Some(Self::Tests(local))
+        } else {
+            Files::Bundled(name)
+                .get(SPEC_FILE)
+                .map(|_| Self::Bundled(name.to_owned()))
+        }
+    }
+}
+
+/// A learner's lone `input.txt` does not make their source folder a problem.
+fn holds_tests(folder: &Path) -> Result<bool> {
+    let paired = stored::pair(list_folder(folder, Path::new("/"))?)?;
+    Ok(paired.tests.iter().any(|test| test.answer.is_some()))
+}
+
+fn all_names() -> Vec<String> {
+    let local = fs::read_dir(LOCAL_PROBLEMS).into_iter().flatten().flatten();
+    let mut names: Vec<_> = local
+        .filter_map(|entry| entry.file_name().into_string().ok())
+        .collect();
+    names.extend(bundled_ids());
+    names.sort_by(|a, b| natural_order(a, b));
+    names.dedup();
+    names
+}
+
+fn unknown(name: &Path) -> Error {
+    if name.is_dir() {
+        return Error::usage(format!(
+            "{} holds neither a {SPEC_FILE} nor tests",
+            name.display()
+        ))
+        .help("tests are pairs such as 1.in and 1.ans; `judge new` starts a problem");
+    }
+    let name = name.to_string_lossy();
+    let names = all_names();
+    let guess = closest(&name, names.iter().map(String::as_str));
+    let guess = guess
+        .map(|meant| format!("did you mean `{meant}`? "))
+        .unwrap_or_default();
+    Error::usage(format!("there is no problem `{name}`"))
+        .help(format!("{guess}`judge list` shows them all"))
+}
+
+pub struct Catalog<'a> {
+    options: SourceOptions<'a>,
+    overrides: Overrides,
+    loaded: HashMap<Origin, Arc<Problem>>,
+    /// What the user should hear about the files that were read.
+    pub notes: Vec<String>,
+}
+
+impl<'a> Catalog<'a> {
+    pub fn new(options: SourceOptions<'a>, overrides: Overrides) -> Self {
+        Self {
+            // `--lang` speaks of submissions, not of a problem's own programs.
+            options: SourceOptions {
+                language: None,
+                ..options
+            },
+            overrides,
+            loaded: HashMap::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    pub fn get(&mut self, origin: &Origin) -> Result<Arc<Problem>> {
+        if !self.loaded.contains_key(origin) {
+            let problem = self.load(origin)?;
+            self.loaded.insert(origin.clone(), Arc::new(problem));
+        }
+        Ok(self.loaded[origin].clone())
+    }
+
+    /// A copy of its own, for a caller that changes it.
+    pub fn load(&mut self, origin: &Origin) -> Result<Problem> {
+        let problem = match origin {
+            Origin::Bundled(id) => load(id, &Files::Bundled(id), self.options, &mut self.notes)?,
+            Origin::Spec(folder) | Origin::Tests(folder) => {
+                let real = folder
+                    .canonicalize()
+                    .map_err(|error| Error::unreadable(folder, error))?;
+                let name = real.file_name().unwrap_or_default().to_string_lossy();
+                let mut problem = match origin {
+                    Origin::Spec(_) => {
+                        load(&name, &Files::Folder(folder), self.options, &mut self.notes)?
+                    }
+                    _ => plain_tests(&name, folder)?,
+                };
+                problem.folder = Some(real);
+                problem
+            }
+        };
+        self.finish(problem)
+    }
+
+    /// Applies the command line's overrides.
+    pub fn finish(&mut self, mut problem: Problem) -> Result<Problem> {
+        self.overrides.apply(&mut problem, self.options)?;
+        self.notes
+            .extend(problem.sources().flat_map(|source| source.notes.clone()));
+        Ok(problem)
+    }
+}
+
+fn plain_tests(name: &str, folder: &Path) -> Result<Problem> {
+    let mut problem = Problem::bare(name);
+    problem.stored = stored::pair(list_folder(folder, Path::new("/"))?)?.tests;
+    for test in &mut problem.stored {
+        test.is_sample = test
+            .name
+            .split('/')
+            .rev()
+            .skip(1)
+            .any(|it| matches!(it, "sample" | "samples"));
+    }
+    Ok(problem)
+}

@@ -1,0 +1,161 @@
+//! Where a problem's files lie: in a folder, or inside this binary.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use rust_embed::RustEmbed;
+
+use crate::error::{Error, Result};
+use crate::language::is_litter;
+
+const MAX_FILES: usize = 200_000;
+const MAX_DEPTH: usize = 16;
+
+#[derive(RustEmbed)]
+#[folder = "problems"]
+struct Bundle;
+
+pub fn bundled_ids() -> Vec<String> {
+    let specs = Bundle::iter();
+    specs
+        .filter_map(|path| Some(path.strip_suffix("/problem.toml")?.to_owned()))
+        .collect()
+}
+
+#[derive(Clone)]
+pub enum StoredFile {
+    Disk(PathBuf),
+    Memory {
+        name: String,
+        bytes: Cow<'static, [u8]>,
+    },
+}
+
+impl StoredFile {
+    pub fn open(&self) -> io::Result<Box<dyn Read + '_>> {
+        Ok(match self {
+            Self::Disk(path) => Box::new(File::open(path)?),
+            Self::Memory { bytes, .. } => Box::new(&bytes[..]),
+        })
+    }
+
+    /// The first `limit` bytes.
+    pub fn start(&self, limit: u64) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.open()
+            .and_then(|file| file.take(limit).read_to_end(&mut bytes))
+            .map_err(|error| self.unreadable(error))?;
+        Ok(bytes)
+    }
+
+    pub fn unreadable(&self, error: io::Error) -> Error {
+        Error::usage(format!("cannot read {self}: {error}"))
+    }
+}
+
+impl fmt::Display for StoredFile {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Disk(path) => path.display().fmt(f),
+            Self::Memory { name, .. } => name.fmt(f),
+        }
+    }
+}
+
+pub enum Files<'a> {
+    Folder(&'a Path),
+    Bundled(&'a str),
+}
+
+impl Files<'_> {
+    pub fn get(&self, name: &str) -> Option<StoredFile> {
+        match self {
+            Self::Folder(folder) => Some(folder.join(name))
+                .filter(|it| it.is_file())
+                .map(StoredFile::Disk),
+            Self::Bundled(id) => {
+                let name = format!("{id}/{name}");
+                let bytes = Bundle::get(&name)?.data;
+                Some(StoredFile::Memory { name, bytes })
+            }
+        }
+    }
+
+    /// All files beneath `subfolder`, by their names within it. Its letter case does not matter.
+    pub fn beneath(&self, subfolder: &str) -> Result<Vec<(String, StoredFile)>> {
+        match self {
+            Self::Folder(folder) => {
+                let entries =
+                    fs::read_dir(folder).map_err(|error| Error::unreadable(folder, error))?;
+                let mut found = Vec::new();
+                for entry in entries.flatten() {
+                    if entry.file_name().eq_ignore_ascii_case(subfolder) && entry.path().is_dir() {
+                        found.extend(list_folder(&entry.path(), folder)?);
+                    }
+                }
+                Ok(found)
+            }
+            Self::Bundled(id) => {
+                let prefix = format!("{id}/{subfolder}/");
+                let named = |path: Cow<str>| {
+                    let name = path.strip_prefix(&prefix)?;
+                    Some((name.to_owned(), self.get(&format!("{subfolder}/{name}"))?))
+                };
+                Ok(Bundle::iter().filter_map(named).collect())
+            }
+        }
+    }
+}
+
+/// All files beneath `folder`. Links must stay within `boundary`.
+pub fn list_folder(folder: &Path, boundary: &Path) -> Result<Vec<(String, StoredFile)>> {
+    require_inside(folder, boundary)?;
+    let mut found = Vec::new();
+    let mut pending = vec![(folder.to_owned(), 0)];
+    let mut seen = 0;
+    while let Some((current, depth)) = pending.pop() {
+        let unreadable = |error| Error::unreadable(&current, error);
+        for entry in fs::read_dir(&current).map_err(unreadable)? {
+            let entry = entry.map_err(unreadable)?;
+            let path = entry.path();
+            seen += 1;
+            if seen > MAX_FILES || depth > MAX_DEPTH {
+                let reason = format!("it holds more than {MAX_FILES} files or {MAX_DEPTH} levels");
+                return Err(Error::unreadable(folder, reason));
+            }
+            if is_litter(&entry.file_name()) {
+                continue;
+            }
+            if entry.file_type().map_err(unreadable)?.is_symlink() {
+                require_inside(&path, boundary)?;
+            }
+            if path.is_dir() {
+                pending.push((path, depth + 1));
+            } else if path.is_file() {
+                let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy();
+                found.push((name.into_owned(), StoredFile::Disk(path.clone())));
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// A problem from elsewhere must not be able to read, and then show, the user's other files.
+pub fn require_inside(path: &Path, boundary: &Path) -> Result<()> {
+    let real = |path: &Path| {
+        path.canonicalize()
+            .map_err(|error| Error::unreadable(path, error))
+    };
+    if real(path)?.starts_with(real(boundary)?) {
+        return Ok(());
+    }
+    Err(Error::usage(format!(
+        "{} leads out of {}",
+        path.display(),
+        boundary.display()
+    ))
+    .help("copy the file into the problem's folder"))
+}

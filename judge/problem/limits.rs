@@ -1,0 +1,87 @@
+//! A problem's limits, and the extra that it grants to slow languages.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+
+use crate::language::Language;
+use crate::units::{MIB, Size, Time};
+
+/// The `[limits]` table.
+#[derive(Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Limits {
+    pub time: Time,
+    pub memory: Size,
+    pub output: Size,
+    pub allowance: Allowance,
+    pub language: BTreeMap<Spanned<String>, OwnLimits>,
+    /// From the command line, and so the last word for every language.
+    #[serde(skip)]
+    pub forced: OwnLimits,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Allowance {
+    None,
+    Baekjoon,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OwnLimits {
+    pub time: Option<Time>,
+    pub memory: Option<Size>,
+}
+
+/// What one program gets. Sizes are in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct RunLimits {
+    pub time: Duration,
+    pub memory: u64,
+    pub output: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            time: Time(Duration::from_secs(2)),
+            memory: Size(256 * MIB),
+            output: Size(64 * MIB),
+            allowance: Allowance::None,
+            language: BTreeMap::new(),
+            forced: OwnLimits::default(),
+        }
+    }
+}
+
+impl Limits {
+    pub fn for_language(&self, language: &Language) -> RunLimits {
+        let (mut time, mut memory) = (self.time.0, self.memory.0);
+        if let (Allowance::Baekjoon, Some(extra)) = (self.allowance, language.baekjoon) {
+            time = time * extra.time[0].into() + Duration::from_secs(extra.time[1].into());
+            memory = memory * u64::from(extra.memory[0]) + u64::from(extra.memory[1]) * MIB;
+        }
+        let own = self
+            .language
+            .get(language.id.as_str())
+            .copied()
+            .unwrap_or_default();
+        RunLimits {
+            time: self.forced.time.or(own.time).map_or(time, |time| time.0),
+            memory: self
+                .forced
+                .memory
+                .or(own.memory)
+                .map_or(memory, |size| size.0),
+            output: self.output.0,
+        }
+    }
+
+    pub fn is_baekjoon(&self) -> bool {
+        self.allowance == Allowance::Baekjoon
+    }
+}

@@ -1,0 +1,463 @@
+//! Turns a `problem.toml` and the files beside it into a checked [`Problem`].
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use toml::Spanned;
+
+use super::files::{Files, require_inside};
+use super::overrides::{builtin_checker, check_tolerance};
+use super::spec::{CheckerKind, CheckerSpec, FORMAT, GeneratorSpec, GroupSpec, Spec, Version};
+use super::stored::{self, Paired};
+use super::{
+    Checker, DEFAULT_POINTS, Generator, Group, InputFormat, Problem, Program, SPEC_FILE, StoredFile,
+};
+use crate::error::{Error, Result, closest};
+use crate::input::{Description, DescriptionError};
+use crate::language::{Source, SourceOptions};
+use crate::text::{TomlFile, decode};
+use crate::units::MIB;
+
+/// For a group that can generate tests, has no stored ones and names no number.
+const DEFAULT_GENERATED: usize = 20;
+const MAX_GENERATED: usize = 10_000;
+const MAX_SEARCH: usize = 10_000_000;
+const MAX_STATEMENT_BYTES: u64 = 4 * MIB;
+
+pub fn load(
+    name: &str,
+    files: &Files,
+    options: SourceOptions,
+    notes: &mut Vec<String>,
+) -> Result<Problem> {
+    let toml = match files.get(SPEC_FILE) {
+        Some(StoredFile::Disk(path)) => TomlFile::read(&path)?,
+        Some(StoredFile::Memory { name, bytes }) => TomlFile::new(name, &bytes),
+        None => return Err(Error::usage(format!("{name} has no {SPEC_FILE}"))),
+    };
+    if let Some(format) = toml
+        .parse::<Version>()?
+        .format
+        .filter(|it| *it.get_ref() != FORMAT)
+    {
+        let message = format!("format {} is not known to this release", format.get_ref());
+        return Err(toml
+            .error(format.span(), message)
+            .help(format!("it reads format {FORMAT}; upgrade judge")));
+    }
+    let spec: Spec = toml.parse()?;
+    let loader = Loader {
+        toml,
+        files,
+        options,
+    };
+    let mut problem = Problem::bare(name);
+    loader.fill(&mut problem, &spec)?;
+    loader.add_tests(&mut problem, notes)?;
+    loader.add_groups(&mut problem, &spec)?;
+    problem.title = spec.title.unwrap_or(problem.title);
+    problem.source = spec.source;
+    problem.seed = spec.seed.0;
+    problem.limits = spec.limits;
+    Ok(problem)
+}
+
+struct Loader<'a> {
+    toml: TomlFile,
+    files: &'a Files<'a>,
+    options: SourceOptions<'a>,
+}
+
+/// The keys that say how a group's tests are made. Without groups they stand at the top.
+struct Making<'a> {
+    generate: &'a Option<Spanned<usize>>,
+    search: Option<usize>,
+    generator: &'a Option<Spanned<GeneratorSpec>>,
+}
+
+impl Loader<'_> {
+    fn fill(&self, problem: &mut Problem, spec: &Spec) -> Result<()> {
+        if let Some(statement) = self.files.get("statement.md") {
+            self.require_inside(&statement)?;
+            problem.statement = Some(
+                decode(&statement.start(MAX_STATEMENT_BYTES)?, None)
+                    .0
+                    .into_owned(),
+            );
+        }
+        if let Some(name) = &spec.reference {
+            problem.reference =
+                Some(self.program(name.get_ref(), name.span(), "reference", |_| true)?);
+        }
+        if let Some(name) = &spec.validator {
+            let has = |builtin: &judge_reference::Builtin| builtin.validate.is_some();
+            problem.validator =
+                Some(self.program(name.get_ref(), name.span(), "validator", has)?);
+        }
+        if let Some(checker) = &spec.checker {
+            problem.checker = self.checker(checker)?;
+        }
+        if let Some(text) = &spec.input {
+            problem.input = Some(InputFormat {
+                description: Description::parse(text.get_ref())
+                    .map_err(|it| self.misdescribed(text, it))?,
+                text: text.get_ref().clone(),
+            });
+        }
+        for id in spec.limits.language.keys() {
+            if !self
+                .options
+                .languages
+                .all()
+                .iter()
+                .any(|it| it.id == *id.get_ref())
+            {
+                let error = self
+                    .toml
+                    .error(id.span(), format!("unknown language `{id}`"));
+                return Err(error.help(format!(
+                    "the languages are {}",
+                    self.options.languages.ids()
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    fn require_inside(&self, file: &StoredFile) -> Result<()> {
+        match (self.files, file) {
+            (Files::Folder(folder), StoredFile::Disk(path)) => require_inside(path, folder),
+            _ => Ok(()),
+        }
+    }
+
+    fn program(
+        &self,
+        name: &str,
+        span: Range<usize>,
+        role: &str,
+        has_role: impl Fn(&judge_reference::Builtin) -> bool,
+    ) -> Result<Program> {
+        if let Some(id) = name.strip_prefix("builtin:") {
+            let builtin = judge_reference::find(id).filter(|builtin| has_role(builtin));
+            let missing = || {
+                self.toml
+                    .error(span, format!("there is no built-in {role} `{id}`"))
+            };
+            let builtin =
+                builtin.ok_or_else(|| missing().help("`judge list` shows the bundled problems"))?;
+            return Ok(Program::Builtin {
+                id: id.to_owned(),
+                builtin,
+            });
+        }
+        let Files::Folder(folder) = self.files else {
+            return Err(self
+                .toml
+                .error(span, "a bundled problem has only built-in programs"));
+        };
+        // Specs are also written on Windows.
+        let path = folder.join(name.replace('\\', "/"));
+        if !path.exists() {
+            let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+            let names: Vec<_> = entries
+                .filter_map(|entry| entry.file_name().into_string().ok())
+                .collect();
+            let help = match closest(name, names.iter().map(String::as_str)) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => format!("create it in {}, or correct the name", folder.display()),
+            };
+            return Err(self
+                .toml
+                .error(span, format!("the {role} `{name}` does not exist"))
+                .help(help));
+        }
+        let source = require_inside(&path, folder).and_then(|()| match path.is_dir() {
+            true => Source::from_folder(&path, self.options),
+            false => Source::from_file(&path, self.options),
+        });
+        let source = source.map_err(|error| error.at(&self.toml.name, &self.toml.text, span))?;
+        Ok(Program::Source(Arc::new(source)))
+    }
+
+    fn checker(&self, table: &Spanned<CheckerSpec>) -> Result<Checker> {
+        let spec = table.get_ref();
+        let wrong = |message: &str| self.toml.error(table.span(), message);
+        let has_float_keys = spec.tolerance.is_some() || spec.exact_integers;
+        let kind = spec.kind.unwrap_or(match (&spec.program, has_float_keys) {
+            (Some(_), _) => CheckerKind::Testlib,
+            (None, true) => CheckerKind::Float,
+            (None, false) => CheckerKind::Tokens,
+        });
+        if has_float_keys && kind != CheckerKind::Float {
+            return Err(
+                wrong("only the `float` checker has a tolerance").help("set kind = \"float\"")
+            );
+        }
+        spec.tolerance
+            .map(check_tolerance)
+            .transpose()
+            .map_err(|reason| wrong(&reason))?;
+        match (
+            builtin_checker(kind, spec.tolerance, spec.exact_integers),
+            &spec.program,
+        ) {
+            (Some(comparison), None) => Ok(Checker::Compare(comparison)),
+            (None, Some(name)) => {
+                let program = self.program(name.get_ref(), name.span(), "checker", |it| {
+                    it.check.is_some()
+                });
+                program.map(Checker::Program)
+            }
+            (None, None) => {
+                Err(wrong("this kind of checker needs a program")
+                    .help("add program = \"checker.cpp\""))
+            }
+            (Some(_), Some(_)) => {
+                Err(wrong("this kind of checker takes no program").help("set kind = \"testlib\""))
+            }
+        }
+    }
+
+    /// Points into the string where it is written without escapes, and else at the whole of it.
+    fn misdescribed(&self, text: &Spanned<String>, error: DescriptionError) -> Error {
+        let span = match self.toml.text[text.span()].find(text.get_ref()) {
+            Some(offset) => {
+                let start = text.span().start + offset;
+                start + error.span.start..start + error.span.end
+            }
+            None => text.span(),
+        };
+        let located = self.toml.error(span, error.message);
+        error.help.into_iter().fold(located, Error::help)
+    }
+
+    fn add_tests(&self, problem: &mut Problem, notes: &mut Vec<String>) -> Result<()> {
+        for folder in ["samples", "tests"] {
+            let Paired { tests, ignored } = stored::pair(self.files.beneath(folder)?)?;
+            notes.extend(
+                ignored
+                    .iter()
+                    .map(|file| format!("{file} is not named like a test, and is left out")),
+            );
+            for mut test in tests {
+                if folder == "samples" {
+                    test.name = format!("samples/{}", test.name);
+                }
+                // `judge gen` writes the samples to a subfolder, and its files may be frozen here.
+                test.is_sample = test.name.starts_with("samples/");
+                if problem
+                    .stored
+                    .iter()
+                    .take_while(|it| it.is_sample)
+                    .any(|it| it.name == test.name)
+                {
+                    test.name = format!("tests/{}", test.name);
+                }
+                problem.stored.push(test);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_groups(&self, problem: &mut Problem, spec: &Spec) -> Result<()> {
+        let total = spec
+            .points
+            .as_ref()
+            .map(|points| self.points(points))
+            .transpose()?;
+        if spec.group.is_empty() {
+            let making = Making {
+                generate: &spec.generate,
+                search: spec.search,
+                generator: &spec.generator,
+            };
+            let mut group = Group::whole(total.unwrap_or(DEFAULT_POINTS));
+            let has_stored = problem.stored.iter().any(|test| !test.is_sample);
+            self.plan_generation(problem, &mut group, &making, has_stored)?;
+            problem.groups = vec![group];
+            return Ok(());
+        }
+        let stray = spec
+            .generate
+            .as_ref()
+            .map(Spanned::span)
+            .or(spec.generator.as_ref().map(Spanned::span));
+        if let Some(span) = stray {
+            return Err(self
+                .toml
+                .error(span, "with groups, each group makes its own tests")
+                .help("move this key into a [[group]]"));
+        }
+        for test in problem.stored.iter_mut().filter(|test| !test.is_sample) {
+            let subfolder = test
+                .name
+                .split_once('/')
+                .map(|(subfolder, _)| subfolder.to_lowercase());
+            test.group = spec
+                .group
+                .iter()
+                .position(|it| Some(it.name.get_ref().to_lowercase()) == subfolder);
+        }
+        problem.groups.clear();
+        let share = self.share_of_points(spec, total)?;
+        for group in &spec.group {
+            let group = self.group(problem, group, share)?;
+            problem.groups.push(group);
+        }
+        Ok(())
+    }
+
+    fn points(&self, points: &Spanned<f64>) -> Result<f64> {
+        Some(*points.get_ref())
+            .filter(|points| (0.0..=1e9).contains(points))
+            .ok_or_else(|| {
+                self.toml
+                    .error(points.span(), "points must lie between 0 and 1e9")
+            })
+    }
+
+    /// What each group without `points` gets: an equal part of what the others leave.
+    fn share_of_points(&self, spec: &Spec, total: Option<f64>) -> Result<f64> {
+        let stated = spec.group.iter().filter_map(|group| group.points.as_ref());
+        let sum = stated
+            .map(|points| self.points(points))
+            .sum::<Result<f64>>()?;
+        let unstated: Vec<_> = spec
+            .group
+            .iter()
+            .filter(|group| group.points.is_none())
+            .collect();
+        let left = total.unwrap_or(DEFAULT_POINTS) - sum;
+        match (unstated.first(), &spec.points) {
+            (None, Some(points)) if left.abs() > 1e-9 => Err(self
+                .toml
+                .error(points.span(), format!("the groups' points add up to {sum}"))
+                .help("remove this key, or correct the groups")),
+            (Some(group), _) if left < 0.0 => Err(self
+                .toml
+                .error(group.name.span(), "no points are left for this group")
+                .help("give it `points`")),
+            _ => Ok(left / unstated.len().max(1) as f64),
+        }
+    }
+
+    fn group(&self, problem: &Problem, spec: &GroupSpec, share: f64) -> Result<Group> {
+        let name = spec.name.get_ref();
+        let earlier = |name: &str| {
+            let mut names = problem.groups.iter().map(|group| group.name.as_deref());
+            names.position(|it| it.is_some_and(|it| it.eq_ignore_ascii_case(name)))
+        };
+        let is_plain = |it: char| it.is_alphanumeric() || "-_. ".contains(it);
+        if !name.starts_with(char::is_alphanumeric)
+            || !name.chars().all(is_plain)
+            || name == "samples"
+        {
+            let error = self
+                .toml
+                .error(spec.name.span(), "this cannot be a group's name");
+            return Err(error.help("use letters, digits, `-` and `_`; `samples` is taken"));
+        }
+        if earlier(name).is_some() {
+            return Err(self
+                .toml
+                .error(
+                    spec.name.span(),
+                    format!("there are two groups called `{name}`"),
+                )
+                .help("rename one"));
+        }
+        let mut group = Group::whole(spec.points.as_ref().map_or(share, |it| *it.get_ref()));
+        group.name = Some(name.clone());
+        group.scoring = spec.scoring;
+        for wanted in &spec.depends {
+            let index = earlier(wanted.get_ref()).ok_or_else(|| {
+                let error = self.toml.error(
+                    wanted.span(),
+                    format!("no earlier group is called `{wanted}`"),
+                );
+                error.help("a group can depend only on groups above it")
+            })?;
+            group
+                .depends
+                .extend(problem.groups[index].depends.iter().chain([&index]));
+        }
+        group.depends.sort_unstable();
+        group.depends.dedup();
+        if let Some(condition) = &spec.condition {
+            let format = problem.input.as_ref().ok_or_else(|| {
+                let error = self.toml.error(
+                    condition.span(),
+                    "`where` needs the problem's `input` description",
+                );
+                error.help(format!(
+                    "add one, or put this group's tests in tests/{name}/"
+                ))
+            })?;
+            let narrowed = format.description.restrict(condition.get_ref());
+            group.condition = Some(InputFormat {
+                description: narrowed.map_err(|error| self.misdescribed(condition, error))?,
+                text: format!("{}\nwhere {condition}", format.text),
+            });
+        }
+        let making = Making {
+            generate: &spec.generate,
+            search: spec.search,
+            generator: &spec.generator,
+        };
+        let has_stored = problem
+            .stored
+            .iter()
+            .any(|test| test.group == Some(problem.groups.len()));
+        self.plan_generation(problem, &mut group, &making, has_stored)?;
+        Ok(group)
+    }
+
+    fn plan_generation(
+        &self,
+        problem: &Problem,
+        group: &mut Group,
+        making: &Making,
+        has_stored: bool,
+    ) -> Result<()> {
+        let asked = making.generate.as_ref();
+        let can_describe = problem.input.is_some() && problem.reference.is_some();
+        let by_default = if can_describe && !has_stored {
+            DEFAULT_GENERATED
+        } else {
+            0
+        };
+        group.described = asked.map_or(by_default, |count| *count.get_ref());
+        group.search = making.search.map(|search| search.min(MAX_SEARCH));
+        let mut span = asked.map(Spanned::span);
+        if let Some(spec) = making.generator {
+            let GeneratorSpec { program, tests } = spec.get_ref();
+            let tests = tests.unwrap_or_else(|| {
+                group.described = 0;
+                asked.map_or(DEFAULT_GENERATED, |count| *count.get_ref())
+            });
+            let program = self.program(program, spec.span(), "generator", |it| {
+                it.generate.is_some()
+            })?;
+            group.generator = Some(Generator { program, tests });
+            span = span.or(Some(spec.span()));
+        }
+        let wrong = |message: &str| self.toml.error(span.clone().unwrap_or_default(), message);
+        let count = group
+            .described
+            .saturating_add(group.generator.as_ref().map_or(0, |it| it.tests));
+        if count > MAX_GENERATED {
+            Err(wrong(&format!(
+                "a group can generate at most {MAX_GENERATED} tests"
+            )))
+        } else if group.described > 0 && problem.input.is_none() {
+            Err(wrong("there is nothing to generate tests from")
+                .help("add an `input` description or a `generator`"))
+        } else if count > 0 && problem.reference.is_none() {
+            Err(wrong("generated tests need a reference to answer them")
+                .help("add reference = \"reference.rs\""))
+        } else {
+            Ok(())
+        }
+    }
+}

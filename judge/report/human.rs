@@ -1,0 +1,157 @@
+//! The terminal report of a batch: one aligned line for each submission, and details for failures.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::Expectation;
+use super::details::Details;
+use super::style::{BAD, CAUTION, FAINT, GOOD, STRONG, heading, of_verdict, paint};
+use crate::engine::{Judged, TestReport, Verdict};
+use crate::language::Source;
+use crate::text::{count, printable};
+use crate::units::{Size, Time, rounded};
+
+const COMPILER_LINES: usize = 25;
+
+pub struct Layout {
+    pub problem_width: usize,
+    /// List every test, and explain expected failures too.
+    pub verbose: bool,
+}
+
+pub struct Row<'a> {
+    pub judged: &'a Judged,
+    pub expectation: Expectation,
+    pub source: Option<&'a Source>,
+    /// The command that would shrink the failing input.
+    pub shrink: Option<String>,
+}
+
+impl Layout {
+    pub fn submission(&self, row: &Row) -> String {
+        let judged = row.judged;
+        let is_met = row.expectation.is_met(judged);
+        let verdict = match judged.verdict {
+            Some(verdict) if is_met => heading(GOOD, verdict),
+            Some(Verdict::Ac) => heading(BAD, Verdict::Ac),
+            Some(verdict) => heading(of_verdict(verdict), verdict),
+            None => heading(CAUTION, "SKIP"),
+        };
+        let remark = match (row.expectation, is_met) {
+            (Expectation::ACCEPTED, _) => String::new(),
+            (_, true) => paint(FAINT, " (as expected)"),
+            (expected, false) => paint(BAD, format_args!(" (expected {expected})")),
+        };
+        let score = judged
+            .score
+            .map_or("-".into(), |score| rounded(score, 2).to_string());
+        let score = format!("{score}/{}", rounded(judged.max_score, 2));
+        let mut lines = vec![format!(
+            "{verdict} {} {score:>9}  {}  {}{remark}{}",
+            usage(&judged.tests),
+            paint(
+                FAINT,
+                format_args!("{:1$}", one_line(&judged.problem), self.problem_width)
+            ),
+            paint(STRONG, one_line(&judged.submission)),
+            if judged.cached {
+                paint(FAINT, " (cached)")
+            } else {
+                String::new()
+            },
+        )];
+        if self.verbose {
+            lines.extend(judged.tests.iter().map(test));
+        }
+        if self.verbose || !is_met {
+            let details = details(row);
+            let gap = (!details.is_empty()).then(String::new);
+            lines.extend(details.into_iter().chain(gap));
+        }
+        lines.join("\n")
+    }
+}
+
+pub fn one_line(name: &str) -> String {
+    printable(name).replace('\n', "\\n")
+}
+
+/// The worst time and the worst memory.
+fn usage(tests: &[TestReport]) -> String {
+    let time = tests.iter().filter_map(|test| test.cpu_ms).reduce(f64::max);
+    let time = time.map_or("-".into(), |ms| {
+        Time(Duration::from_secs_f64(ms / 1e3)).to_string()
+    });
+    let memory = tests.iter().filter_map(|test| test.memory_kib).max();
+    let memory = memory.map_or("-".into(), |kib| Size(kib * 1024).to_string());
+    format!("[{time:>7} {memory:>9}]")
+}
+
+fn test(test: &TestReport) -> String {
+    let verdict = match test.verdict {
+        Some(verdict) => heading(of_verdict(verdict).effects(Default::default()), verdict),
+        None => heading(FAINT, "skipped"),
+    };
+    format!(
+        "{verdict} {} {:>9}  {}",
+        usage(std::slice::from_ref(test)),
+        "",
+        one_line(&test.name)
+    )
+}
+
+pub fn details(row: &Row) -> Vec<String> {
+    let judged = row.judged;
+    let mut details = Details::default();
+    if let Some(log) = &judged.compiler_output {
+        details.text("compiler", &crate::text::clip(log, COMPILER_LINES, 200));
+        return details.into_lines();
+    }
+    if let Some(failure) = &judged.failure {
+        details.failure(failure);
+    }
+    let reason = judged.failure.as_ref().map(|failure| &failure.reason);
+    if let Some(explanation) = judged
+        .explanation
+        .as_ref()
+        .filter(|it| Some(&it.text) != reason)
+    {
+        details.explanation(explanation, row.source);
+    }
+    if let Some(command) = &row.shrink {
+        details.text("shrink it", command);
+    }
+    details.into_lines()
+}
+
+pub fn summary(results: &[Judged], expectations: &[Expectation], elapsed: Duration) -> String {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for judged in results {
+        *counts.entry(judged.verdict).or_default() += 1;
+    }
+    let counts = counts.into_iter().map(|(verdict, number)| match verdict {
+        Some(verdict) => format!("{number} {verdict}"),
+        None => format!("{number} unreadable"),
+    });
+    let unexpected = results
+        .iter()
+        .zip(expectations)
+        .filter(|(judged, it)| !it.is_met(judged))
+        .count();
+    let outcome = match unexpected {
+        _ if expectations.iter().all(|it| *it == Expectation::ACCEPTED) => String::new(),
+        0 => "; all as expected".into(),
+        _ => format!("; {unexpected} not as expected"),
+    };
+    let sandbox = results
+        .first()
+        .map(|judged| format!(" (sandbox: {})", judged.sandbox));
+    format!(
+        "{} {} in {}: {}{outcome}{}",
+        heading(if unexpected == 0 { GOOD } else { BAD }, "Summary"),
+        count(results.len(), "submission"),
+        Time(elapsed),
+        counts.collect::<Vec<_>>().join(", "),
+        paint(FAINT, sandbox.unwrap_or_default()),
+    )
+}
