@@ -55,6 +55,7 @@ const STAGES: [&[Pass]; 4] = [
     &[
         structure::remove_rounds,
         |search| structure::remove_blocks(search, Effort::Quick),
+        structure::remove_in_step,
         |search| values::reset_blocks(search, Effort::Quick),
         values::replace_by_ranks,
     ],

@@ -95,16 +95,28 @@ impl<'a> Search<'a> {
         list: impl Fn(&Snapshot) -> Vec<Edit>,
         apply: impl Fn(&Snapshot, &Edit) -> Input,
     ) -> Step {
-        let mut done = 0;
-        loop {
+        self.sweep_until_streak(usize::MAX, list, apply).map(drop)
+    }
+
+    /// Like `sweep`, but ends early, with `true`, after `limit` successes in a row.
+    pub fn sweep_until_streak<Edit>(
+        &mut self,
+        limit: usize,
+        list: impl Fn(&Snapshot) -> Vec<Edit>,
+        apply: impl Fn(&Snapshot, &Edit) -> Input,
+    ) -> Step<bool> {
+        let (mut done, mut streak) = (0, 0);
+        while streak < limit {
             let best = self.best();
             let edits = list(&best);
             let rest = edits.iter().enumerate().skip(done);
             match self.adopt_first(rest, |(_, edit)| apply(&best, edit))? {
-                Some((place, _)) => done = place,
-                None => return Ok(()),
+                Some((place, _)) if place == done => streak += 1,
+                Some((place, _)) => (done, streak) = (place, 1),
+                None => return Ok(false),
             }
         }
+        Ok(true)
     }
 
     /// Makes the earliest edit that still fails the best input, and returns that edit.

@@ -12,9 +12,14 @@ use super::snapshot::Snapshot;
 use crate::input::value::Input;
 
 /// A quick pass tries every block of a size only while there are at most this many.
-const QUICK_BLOCKS: usize = 16;
+const QUICK_BLOCKS: usize = 8;
+/// When this many blocks go in a row, larger ones are tried again: another removal has freed them.
+const MAX_STREAK: usize = 3;
 /// Passes over all pairs of positions are for inputs with at most this many positions.
 const MAX_PAIRED_POSITIONS: usize = 40;
+const MAX_PAIRED_DIMENSIONS: usize = 6;
+/// Two dimensions whose lengths differ by more than this are not taken to depend on each other.
+const MAX_STEP_GAP: usize = 2;
 
 /// What a swap moves in a square grid.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,6 +40,15 @@ struct Cut {
 }
 
 impl Cut {
+    fn new(dimension: Dimension, repair: Repair, start: usize, size: usize) -> Self {
+        Self {
+            dimension,
+            repair,
+            positions: start..start + size,
+            columns_from: None,
+        }
+    }
+
     fn selection(&self) -> Selection {
         let without = |start: usize| {
             let end = start + self.positions.len();
@@ -48,6 +62,18 @@ impl Cut {
 
     fn apply(snapshot: &Snapshot, cut: &Self) -> Input {
         cut.selection().apply(snapshot, snapshot.input.clone())
+    }
+
+    /// The later cut goes first, since that leaves the numbering of the earlier one alone.
+    fn apply_pair(snapshot: &Snapshot, (earlier, later): &(Self, Self)) -> Input {
+        let mut selection = earlier.selection();
+        if earlier.dimension != later.dimension {
+            return selection.apply(snapshot, Self::apply(snapshot, later));
+        }
+        selection
+            .kept
+            .retain(|position| !later.positions.contains(position));
+        selection.apply(snapshot, snapshot.input.clone())
     }
 }
 
@@ -72,11 +98,8 @@ pub fn trade_length_for_magnitude(search: &mut Search) -> Step {
                 .dimensions
                 .iter()
                 .filter(|dimension| dimension.spare >= size);
-            let tail = |&dimension: &Dimension| Cut {
-                dimension,
-                repair: Repair::Saturate,
-                positions: dimension.length - size..dimension.length,
-                columns_from: None,
+            let tail = |&dimension: &Dimension| {
+                Cut::new(dimension, Repair::Saturate, dimension.length - size, size)
             };
             roomy.map(tail).collect()
         };
@@ -101,27 +124,34 @@ pub fn remove_pairs(search: &mut Search) -> Step {
         if singles.len() > MAX_PAIRED_POSITIONS {
             singles.clear();
         }
-        let mut pairs = Vec::new();
-        for (place, later) in singles.iter().enumerate() {
-            pairs.extend(
-                singles[..place]
-                    .iter()
-                    .map(|earlier| (earlier.clone(), later.clone())),
-            );
-        }
-        pairs
+        pairs_of(&singles)
     };
-    // The later one goes first, since that leaves the numbering of the earlier one alone.
-    search.sweep(pairs, |snapshot, (earlier, later)| {
-        let mut selection = earlier.selection();
-        if earlier.dimension != later.dimension {
-            return selection.apply(snapshot, Cut::apply(snapshot, later));
-        }
-        selection
-            .kept
-            .retain(|position| !later.positions.contains(position));
-        selection.apply(snapshot, snapshot.input.clone())
-    })
+    search.sweep(pairs, Cut::apply_pair)
+}
+
+/// Shortens two dimensions by as much, for failures that need `n == m` or `n == m + 1`. Alone,
+/// each could lose nothing, or they would creep down in turns.
+pub fn remove_in_step(search: &mut Search) -> Step {
+    for size in halving_sizes(&search.best()) {
+        let pairs = |snapshot: &Snapshot| {
+            let roomy = snapshot
+                .dimensions
+                .iter()
+                .filter(|dimension| dimension.spare >= size);
+            let ends = roomy.take(MAX_PAIRED_DIMENSIONS).flat_map(|&dimension| {
+                [0, dimension.length - size]
+                    .map(|start| Cut::new(dimension, Repair::Redirect, start, size))
+            });
+            let mut pairs = pairs_of(&Vec::from_iter(ends));
+            pairs.retain(|(a, b)| {
+                a.dimension != b.dimension
+                    && a.dimension.length.abs_diff(b.dimension.length) <= MAX_STEP_GAP
+            });
+            pairs
+        };
+        search.sweep(pairs, Cut::apply_pair)?;
+    }
+    Ok(())
 }
 
 /// Numbers vertices breadth first and sorts the edges, so that a path reads 1 2, 2 3, 3 4.
@@ -202,7 +232,8 @@ fn remove_halving(
     effort: Effort,
     repairs: fn(&Snapshot, Dimension) -> &'static [Repair],
 ) -> Step {
-    for size in halving_sizes(&search.best()) {
+    let mut size = halving_sizes(&search.best()).next().unwrap_or(0);
+    while size > 0 {
         let list = |snapshot: &Snapshot| {
             let mut list = Vec::new();
             for &dimension in &snapshot.dimensions {
@@ -212,9 +243,22 @@ fn remove_halving(
             }
             list
         };
-        search.sweep(list, Cut::apply)?;
+        let is_creeping = search.sweep_until_streak(MAX_STREAK, list, Cut::apply)?;
+        size = if is_creeping { size * 4 } else { size / 2 };
     }
     Ok(())
+}
+
+fn pairs_of(cuts: &[Cut]) -> Vec<(Cut, Cut)> {
+    let mut pairs = Vec::new();
+    for (place, later) in cuts.iter().enumerate() {
+        pairs.extend(
+            cuts[..place]
+                .iter()
+                .map(|earlier| (earlier.clone(), later.clone())),
+        );
+    }
+    pairs
 }
 
 /// Powers of two, from the most that any dimension can spare down to 1.
@@ -247,12 +291,15 @@ fn cuts(
         Effort::Thorough if size == 2 => 1,
         _ => size,
     };
-    let starts = || (0..last).step_by(stride).chain([last]);
+    // A block that nearly coincides with the last one is not worth a trial of its own.
+    let starts = || {
+        (0..last.saturating_sub(size / 4))
+            .step_by(stride)
+            .chain([last])
+    };
     let cut = |start: usize, columns_from| Cut {
-        dimension,
-        repair,
-        positions: start..start + size,
         columns_from,
+        ..Cut::new(dimension, repair, start, size)
     };
     let mut cuts: Vec<Cut> = starts().map(|start| cut(start, None)).collect();
     if snapshot.roles[dimension.field].is_square_side && (is_few || effort == Effort::Quick) {

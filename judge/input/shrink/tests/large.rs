@@ -75,8 +75,11 @@ fn a_fork_in_a_tree_of_100_000() {
         ends.sort_unstable();
         ends.windows(3).any(|three| three[0] == three[2])
     };
+    let mut random = Random::new(1);
+    let edges = (1..100_000).map(|last| format!("{} {}\n", last + 1, random.between(1, last)));
+    let start = format!("100000\n{}", String::from_iter(edges));
     assert_eq!(
-        shrunk("n: int(1, 1e5); tree(n)", None, bug, 30),
+        shrunk("n: int(1, 1e5); tree(n)", Some(start), bug, 30),
         "4\n1 2\n1 3\n1 4\n"
     );
 }
@@ -90,4 +93,11 @@ fn one_query_among_100_000() {
             .any(|query| query[0] > 1 && query[1] - query[0] == 2)
     };
     assert_eq!(shrunk(source, None, bug, 120), "4 1\n0 0 0 0\n2 4\n");
+}
+
+#[test]
+fn a_grid_that_must_stay_square() {
+    let source = "n: int(1, 600) m: int(1, 600); grid(n, m, int(0, 9))";
+    let bug: Bug = |input| input[0][0] == input[0][1] && input[0][0] > 2;
+    assert_eq!(shrunk(source, None, bug, 120), "3 3\n0 0 0\n0 0 0\n0 0 0\n");
 }
