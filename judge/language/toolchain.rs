@@ -172,6 +172,8 @@ impl Toolchain {
         vec![
             format!("PATH={}:/usr/bin:/bin:/usr/local/bin", own.display()),
             "LANG=C.UTF-8".into(),
+            // Node does not start when the system's file exists but may not be read.
+            "OPENSSL_CONF=/dev/null".into(),
         ]
     }
 }

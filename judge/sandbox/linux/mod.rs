@@ -25,8 +25,7 @@ pub(super) use procfs::{sample_group, sample_process};
 pub const OWN_DESCRIPTORS: &str = "/proc/self/fd";
 pub const MAXRSS_UNIT: u64 = 1024;
 
-/// `/dev/zero` is left out because mapping it makes shared memory, which escapes accounting.
-const DEVICES: [&str; 3] = ["/dev/null", "/dev/random", "/dev/urandom"];
+const DEVICES: [&str; 4] = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"];
 
 /// Stays right when the binary is replaced or removed while we run.
 pub fn own_executable() -> io::Result<PathBuf> {

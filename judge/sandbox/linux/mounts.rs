@@ -1,4 +1,4 @@
-//! Builds the mount namespace that a run sees: a read-only root that holds its view, three devices,
+//! Builds the mount namespace that a run sees: a read-only root that holds its view, four devices,
 //! its own part of `/proc` and a bounded scratch folder.
 
 use std::ffi::c_ulong;

@@ -10,9 +10,15 @@ use rustix::process::Pid;
 
 use crate::sandbox::supervisor::Sample;
 
+/// Faults beyond the resident size that ordinary reuse of memory explains.
+const FAULT_SLACK: u64 = 32 << 20;
+/// Page tables that an ordinary program may have for free.
+const PAGE_TABLE_SLACK: u64 = 8 << 20;
+
 pub fn sample_process(pid: Pid) -> Sample {
     let folder = PathBuf::from(format!("/proc/{}", pid.as_raw_nonzero()));
     let mut sample = sample_thread(&folder);
+    let mut living = folder.clone();
     // The main thread may be waiting for the others, or have ended before them.
     if sample.threads > 1 && (!sample.busy || sample.memory == 0) {
         for thread in fs::read_dir(folder.join("task"))
@@ -21,7 +27,9 @@ pub fn sample_process(pid: Pid) -> Sample {
             .flatten()
         {
             let other = sample_thread(&thread.path());
-            sample.memory = sample.memory.max(other.memory);
+            if other.memory > sample.memory {
+                (sample.memory, living) = (other.memory, thread.path());
+            }
             sample.busy |= other.busy;
             if other.busy {
                 break;
@@ -29,7 +37,32 @@ pub fn sample_process(pid: Pid) -> Sample {
         }
     }
     sample.cpu = cpu_time(pid);
+    // Shared anonymous pages stay allocated when they are unmapped, and then count for no process.
+    // A program that has such a mapping is charged for every page that it ever touched.
+    let touched = page_faults(&folder).unwrap_or(0) * rustix::param::page_size() as u64;
+    if touched > sample.memory + FAULT_SLACK && has_shared_memory(&living) {
+        sample.memory = touched;
+    }
     sample
+}
+
+fn page_faults(folder: &Path) -> Option<u64> {
+    let stat = fs::read(folder.join("stat")).ok()?;
+    let after_name = stat.rsplit(|byte| *byte == b')').next()?;
+    str::from_utf8(after_name)
+        .ok()?
+        .split_whitespace()
+        .nth(7)?
+        .parse()
+        .ok()
+}
+
+fn has_shared_memory(folder: &Path) -> bool {
+    let maps = fs::read(folder.join("maps")).unwrap_or_default();
+    let names: [&[u8]; 2] = [b" /dev/zero (deleted)", b" [anon_shmem:"];
+    names
+        .iter()
+        .any(|name| memchr::memmem::find(&maps, name).is_some())
 }
 
 /// A compiler and all that it started.
@@ -51,7 +84,9 @@ fn sample_thread(folder: &Path) -> Sample {
     Sample {
         cpu: Duration::ZERO,
         // Page tables count, as reading through a huge mapping fills them and nothing else.
-        memory: bytes("VmRSS:") + bytes("VmSwap:") + bytes("VmPTE:").saturating_sub(8 << 20),
+        memory: bytes("VmRSS:")
+            + bytes("VmSwap:")
+            + bytes("VmPTE:").saturating_sub(PAGE_TABLE_SLACK),
         stack: bytes("VmStk:"),
         threads: number(&status, "Threads:").unwrap_or(0),
         busy: matches!(field(&status, "State:"), Some("R" | "D")),

@@ -26,7 +26,7 @@ const ALLOWED: &[c_long] = &[
     SYS_newfstatat, SYS_statx, SYS_statfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat,
     SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_unlinkat, SYS_renameat2, SYS_linkat, SYS_symlinkat,
     // Memory.
-    SYS_brk, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore,
+    SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore,
     SYS_membarrier,
     // Threads and waiting.
     SYS_futex, SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_sched_yield,
@@ -173,11 +173,6 @@ fn allowed(profile: Profile) -> Rules {
         rules.any_of(SYS_open, open(1));
         rules.any_of(SYS_mkdir, [masked(1, 0o700, 0o700)]);
     }
-    // Shared anonymous pages stay allocated once unmapped, and count for no process.
-    rules.any_of(
-        SYS_mmap,
-        [masked(3, MAP_SHARED, 0), masked(3, MAP_ANONYMOUS, 0)],
-    );
     // Other modes allocate beyond the file size limit.
     rules.any_of(SYS_fallocate, [equals(1, 0)]);
     // A datagram socket could send to a named one.
