@@ -1,7 +1,7 @@
 //! Writes the files that users ask for, whole or not at all.
 
 use std::fs::{self, Permissions};
-use std::io::{self, Read};
+use std::io::{self, BufWriter, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
@@ -9,18 +9,27 @@ use crate::error::{Error, Result};
 
 /// Makes the folders above `path` too.
 pub fn write_atomically(path: &Path, mut contents: impl Read) -> Result<()> {
-    let mut write = || -> io::Result<()> {
+    stream_atomically(path, |file| io::copy(&mut contents, file).map(drop))
+}
+
+/// For contents that are made as they are written.
+pub fn stream_atomically(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    let write = || -> io::Result<()> {
         let folder = path
             .parent()
             .filter(|it| *it != "")
             .unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
         // The umask narrows this, as for any new file.
-        let mut draft = tempfile::Builder::new()
+        let draft = tempfile::Builder::new()
             .permissions(Permissions::from_mode(0o666))
             .tempfile_in(folder)?;
-        io::copy(&mut contents, &mut draft)?;
-        draft.persist(path)?;
+        let mut buffered = BufWriter::new(draft);
+        fill(&mut buffered)?;
+        buffered.into_inner()?.persist(path)?;
         Ok(())
     };
     write().map_err(|error| match error.kind() {

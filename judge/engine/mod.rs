@@ -31,6 +31,7 @@ use memo::Memo;
 pub use memo::lock;
 pub use programs::{Answer, read_all};
 pub use result::{Explanation, Failure, Judged, Status, TestReport, TestResult, Verdict};
+pub use result::{optional_points, points};
 pub use suite::{Invalid, Selection, Suite, Test};
 pub use trial::Contestant;
 

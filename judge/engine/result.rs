@@ -66,7 +66,11 @@ impl TestResult {
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Judged,
+    /// Nothing was handed in for the problem.
+    Missing,
     Unreadable,
+    /// Several programs could be the one that was meant.
+    Ambiguous,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -154,7 +158,7 @@ impl TestReport {
 }
 
 /// Whole points are written as `30`, not `30.0`.
-fn points<S: Serializer>(points: &f64, to: S) -> Result<S::Ok, S::Error> {
+pub fn points<S: Serializer>(points: &f64, to: S) -> Result<S::Ok, S::Error> {
     let points = rounded(*points, 6);
     if points.fract() == 0.0 {
         to.serialize_i64(points as i64)
@@ -163,7 +167,7 @@ fn points<S: Serializer>(points: &f64, to: S) -> Result<S::Ok, S::Error> {
     }
 }
 
-fn optional_points<S: Serializer>(value: &Option<f64>, to: S) -> Result<S::Ok, S::Error> {
+pub fn optional_points<S: Serializer>(value: &Option<f64>, to: S) -> Result<S::Ok, S::Error> {
     match value {
         Some(value) => points(value, to),
         None => to.serialize_none(),
