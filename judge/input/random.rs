@@ -23,6 +23,11 @@ impl Random {
         mixed ^ (mixed >> 31)
     }
 
+    /// A stream of its own: however much it is used, this one goes on the same way.
+    pub fn fork(&mut self) -> Self {
+        Self::new(self.bits())
+    }
+
     /// A number in `0..bound`, or 0 if that is empty.
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.bits()) * bound as u128) >> 64) as usize
@@ -37,11 +42,8 @@ impl Random {
     /// A number in `0..=most` whose length in bits is uniform, so that every scale is as likely.
     pub fn scaled(&mut self, most: u64) -> u64 {
         let length = self.below((u64::BITS - most.leading_zeros()) as usize + 1);
-        if length == 0 {
-            return 0;
-        }
-        let least = 1u64 << (length - 1);
-        least + self.between(0, (most - least).min(least - 1) as i64) as u64
+        let least = (1u128 << length >> 1) as u64;
+        least + self.between(0, (most - least).min(least.saturating_sub(1)) as i64) as u64
     }
 
     /// True once in `times`.

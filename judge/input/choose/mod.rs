@@ -17,7 +17,7 @@ use self::answer::digest;
 use self::candidate::Candidate;
 use self::schedule::Job;
 use super::error::Violation;
-use super::generate::{Reach, Size, Unsatisfiable};
+use super::generate::{Size, Unsatisfiable};
 use super::random::Random;
 use super::syntax::Description;
 
@@ -76,15 +76,31 @@ pub fn choose_tests<E: Send>(
         seen: HashSet::new(),
         spent: 0,
         made: 0,
+        found: 0,
         unpruned: 0,
     };
-    state.gather()?;
-    let budget = search
-        .unwrap_or(count + DEFAULT_SEARCH)
-        .saturating_sub(state.seen.len());
-    state.spent = 0;
-    state.explore(budget / 4, schedule::any_size)?;
-    state.explore(budget * 2 / 5, schedule::small_size)?;
+    let budget = search.unwrap_or(count + DEFAULT_SEARCH);
+    // The large tests themselves are needed whatever they cost, so each counts as one call.
+    let large = (count * 2).div_ceil(5);
+    state.gather(count - large, schedule::small_size)?;
+    state.explore(
+        state.spent + budget.saturating_sub(count) * 3 / 10,
+        schedule::small_size,
+    )?;
+    let (spent, calls) = (state.spent, state.seen.len());
+    state.made = 0;
+    state.gather(large, schedule::large_size)?;
+    state.gather(count.saturating_sub(state.pool.len()), schedule::small_size)?;
+    if state.pool.is_empty() {
+        return Err(ChooseError::AllRefused {
+            tried: state.seen.len(),
+        });
+    }
+    state.spent = spent + state.seen.len() - calls;
+    state.explore(
+        state.spent + budget.saturating_sub(state.spent) * 3 / 10,
+        schedule::large_size,
+    )?;
     state.climb(budget)?;
     state.prune(count);
     let mut tests: Vec<Answered> = state
@@ -114,45 +130,39 @@ struct Search<'a, E> {
     spent: usize,
     /// How many fresh inputs have been asked for.
     made: usize,
-    /// How many candidates joined the pool since it was last pruned.
+    /// How many candidates have joined the pool, and how many since it was last pruned.
+    found: usize,
     unpruned: usize,
 }
 
 impl<E: Send> Search<'_, E> {
-    /// Makes `count` valid inputs, whatever the budget.
-    fn gather(&mut self) -> Result<(), ChooseError<E>> {
-        while self.pool.len() < self.count && self.made < self.count.max(8) * TRIES_PER_TEST {
+    /// Adds `wanted` valid inputs to the pool, whatever the budget.
+    fn gather(&mut self, wanted: usize, sizes: schedule::Sizes) -> Result<(), ChooseError<E>> {
+        let (goal, first) = (self.found + wanted, self.made);
+        while self.found < goal && self.made - first < wanted.max(4) * TRIES_PER_TEST {
             // A validator that refuses most inputs should not be fed large ones for long.
-            let sizes = if self.made < 3 * self.count {
-                schedule::any_size
+            let sizes = if self.made - first < 4 * wanted {
+                sizes
             } else {
                 schedule::small_size
             };
-            let jobs = self.fresh_jobs((self.count - self.pool.len()).min(8), sizes);
+            let jobs = self.fresh_jobs((goal - self.found).min(8), sizes);
             self.run(&jobs, usize::MAX)?;
         }
-        if self.pool.is_empty() {
-            Err(ChooseError::AllRefused {
-                tried: self.seen.len(),
-            })
-        } else {
-            Ok(())
-        }
+        Ok(())
     }
 
     fn explore(&mut self, budget: usize, sizes: schedule::Sizes) -> Result<(), ChooseError<E>> {
+        let mut batch = 4;
         while self.spent < budget {
-            let heaviest = self
-                .pool
-                .iter()
-                .map(|candidate| cost(&candidate.text))
-                .max()
-                .unwrap_or(1);
-            let jobs = self.fresh_jobs(
-                ((budget - self.spent) / heaviest).clamp(4, if heaviest > 4 { 8 } else { 64 }),
-                sizes,
-            );
+            let spent = self.spent;
+            let jobs = self.fresh_jobs(batch, sizes);
             self.run(&jobs, budget)?;
+            batch = if self.spent - spent > 2 * batch {
+                4
+            } else {
+                (2 * batch).min(32)
+            };
         }
         Ok(())
     }
@@ -163,7 +173,7 @@ impl<E: Send> Search<'_, E> {
         while self.spent < budget {
             let mut jobs = schedule::mutations(&self.pool, largest, budget, &mut self.random);
             if jobs.is_empty() {
-                jobs = self.fresh_jobs(4, schedule::any_size);
+                jobs = self.fresh_jobs(4, schedule::large_size);
             }
             self.run(&jobs, budget)?;
         }
@@ -171,15 +181,16 @@ impl<E: Send> Search<'_, E> {
     }
 
     fn fresh_jobs(&mut self, jobs: usize, sizes: schedule::Sizes) -> Vec<Job> {
-        let longest = self.description.longest();
-        let turns = self.made..self.made + jobs;
+        let (longest, turns) = (self.description.longest(), self.made..self.made + jobs);
         self.made += jobs;
-        turns
-            .map(|turn| Job::Fresh {
-                size: sizes(turn, longest, &mut self.random),
+        let job = |turn| match sizes(turn, longest, &mut self.random) {
+            Some(size) => Job::Fresh {
+                size,
                 seed: self.random.bits(),
-            })
-            .collect()
+            },
+            None => schedule::enlargement(&mut self.pool, turn, longest, &mut self.random),
+        };
+        turns.map(job).collect()
     }
 
     /// Makes each job's input, has the new ones answered while `budget` lasts, and pools them.
@@ -208,24 +219,18 @@ impl<E: Send> Search<'_, E> {
             .map(|(_, candidate)| oracle(&candidate.text))
             .collect();
         let first_new = self.pool.len();
-        let mut parents = Vec::new();
+
         for ((job, mut candidate), output) in new.into_iter().zip(outputs) {
             let Some(output) = output.map_err(ChooseError::Oracle)? else {
                 continue;
             };
             candidate.answer_with(output);
             if let Job::Mutate { parent, reach, .. } = *job {
-                if reach == Reach::Probe {
-                    self.pool[parent].note_probe(&candidate);
-                }
-                parents.push((self.pool.len(), parent));
+                candidate.compare(&mut self.pool[parent], reach);
             }
             self.pool.push(candidate);
         }
-        for (child, parent) in parents {
-            let (older, newer) = self.pool.split_at_mut(child);
-            newer[0].inherit(&older[parent]);
-        }
+        self.found += self.pool.len() - first_new;
         self.unpruned += self.pool.len() - first_new;
         let bytes: usize = self
             .pool

@@ -11,6 +11,15 @@ const PROBES: usize = 8;
 /// Inputs up to this size are cheap, and are where logic goes wrong.
 const SMALL_CAP: usize = 32;
 
+const SMALL_VALUES: &[Values] = {
+    use Values::*;
+    &[
+        Mixed, Mixed, Mixed, Mixed, Tiny, Tiny, Tiny, Uniform, Extreme,
+    ]
+};
+/// Lineages climb in this many separate groups, so that one lucky line cannot take over.
+const ISLANDS: usize = 4;
+
 pub enum Job {
     Fresh {
         size: Size,
@@ -23,62 +32,110 @@ pub enum Job {
     },
 }
 
-/// The size of fresh input number `turn`, when no length can exceed `longest`.
-pub type Sizes = fn(turn: usize, longest: usize, &mut Random) -> Size;
+/// The size of fresh input number `turn`, when no length can exceed `longest`. `None` asks for a
+/// small candidate to be made again at full size.
+pub type Sizes = fn(turn: usize, longest: usize, &mut Random) -> Option<Size>;
 
-/// The corners of the bounds first, then a cycle in which half the inputs are large.
-pub fn any_size(turn: usize, longest: usize, random: &mut Random) -> Size {
+/// The corners of the bounds first; after them, every other input is an enlargement.
+pub fn large_size(turn: usize, longest: usize, random: &mut Random) -> Option<Size> {
     let full = |lengths, values| Size {
         cap: longest,
         lengths,
         values,
     };
-    match (turn, turn % 10) {
+    Some(match (turn, turn % 10) {
         (0, _) => full(Lengths::Longest, Values::Highest),
-        (1, _) => Size {
+        (2, _) => full(Lengths::Longest, Values::Uniform),
+        (4, _) => full(Lengths::Longest, Values::Lowest),
+        (_, 0) => full(Lengths::Longest, Values::Mixed),
+        (_, 2) => full(Lengths::Mixed, Values::Mixed),
+        (_, 7) => full(Lengths::Mixed, Values::Tiny),
+        (_, 4) => full(Lengths::Long, Values::Extreme),
+        (_, 8) => Size {
+            cap: SMALL_CAP + random.scaled(longest as u64 / 4) as usize,
+            ..full(Lengths::Long, Values::Mixed)
+        },
+        _ => return None,
+    })
+}
+
+pub fn small_size(turn: usize, _: usize, random: &mut Random) -> Option<Size> {
+    let widest = random.pick(&[4, 10, 10, SMALL_CAP]);
+    Some(match turn {
+        0 => Size {
             values: Values::Lowest,
             ..Size::up_to(0)
         },
-        (2, _) => full(Lengths::Longest, Values::Uniform),
-        (4, _) => full(Lengths::Longest, Values::Lowest),
-        (5, _) => Size {
+        1 => Size {
             values: Values::Highest,
             ..Size::up_to(random.below(3))
         },
-        (_, 0 | 6) => full(Lengths::Longest, Values::Mixed),
-        (_, 2) => full(Lengths::Long, Values::Mixed),
-        (_, 4) => full(Lengths::Mixed, Values::Mixed),
-        (_, 8) => full(
-            Lengths::Longest,
-            random.pick(&[
-                Values::Extreme,
-                Values::Extreme,
-                Values::Tiny,
-                Values::Uniform,
-            ]),
-        ),
-        (_, 9) => Size {
-            cap: (SMALL_CAP + random.scaled(longest as u64 / 4) as usize),
-            ..full(Lengths::Long, Values::Mixed)
+        _ if turn % 8 == 7 => Size {
+            values: random.pick(SMALL_VALUES),
+            ..Size::up_to(SMALL_CAP * 2)
         },
-        _ => small_size(turn, longest, random),
-    }
+        _ => Size {
+            cap: 2 + random.below(widest),
+            lengths: random.pick(&[Lengths::Mixed, Lengths::Long, Lengths::Long]),
+            values: random.pick(SMALL_VALUES),
+        },
+    })
 }
 
-pub fn small_size(_: usize, _: usize, random: &mut Random) -> Size {
-    let widest = random.pick(&[4, 10, SMALL_CAP]);
-    Size {
-        cap: 2 + random.below(widest),
-        lengths: random.pick(&[Lengths::Mixed, Lengths::Long]),
-        values: random.pick(&[
-            Values::Mixed,
-            Values::Mixed,
-            Values::Mixed,
-            Values::Tiny,
-            Values::Tiny,
-            Values::Uniform,
-            Values::Extreme,
-        ]),
+/// The candidates with each kind of answer, among `members`.
+fn grouped<K: Ord>(members: &[usize], kind: impl Fn(usize) -> K) -> Vec<Vec<usize>> {
+    let mut groups: BTreeMap<K, Vec<usize>> = BTreeMap::new();
+    members
+        .iter()
+        .for_each(|&index| groups.entry(kind(index)).or_default().push(index));
+    groups.into_values().collect()
+}
+
+/// Makes a promising small candidate again at full size: a seed keeps its shapes, and a shape that
+/// gave a high or a rare answer tends to give one again.
+pub fn enlargement(
+    pool: &mut [Candidate],
+    turn: usize,
+    longest: usize,
+    random: &mut Random,
+) -> Job {
+    let mut fresh: Vec<usize> = (0..pool.len())
+        .filter(|&index| {
+            pool[index]
+                .recipe
+                .is_some_and(|(size, _)| size.cap < longest)
+        })
+        .collect();
+    // In the very smallest inputs, answers owe more to chance than to shape.
+    fresh.sort_by_key(|&index| pool[index].text.len());
+    let fresh = &fresh[fresh.len() / 2..];
+    let outcomes = grouped(fresh, |index| pool[index].answer.outcome());
+    let has_slope = grouped(fresh, |index| pool[index].answer.class).len() > 3;
+    let chosen = if has_slope && turn % 4 != 3 {
+        fresh
+            .iter()
+            .max_by_key(|&&index| pool[index].answer.highest)
+    } else {
+        let rarest = outcomes.iter().min_by_key(|members| members.len());
+        rarest.and_then(|members| {
+            members.get(random.below(members.len()).max(random.below(members.len())))
+        })
+    };
+    let recipe = chosen.and_then(|&index| pool[index].recipe.take());
+    let (size, seed) = recipe.unwrap_or((Size::FULL, random.bits()));
+    // Some answers depend on one length staying short beside another.
+    let lengths = if size.lengths == Lengths::Mixed && turn % 4 == 1 {
+        size.lengths
+    } else {
+        Lengths::Longest
+    };
+    Job::Fresh {
+        size: Size {
+            cap: longest,
+            lengths,
+            ..size
+        },
+        seed,
     }
 }
 
@@ -89,27 +146,23 @@ pub fn mutations(
     budget: usize,
     random: &mut Random,
 ) -> Vec<Job> {
-    let mut classes: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     let parents: Vec<usize> = (0..pool.len())
         .filter(|&index| pool[index].text.len() <= largest)
         .collect();
-    parents.iter().for_each(|&index| {
-        classes
-            .entry(pool[index].answer.class)
-            .or_default()
-            .push(index)
-    });
-    let classes: Vec<Vec<usize>> = classes.into_values().collect();
+    let classes = grouped(&parents, |index| pool[index].answer.class);
+    let outcomes = grouped(&parents, |index| pool[index].answer.outcome());
     let mut jobs = Vec::new();
-    if classes.is_empty() {
-        return jobs;
-    }
     // With few kinds of answer there is no slope to climb, but fragility still gives one.
     let has_slope = classes.len() > 3;
-    let batch = (budget / 16).clamp(8, 64);
-    while jobs.len() < batch {
-        let class = &classes[random.below(classes.len())];
-        let aim = random.below(if has_slope { 24 } else { 4 });
+    let (batch, can_probe) = ((budget / 16).clamp(8, 64), budget > 50 * PROBES);
+    while jobs.len() < batch && !parents.is_empty() {
+        let aim = random.below(if has_slope { 24 } else { 5 });
+        let (one, other) = (
+            &outcomes[random.below(outcomes.len())],
+            &outcomes[random.below(outcomes.len())],
+        );
+        let island = random.below(ISLANDS) as u64;
+        let on_island = |index: &usize| pool[*index].lineage % ISLANDS as u64 == island;
         let limit = if random.one_in(2) {
             largest
         } else {
@@ -121,18 +174,27 @@ pub fn mutations(
             .filter(|&index| pool[index].text.len() <= limit);
         // Ties go to the newest, so that the climb drifts across level ground.
         let parent = match aim {
-            0..=2 => {
-                let rivals = (0..class.len().min(12)).map(|_| random.pick(class));
-                rivals.max_by_key(|&index| pool[index].fragility())
+            0..=1 if can_probe => one
+                .iter()
+                .copied()
+                .filter(|index| on_island(index) && !random.one_in(4))
+                .max_by_key(|&index| pool[index].fragility()),
+            0..=4 => Some(random.pick(if one.len() < other.len() { one } else { other })),
+            5..=7 => {
+                let class = random.below(classes.len());
+                Some(random.pick(&classes[class]))
             }
-            3..=6 => Some(random.pick(class)),
-            7 => fitting.max_by_key(|&index| pool[index].answer.lowest.map(i128::saturating_neg)),
+            8 => fitting.max_by_key(|&index| pool[index].answer.lowest.map(i128::saturating_neg)),
+            9..=14 => fitting
+                .filter(on_island)
+                .max_by_key(|&index| pool[index].answer.highest),
             _ => fitting.max_by_key(|&index| pool[index].answer.highest),
         };
-        let (reach, times) = if aim < 2 && budget > 16 * PROBES {
-            (Reach::Probe, PROBES)
-        } else {
-            (Reach::Any, 1)
+        let (reach, times) = match aim {
+            0..=1 if can_probe => (Reach::Probe, PROBES),
+            2 if can_probe => (Reach::Probe, PROBES / 2),
+            0..=2 => (Reach::Probe, 2),
+            _ => (Reach::Any, 1),
         };
         for parent in parent.into_iter().cycle().take(times) {
             jobs.push(Job::Mutate {

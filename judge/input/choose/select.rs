@@ -7,9 +7,11 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap};
 
 use super::answer::Class;
 use super::candidate::Candidate;
-use crate::input::generate::Trait;
+use crate::input::generate::{Change, Trait};
 
 const UNIT: u64 = 1 << 12;
+/// With more outcomes than this, the words are computed strings and their variety means nothing.
+const MAX_OUTCOMES: usize = 12;
 
 /// Size relative to the rest of the pool.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,32 +27,41 @@ const TIERS: [Tier; 4] = [Tier::Tiny, Tier::Small, Tier::Medium, Tier::Large];
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Feature {
     Size(Tier),
+    Lineage(u64),
     Trait(Trait),
     /// A trait on a large input, or on another.
     SizedTrait(Trait, bool),
     Class(Option<(Class, Class)>),
-    /// The sign of the answer, or its word.
-    Outcome(Option<Class>),
+    /// The sign of the answer or its word, and how many outcomes the pool has.
+    Outcome(Option<Class>, u64),
     /// The same for a lone answer such as `-1` beside many others, which needs fewer tests.
     Sentinel(Option<Class>),
     SizedOutcome(Option<Class>, Tier),
     /// A mutation turned this class into that outcome.
-    Threshold((Class, Class), Option<Class>),
+    Beside((Class, Class), Option<Class>),
+    /// This sort of change led to that outcome from another.
+    Threshold(Change, Option<Class>),
 }
 
 impl Feature {
-    /// What covering it is worth when it has been covered `times` before.
-    fn worth(self, times: u64) -> u64 {
+    /// What covering it is worth when `times` of the `keep` tests already do.
+    fn worth(self, times: u64, keep: u64) -> u64 {
         let (weight, fading) = match self {
-            Self::Size(Tier::Large) => (24, times + 2),
-            Self::Size(_) => (8, times + 2),
-            Self::Outcome(_) => (80, times + 5),
+            // Each size and outcome is owed its share, and gains little beyond it.
+            Self::Size(Tier::Large) if times * 10 < keep * 3 => (100, 1),
+            Self::Size(Tier::Medium) if times * 5 < keep => (5, 1),
+            Self::Size(Tier::Tiny) => (2, times + 1),
+            Self::Size(_) => (2, 1),
+            Self::Outcome(_, outcomes) if times * outcomes * 10 < keep * 7 => (24, 1),
+            Self::Outcome(..) => (80, times + 5),
+            Self::Sentinel(Some(Class::Number(0))) => (6, times + 2),
             Self::Sentinel(_) => (24, times + 2),
             Self::SizedOutcome(..) => (8, times + 2),
-            Self::Class(_) => (4, times + 1),
-            Self::Trait(Trait::Corner(_)) => (4, 1 + 4 * times),
-            Self::SizedTrait(Trait::Layout(..) | Trait::Pattern(..), true) => (4, 1 + 2 * times),
-            Self::Trait(_) | Self::SizedTrait(..) | Self::Threshold(..) => (1, 1 + 2 * times),
+            Self::Threshold(..) => (5, times + 1),
+            Self::Class(_) | Self::Lineage(_) | Self::Beside(..) => (2, times + 1),
+            Self::Trait(Trait::Corner(_) | Trait::Number(..)) => (3, 1 + 4 * times),
+            Self::SizedTrait(Trait::Layout(..) | Trait::Pattern(..), true) => (2, 1 + 2 * times),
+            Self::Trait(_) | Self::SizedTrait(..) => (1, 1 + 2 * times),
         };
         weight * UNIT / fading
     }
@@ -92,7 +103,7 @@ pub fn best(pool: &[Candidate], keep: usize) -> Vec<bool> {
         bonuses[index]
             + numbered[index]
                 .iter()
-                .map(|&number| covered[number].0.worth(covered[number].1))
+                .map(|&number| covered[number].0.worth(covered[number].1, keep as u64))
                 .sum::<u64>()
     };
     let mut queue: BinaryHeap<(u64, usize)> = (0..pool.len())
@@ -118,26 +129,35 @@ fn features(candidate: &Candidate, tier: Tier, variety: &Variety) -> Vec<Feature
     let outcome = candidate.answer.outcome();
     let is_sentinel =
         variety[&outcome].len() == 1 && variety.values().any(|classes| classes.len() > 2);
-    let mut features = vec![
-        Feature::Size(tier),
-        Feature::Class(candidate.answer.class),
-        if is_sentinel {
+
+    let mut features = vec![Feature::Size(tier), Feature::Lineage(candidate.lineage)];
+    if variety.len() <= MAX_OUTCOMES {
+        features.push(if is_sentinel {
             Feature::Sentinel(outcome)
         } else {
-            Feature::Outcome(outcome)
-        },
-        Feature::SizedOutcome(outcome, tier),
-    ];
-    features.extend(
-        candidate
-            .beside
-            .map(|class| Feature::Threshold(class, outcome)),
-    );
-    for &shaped in &candidate.traits {
+            Feature::Outcome(outcome, variety.len() as u64)
+        });
         features.extend([
-            Feature::Trait(shaped),
-            Feature::SizedTrait(shaped, tier == Tier::Large),
+            Feature::Class(candidate.answer.class),
+            Feature::SizedOutcome(outcome, tier),
         ]);
+        features.extend(
+            candidate
+                .beside
+                .map(|class| Feature::Beside(class, outcome)),
+        );
+        features.extend(
+            candidate
+                .tipping
+                .iter()
+                .map(|&change| Feature::Threshold(change, outcome)),
+        );
+    }
+    for &shaped in &candidate.traits {
+        features.push(Feature::Trait(shaped));
+        if !matches!(shaped, Trait::Bound(..)) {
+            features.push(Feature::SizedTrait(shaped, tier == Tier::Large));
+        }
     }
     features
 }
@@ -176,8 +196,20 @@ fn bonuses(pool: &[Candidate], tiers: &[Tier]) -> Vec<u64> {
     }
     let mut bonuses: Vec<u64> = pool
         .iter()
-        .map(|candidate| candidate.fragility() * 2 * UNIT / most_fragile[&candidate.answer.class])
+        .map(|candidate| candidate.fragility() * 5 * UNIT / most_fragile[&candidate.answer.class])
         .collect();
+    // A higher answer usually took more steps to reach.
+    for tier in TIERS {
+        let members = || (0..pool.len()).filter(|&index| tiers[index] == tier);
+        let answers: BTreeSet<Option<i128>> =
+            members().map(|index| pool[index].answer.highest).collect();
+        let answers = Vec::from_iter(answers);
+        for index in members().filter(|_| answers.len() > 3) {
+            let rank = answers.partition_point(|&answer| answer < pool[index].answer.highest);
+            bonuses[index] +=
+                3 * UNIT * rank.min(answers.len() / 2) as u64 / (answers.len() / 2) as u64;
+        }
+    }
     let mut award = |weight: u64, winner: Option<usize>| {
         winner
             .into_iter()
@@ -205,7 +237,7 @@ fn bonuses(pool: &[Candidate], tiers: &[Tier]) -> Vec<u64> {
     );
     for tier in TIERS {
         award(
-            8,
+            4,
             all()
                 .filter(|&index| tiers[index] == tier)
                 .max_by_key(highest),

@@ -2,6 +2,7 @@
 
 use super::pattern::Pattern;
 use super::{Made, Maker, Reach, Source, Values};
+use crate::input::random::Random;
 use crate::input::scope::Checkpoint;
 use crate::input::syntax::{BlockId, FieldId, Kind, Repeat};
 use crate::input::value::{Branch, Rounds, Value};
@@ -23,8 +24,12 @@ impl Maker<'_> {
                 Source::Edit(old) if !self.leads_to_target(field) => Source::Keep(old),
                 source => source,
             };
+            if id == BlockId::ROOT {
+                self.random = Random::new(self.salt.wrapping_add(place as u64));
+            }
             self.field(field, source)?;
         }
+        self.shift = None;
         self.scope.leave(block, record);
         Ok(())
     }
@@ -178,7 +183,8 @@ impl Maker<'_> {
                     } else {
                         Values::Uniform
                     };
-                    self.patterns[field.0] = Some(Pattern::new(values, count, &mut self.random));
+                    self.patterns[field.0] =
+                        Some(Pattern::new(values, self.tiny, count, &mut self.random));
                     blocks
                         .iter()
                         .for_each(|&block| self.start_patterns(block, count));

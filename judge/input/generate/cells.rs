@@ -53,11 +53,11 @@ impl<'a> Maker<'a> {
                 Test::EachCell(_) if varies => demands.rules.push(rule),
                 Test::EachCell(condition) => {
                     let narrowed = self
-                        .outlook(id, &Expr::Element, demands.bounds)
+                        .outlook(id, &Expr::Element, demands.bounds, false)
                         .narrow(condition);
                     demands.bounds = narrowed.ok_or_else(|| Stuck(rule.text.clone()))?.ends();
                     if self
-                        .outlook(id, &Expr::Element, demands.bounds)
+                        .outlook(id, &Expr::Element, demands.bounds, false)
                         .range(condition)
                         .low
                         < 1
@@ -90,10 +90,10 @@ impl<'a> Maker<'a> {
         pattern: &mut Pattern,
         count: usize,
     ) -> Made<Vec<i64>> {
-        let mut cells = Vec::with_capacity(count);
+        let (mut cells, mut random) = (Vec::with_capacity(count), self.random.fork());
         for index in 0..count {
             let bounds = self.bounds_at(demands, index)?;
-            cells.push(pattern.draw(index, bounds, &self.memory, &mut self.random));
+            cells.push(pattern.draw(index, bounds, &self.memory, &mut random));
         }
         Ok(cells)
     }

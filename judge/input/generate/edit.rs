@@ -1,7 +1,9 @@
 //! The small changes that a mutation makes, and where it makes them.
 
+use super::grid::MAX_SYMBOLS;
 use super::pattern::{notable, scaled};
 use super::plan::Role;
+use super::traits::{Change, Place};
 use super::{Maker, Reach};
 use crate::input::syntax::{BlockId, FieldId, Kind};
 use crate::input::value::{Cells, Input, Value};
@@ -60,7 +62,8 @@ impl Maker<'_> {
     pub(super) fn nudged(&mut self, old: i64, bounds: (i64, i64)) -> i64 {
         let (low, high) = bounds;
         let random = &mut self.random;
-        let value = match random.below(8) {
+        let value = match random.below(9) {
+            8 => self.memory.echo(bounds, random).unwrap_or(old),
             0 | 1 => old.saturating_add(random.pick(&[1, -1])),
             2 | 3 => {
                 let reach = (high.abs_diff(low) / 2) as i64;
@@ -78,32 +81,54 @@ impl Maker<'_> {
 
     /// Changes a list that is not empty. If its bounds vary, repair will bring new values within them.
     pub(super) fn edit_cells(&mut self, cells: &mut [i64], bounds: (i64, i64), varies: bool) {
-        let (at, other) = (
-            self.random.below(cells.len()),
-            self.random.below(cells.len()),
-        );
+        let (last, anywhere) = (cells.len() - 1, self.random.below(cells.len()));
+        let at = if self.random.one_in(4) {
+            self.random.pick(&[0, last])
+        } else {
+            anywhere
+        };
+        let other = self.random.below(cells.len());
         let end = (at + 2 + self.random.scaled(cells.len() as u64 / 2) as usize).min(cells.len());
         let bounds = if varies {
             (bounds.0, bounds.1.max(cells[at]).saturating_add(1))
         } else {
             bounds
         };
-        match if self.reach == Reach::Probe {
-            0
-        } else {
-            self.random.below(12)
-        } {
-            0..=4 => cells[at] = self.nudged(cells[at], bounds),
-            5 | 6 => cells.swap(at, other),
-            7 => cells[at] = cells[other],
-            8 => cells[at..end].reverse(),
-            9 => cells[at..end].sort_unstable(),
-            10 => cells[at..end].rotate_left(1),
+        let edit = self
+            .random
+            .below(if self.reach == Reach::Probe { 9 } else { 15 });
+        match edit {
+            0..=3 => cells[at] = self.nudged(cells[at], bounds),
+            4 => cells[at] = cells[other],
+            5 => cells[at] = cells[other].saturating_add(self.random.pick(&[1, -1])),
+            6 => {
+                cells[at] = self
+                    .complement(cells[other], at == other, bounds)
+                    .unwrap_or(cells[other])
+            }
+            7 => cells.swap(at, other),
+            8 | 9 => cells.swap(at, end.min(at + 2) - 1),
+            10 => cells[at..end].reverse(),
+            11 => cells[at..end].sort_unstable(),
+            12 => cells[at..end].rotate_left(1),
+            13 => {
+                // The sum stays the same.
+                let new = self.nudged(cells[at], bounds);
+                cells[other] = cells[other].saturating_sub(new.saturating_sub(cells[at]));
+                cells[at] = new;
+            }
             _ => {
                 let value = self.nudged(cells[at], bounds);
                 cells[at..end].fill(value);
             }
         }
+        self.change = match (edit, at) {
+            (0..=6, 0) => Some(Change::Cell(self.target, Place::Lowest)),
+            (0..=6, _) if at == last => Some(Change::Cell(self.target, Place::Highest)),
+            (0..=6, _) => Some(Change::Cell(self.target, Place::Inside)),
+            (7..=9, _) => Some(Change::Swap(self.target)),
+            _ => None,
+        };
     }
 
     /// Changes a grid that is not empty. Values that are `scarce` are moved rather than painted.
@@ -147,11 +172,14 @@ impl Maker<'_> {
                 }
             };
             match if self.reach == Reach::Probe {
-                0
+                self.random.pick(&[0, 0, 10])
             } else {
-                self.random.below(12)
+                self.random.below(13)
             } {
-                0..=5 => paint_over(at),
+                0..=5 => {
+                    paint_over(at);
+                    self.change = Some(Change::Paint(self.target, symbol_number(paint, bounds)));
+                }
                 6 | 7 => {
                     let mut extent = |side: usize| 1 + self.random.scaled(side as u64 / 2) as usize;
                     let (height, width) = (extent(rows), extent(columns));
@@ -175,12 +203,44 @@ impl Maker<'_> {
                             .unwrap_or(other),
                     );
                 }
-                10 => {
-                    let beside = (at + self.random.pick(&[1, columns])).min(cells.len() - 1);
-                    cells.swap(at, beside);
-                }
+                10 | 11 => self.slide(cells, columns, bounds),
                 _ => cells.swap(at, other),
             }
         }
+        self.change = self.change.filter(|_| edits == 1);
+    }
+
+    /// Moves a cell one step. Each symbol is as likely, so a lone piece moves as often as a wall.
+    fn slide(&mut self, cells: &mut [i64], columns: usize, (low, high): (i64, i64)) {
+        let (symbol, start) = (
+            self.random.between(low, high),
+            self.random.below(cells.len()),
+        );
+        let at = (start..cells.len())
+            .chain(0..start)
+            .find(|&index| cells[index] == symbol)
+            .unwrap_or(start);
+        let mut beside = [
+            at.saturating_sub(1),
+            at.saturating_sub(columns),
+            at + 1,
+            at + columns,
+        ]
+        .map(|index| index.min(cells.len() - 1));
+        self.random.shuffle(&mut beside);
+        // The first symbol is the likeliest floor, and a step onto the floor changes nothing else.
+        let floor = beside.into_iter().find(|&index| cells[index] == low);
+        self.change =
+            floor.map(|_| Change::Slide(self.target, symbol_number(cells[at], (low, high))));
+        cells.swap(at, floor.unwrap_or(beside[0]));
+    }
+}
+
+/// Tells a grid's symbols apart. Quantities all count as one.
+fn symbol_number(value: i64, (low, high): (i64, i64)) -> u8 {
+    if high.abs_diff(low) < MAX_SYMBOLS {
+        value.abs_diff(low) as u8
+    } else {
+        0
     }
 }

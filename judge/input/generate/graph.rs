@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use super::{Made, Maker, Source, Trait, Values};
+use super::{Change, Made, Maker, Source, Trait, Values};
 use crate::input::random::Random;
 use crate::input::structure::{check_graph, edge_key};
 use crate::input::syntax::{FieldId, Graph};
@@ -107,6 +107,8 @@ struct Builder<'a> {
     vertices: usize,
     ends: Vec<[u32; 2]>,
     seen: HashSet<u64>,
+    /// Leaves the first vertex without edges, if the others have room for them all.
+    spares_first: bool,
 }
 
 impl Builder<'_> {
@@ -148,6 +150,9 @@ impl Builder<'_> {
                     }
                     _ => extras.propose(step, self.vertices, grain, random),
                 };
+                if self.spares_first && from.min(to) == 0 {
+                    continue;
+                }
                 self.offer(if turns_back && random.one_in(2) {
                     [to, from]
                 } else {
@@ -204,6 +209,7 @@ impl Maker<'_> {
             if graph.ordered {
                 edge.sort_unstable();
             }
+            self.change = Some(Change::Swap(id));
         }
         if !edges.weights.is_empty() {
             let demands = self.demands(id)?;
@@ -238,14 +244,17 @@ impl Maker<'_> {
             vertices,
             ends: Vec::with_capacity(count),
             seen: HashSet::new(),
+            spares_first: false,
         };
         if graph.connected
             || is_forest
             || is_heaviest
-            || (extras != Extras::Islands && self.random.one_in(2))
+            || self
+                .random
+                .one_in(if extras == Extras::Islands { 8 } else { 2 })
         {
             self.note(Trait::Layout(id, skeleton as u8));
-            let random = &mut self.random;
+            let random = &mut self.random.fork();
             builder.ends.extend((1..vertices).map(|vertex| {
                 [
                     skeleton.parent(vertex, vertices, grain, random) as u32,
@@ -267,10 +276,15 @@ impl Maker<'_> {
                 builder.ends.push([vertices as u32 - 1, 0]);
             }
         }
+        if !graph.connected && !is_forest && !is_heaviest && self.random.one_in(4) {
+            // What lies away from the first vertex is easily overlooked.
+            builder.ends.retain(|&[from, _]| from > 0);
+            builder.spares_first = true;
+        }
         let spine = builder.ends.len();
         if !is_forest {
             self.note(Trait::Layout(id, SKELETONS.len() as u8 + extras as u8));
-            builder.fill(count, extras, grain, &mut self.random);
+            builder.fill(count, extras, grain, &mut self.random.fork());
         }
         if builder.ends.len() < count {
             return self.stuck(id, "has room for its edges");

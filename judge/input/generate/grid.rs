@@ -9,7 +9,7 @@ use crate::input::syntax::{FieldId, Grid, MAX_COUNT};
 use crate::input::value::{Cells, Value};
 
 /// With more values than this, cells are quantities rather than symbols.
-const MAX_SYMBOLS: u64 = 12;
+pub const MAX_SYMBOLS: u64 = 12;
 /// A value that may occur at most this often is placed like a piece, not painted.
 const MAX_PIECES: usize = 16;
 
@@ -151,7 +151,7 @@ impl Maker<'_> {
             matches!(self.size.values, Values::Lowest | Values::Highest) && !self.retrying;
         let (height, width) = (rows - 2 * margin, columns - 2 * margin);
         let layout = self.random.pick(LAYOUTS);
-        let mut walls = Walls::new(layout, height, width, &mut self.random);
+        let mut walls = Walls::new(layout, height, width, &mut self.random.fork());
         let mut inside = if is_symbolic {
             let mut symbols: Vec<i64> = (low..=high)
                 .filter(|&symbol| {
@@ -212,7 +212,7 @@ impl Maker<'_> {
 
     /// Paints floor and walls with a symbol each, and sprinkles the other symbols.
     fn symbols(&mut self, grid: &Grid, walls: &Walls, mut symbols: Vec<i64>) -> Vec<i64> {
-        let random = &mut self.random;
+        let random = &mut self.random.fork();
         let all = symbols.clone();
         let likely_floor = grid.first.or(symbols
             .iter()

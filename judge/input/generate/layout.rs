@@ -58,9 +58,9 @@ impl Walls {
 
     pub fn new(layout: Layout, rows: usize, columns: usize, random: &mut Random) -> Self {
         let mut walls = if random.one_in(2) {
-            Self::upright(layout, rows, columns, random)
+            Self::upright(layout, rows, columns, &mut random.fork())
         } else {
-            let turned = Self::upright(layout, columns, rows, random);
+            let turned = Self::upright(layout, columns, rows, &mut random.fork());
             Self::from_fn(rows, columns, |row, column| {
                 turned.cells[column * rows + row]
             })
@@ -68,12 +68,13 @@ impl Walls {
         if random.one_in(4) {
             walls.cells.reverse();
         }
-        if random.one_in(3) {
+        let (is_flawed, is_carved) = (random.one_in(3), random.one_in(8));
+        if is_flawed {
             for _ in 0..=random.scaled((rows + columns) as u64 / 2) {
                 walls.cells[random.below(rows * columns)] ^= true;
             }
         }
-        if random.one_in(8) {
+        if is_carved {
             walls.carve_route(random);
         }
         walls

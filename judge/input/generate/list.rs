@@ -20,8 +20,11 @@ impl Maker<'_> {
             None => {
                 let mut pattern = self.pattern(id, length);
                 let mut cells = self.draw_cells(&demands, &mut pattern, length)?;
-                if matches!(self.size.values, Values::Mixed | Values::Tiny) && !demands.varies {
-                    self.rearrange(&mut cells);
+                if matches!(self.size.values, Values::Mixed | Values::Tiny)
+                    && !demands.varies
+                    && length > 1
+                {
+                    self.compose(id, &list.atom, &mut cells, demands.bounds);
                 }
                 cells
             }
@@ -69,22 +72,6 @@ impl Maker<'_> {
             Source::Edit(old) => old.len() as i64 + self.random.pick(&[0, 0, 0, 1, -1]),
         };
         Ok(length.clamp(least, most) as usize)
-    }
-
-    /// Sometimes sorts the cells, or makes them a palindrome or a repetition, and perhaps nearly so.
-    fn rearrange(&mut self, cells: &mut [i64]) {
-        let length = cells.len();
-        match self.random.below(24) {
-            0 => cells.sort_unstable(),
-            1 => cells.sort_unstable_by(|a, b| b.cmp(a)),
-            2 => (0..length / 2).for_each(|index| cells[length - 1 - index] = cells[index]),
-            3 => cells.copy_within(..length / 2, length.div_ceil(2)),
-            4 => cells.rotate_left(self.random.below(length)),
-            _ => return,
-        }
-        if self.random.one_in(3) {
-            cells.swap(self.random.below(length), self.random.below(length));
-        }
     }
 
     /// Makes the cells distinct while keeping their order, by pushing equal ones apart.

@@ -7,6 +7,7 @@
 
 mod block;
 mod cells;
+mod compose;
 mod edit;
 mod graph;
 mod grid;
@@ -25,7 +26,7 @@ use self::pattern::{Memory, Pattern};
 pub(super) use self::plan::Plan;
 use self::range::{Outlook, Progress, Range};
 pub use self::size::{Lengths, Size, Values};
-pub(super) use self::traits::Trait;
+pub(super) use self::traits::{Change, Trait};
 use super::expr::Expr;
 use super::random::Random;
 use super::scope::{Broken, Scope};
@@ -92,17 +93,22 @@ impl Description {
     /// A different valid input close to `input`, if a few tries find one.
     pub fn mutate(&self, input: &Input, seed: u64) -> Option<Input> {
         self.mutate_within(input, seed, Reach::Any)
+            .map(|(mutant, _)| mutant)
     }
 
-    pub(super) fn mutate_within(&self, input: &Input, seed: u64, reach: Reach) -> Option<Input> {
+    pub(super) fn mutate_within(
+        &self,
+        input: &Input,
+        seed: u64,
+        reach: Reach,
+    ) -> Option<(Input, Option<Change>)> {
         let mut maker = Maker::new(self, seed, Size::FULL);
         maker.reach = reach;
         (0..8).find_map(|_| {
             maker.target = maker.pick_target(input)?;
-            maker
-                .input(Source::Edit(&input.values))
-                .ok()
-                .filter(|mutant| mutant != input)
+            (maker.change, maker.shift) = (None, None);
+            let mutant = maker.input(Source::Edit(&input.values)).ok()?;
+            (mutant != *input).then_some((mutant, maker.change))
         })
     }
 }
@@ -169,9 +175,17 @@ struct Maker<'a> {
     /// Values drawn so far, and how many more misses this attempt may have.
     drawn: usize,
     patience: usize,
+    /// Seeds each outermost field afresh, so that a seed keeps its shapes at every size.
+    salt: u64,
+    /// How far tiny values stray. Fields share it, so that their values meet.
+    tiny: u64,
     traits: Vec<Trait>,
     target: FieldId,
     reach: Reach,
+    change: Option<Change>,
+    /// How far the target moved, if later values of its block should move as far. That can keep a
+    /// sum or a difference on which a rare answer depends.
+    shift: Option<i64>,
 }
 
 impl<'a> Maker<'a> {
@@ -193,15 +207,23 @@ impl<'a> Maker<'a> {
             retrying: false,
             drawn: 0,
             patience: 0,
+            salt: 0,
+            tiny: 0,
             traits: Vec::new(),
             target: FieldId(0),
             reach: Reach::Any,
+            change: None,
+            shift: None,
         }
     }
 
     fn input(&mut self, source: Source<&[Value]>) -> Made<Input> {
         self.even = matches!(source, Source::Fresh) && !self.random.one_in(3);
         (self.round, self.retrying, self.patience) = ((0, 1), false, 100_000);
+        (self.salt, self.tiny) = (
+            self.random.bits(),
+            self.random.pick(&[1, 1, 1, 2, 2, 3, 3, 5, 9, 20]),
+        );
         self.traits.clear();
         let mut values = Vec::new();
         self.block(BlockId::ROOT, source, &mut values)?;
@@ -234,7 +256,7 @@ impl<'a> Maker<'a> {
         } else {
             self.size.values
         };
-        let pattern = Pattern::new(values, count, &mut self.random);
+        let pattern = Pattern::new(values, self.tiny, count, &mut self.random.fork());
         if count > 1 {
             self.note(Trait::Pattern(field, pattern.shape as u8));
         }
@@ -276,12 +298,18 @@ impl<'a> Maker<'a> {
         }
     }
 
-    fn outlook<'s>(&'s self, field: FieldId, subject: &'s Expr, bounds: (i64, i64)) -> Outlook<'s> {
+    fn outlook<'s>(
+        &'s self,
+        field: FieldId,
+        subject: &'s Expr,
+        bounds: (i64, i64),
+        even: bool,
+    ) -> Outlook<'s> {
         let progress = Progress {
             scope: &self.scope,
             field,
             counts: &self.counts,
-            even: false,
+            even,
         };
         Outlook {
             description: self.description,
@@ -295,35 +323,38 @@ impl<'a> Maker<'a> {
     /// Narrows `bounds` to the values of `subject`, an aspect of `field`, that its guides allow.
     fn steer(&self, field: FieldId, subject: &Expr, bounds: (i64, i64)) -> Made<(i64, i64)> {
         let guides = &self.plan.fields[field.0].guides;
-        let mut outlook = self.outlook(field, subject, bounds);
-        for guide in guides {
-            if let Some(text) = &guide.text {
-                outlook.guess = outlook
-                    .narrow(&guide.condition)
-                    .ok_or_else(|| Stuck(text.clone()))?;
+        let narrow = |bounds, even| {
+            let mut outlook = self.outlook(field, subject, bounds, even);
+            for guide in guides {
+                if let Some(text) = &guide.text {
+                    outlook.guess = outlook
+                        .narrow(&guide.condition)
+                        .ok_or_else(|| Stuck(text.clone()))?;
+                }
             }
-        }
+            Ok(outlook.guess.ends())
+        };
         let shares = self.even && self.round.1 > 1 && self.description.totals > 0;
-        if let Some(progress) = &mut outlook.progress {
-            progress.even = shares;
-        }
-        for guide in guides.iter().filter(|guide| shares || guide.text.is_none()) {
-            let preferred = outlook
-                .narrow(&guide.condition)
-                .filter(|range| range.low <= range.high);
-            let least = Range::point(outlook.guess.low);
-            outlook.guess = preferred.unwrap_or(if guide.text.is_none() {
-                least
-            } else {
-                outlook.guess
-            });
-        }
-        Ok(outlook.guess.ends())
+        let share = shares
+            .then(|| {
+                narrow(bounds, true)
+                    .and_then(|share| narrow(share, false))
+                    .ok()
+            })
+            .flatten();
+        let allowed: Made<(i64, i64)> = share.map_or_else(|| narrow(bounds, false), Ok);
+        let preferences = guides.iter().filter(|guide| guide.text.is_none());
+        Ok(preferences.fold(allowed?, |bounds, guide| {
+            let preferred = self
+                .outlook(field, subject, bounds, false)
+                .narrow(&guide.condition);
+            preferred.map_or((bounds.0, bounds.0), Range::ends)
+        }))
     }
 
     /// The guide, if any, that rules out this one value of `subject`.
     fn objection(&self, field: FieldId, subject: &Expr, value: i64) -> Option<&'a str> {
-        let outlook = self.outlook(field, subject, (value, value));
+        let outlook = self.outlook(field, subject, (value, value), false);
         let mut guides = self.plan.fields[field.0].guides.iter();
         guides.find_map(|guide| {
             guide

@@ -4,6 +4,7 @@
 //! on a parent array, "highest" is a path, "lowest" a star and "middle" a binary tree.
 
 use super::size::Values;
+use crate::input::expr::is_prime;
 use crate::input::random::Random;
 
 /// The part of its bounds that a pattern keeps to.
@@ -46,8 +47,7 @@ pub enum Shape {
     Echo,
     /// Multiples of one number: shared divisors, and collisions in hash tables.
     Multiples,
-    /// Nested like brackets: the low end opens and the high end closes.
-    Balanced,
+
     /// The Thue-Morse sequence, which defeats polynomial hashes modulo 2^64.
     ThueMorse,
 }
@@ -59,13 +59,13 @@ const MIXED_RUN: &[Shape] = {
         Uniform, Uniform, Uniform, Uniform, Uniform, Uniform, Uniform, Uniform, Lowest, Lowest, Highest,
         Highest, Middle, Constant, Ends, Ends, Few, Few, Scaled, Scaled, Notable, Notable, Ascending,
         Ascending, Descending, Descending, Zigzag, Mountain, Valley, Runs, Periodic, Walk, Echo, Echo,
-        Multiples, Balanced, ThueMorse,
+        Multiples,  ThueMorse,
     ]
 };
 #[rustfmt::skip]
 const MIXED_SINGLE: &[Shape] = {
     use Shape::*;
-    &[Uniform, Uniform, Uniform, Uniform, Scaled, Scaled, Notable, Notable, Lowest, Highest, Highest, Echo]
+    &[Uniform, Uniform, Uniform, Uniform, Scaled, Scaled, Notable, Notable, Lowest, Highest, Highest, Echo, Echo]
 };
 const EXTREME: &[Shape] = {
     use Shape::*;
@@ -92,16 +92,26 @@ impl Memory {
         self.values.push(value);
     }
 
-    fn recall(&self, random: &mut Random) -> Option<i64> {
+    pub fn latest(&self) -> Option<i64> {
+        self.values.last().copied()
+    }
+
+    /// An earlier value, one beside it, or the sum or difference of two, if that is within `bounds`.
+    pub fn echo(&self, (low, high): (i64, i64), random: &mut Random) -> Option<i64> {
         let last = self.values.len().checked_sub(1)?;
-        Some(
-            self.values[last
-                - if random.one_in(2) {
-                    random.below(last + 1)
-                } else {
-                    random.below(2).min(last)
-                }],
-        )
+        let mut recall = || {
+            let age = random.pick(&[2, last + 1]);
+            self.values[last - random.below(age).min(last)]
+        };
+        let (a, b) = (recall(), recall());
+        let echo = match random.below(10) {
+            0 => a.saturating_add(1),
+            1 => a.saturating_sub(1),
+            2 | 3 => a.saturating_add(b),
+            4 => a.saturating_sub(b),
+            _ => a,
+        };
+        (low..=high).contains(&echo).then_some(echo)
     }
 }
 
@@ -119,7 +129,6 @@ pub struct Pattern {
     /// A position that gets an end of the whole range.
     outlier: Option<usize>,
     previous: Option<i64>,
-    depth: usize,
 }
 
 impl Pattern {
@@ -134,17 +143,13 @@ impl Pattern {
             noise: 0,
             outlier: None,
             previous: None,
-            depth: 0,
         }
     }
 
-    /// A random pattern for `count` values.
-    pub fn new(values: Values, count: usize, random: &mut Random) -> Self {
-        let reach = if random.one_in(2) {
-            1 + random.below(4) as u64
-        } else {
-            1 + random.scaled(count as u64 + 30)
-        };
+    /// A random pattern for `count` values. Tiny ones stay within `tiny` of the simplest.
+    pub fn new(values: Values, tiny: u64, count: usize, random: &mut Random) -> Self {
+        let reaches = [tiny, 1 + random.scaled(count as u64 + 30)];
+        let reach = random.pick(&reaches);
         let mixed = if count > 1 { MIXED_RUN } else { MIXED_SINGLE };
         let (shape, window) = match values {
             Values::Lowest => {
@@ -160,10 +165,10 @@ impl Pattern {
                 };
             }
             Values::Uniform => return Self::uniform(),
-            Values::Tiny => (
-                random.pick(mixed),
-                Window::Simplest(1 + random.below(9) as u64),
-            ),
+            Values::Tiny => {
+                let shapes = [Shape::Uniform, random.pick(mixed)];
+                (random.pick(&shapes), Window::Simplest(tiny))
+            }
             Values::Extreme => match random.pick(EXTREME) {
                 Shape::Uniform => (
                     Shape::Uniform,
@@ -213,7 +218,6 @@ impl Pattern {
             },
             outlier: (is_spiced && random.one_in(5)).then(|| random.pick(&places)),
             previous: None,
-            depth: 0,
         }
     }
 
@@ -291,30 +295,15 @@ impl Pattern {
                     .unwrap_or_else(|| palette(0))
                     .saturating_add(random.between(-step, step))
             }
-            Shape::Echo => {
-                let echo = memory
-                    .recall(random)
-                    .map(|echo| echo.saturating_add(random.pick(&[0, 0, 0, 0, 1, -1])));
-                echo.filter(|echo| (low..=high).contains(echo))
-                    .unwrap_or_else(|| random.between(low, high))
-            }
+            Shape::Echo => memory
+                .echo(bounds, random)
+                .unwrap_or_else(|| random.between(low, high)),
             Shape::Multiples => {
                 let factor = FACTORS[(self.salt % FACTORS.len() as u64) as usize];
                 let value = random.between(low, high);
                 Some(value - value % factor)
                     .filter(|multiple| (low..=high).contains(multiple))
                     .unwrap_or(value)
-            }
-            Shape::Balanced => {
-                let closes = self.depth > 0
-                    && (self.depth >= self.count.saturating_sub(index)
-                        || random.one_in(self.grain.min(4)));
-                self.depth = if closes {
-                    self.depth - 1
-                } else {
-                    self.depth + 1
-                };
-                end(closes)
             }
             Shape::ThueMorse => low.saturating_add((index.count_ones() & 1).into()),
         }
@@ -350,28 +339,25 @@ pub fn scaled((low, high): (i64, i64), random: &mut Random) -> i64 {
 
 /// A value at or beside one where programs tend to change their behaviour.
 pub fn notable((low, high): (i64, i64), random: &mut Random) -> i64 {
-    let sample = if random.one_in(2) {
-        scaled((low, high), random)
-    } else {
-        random.between(low, high)
-    };
+    let samples = [scaled((low, high), random), random.between(low, high), high];
+    let sample = random.pick(&samples);
     let size = sample.unsigned_abs().max(1);
-    let landmark = match random.below(10) {
+    let prime_up_to = |most: u64| {
+        (2..=most)
+            .rev()
+            .find(|&number| is_prime(number))
+            .unwrap_or(1)
+    };
+    let signed = |size: u64| (size.min(i64::MAX as u64) as i64) * sample.signum();
+    let landmark = match random.below(14) {
         0 | 1 => low,
         2..=4 => high,
         5 => 0,
-        kind => {
-            let round = match kind {
-                6 => 1 << size.ilog2(),
-                7 => 10u64.pow(size.ilog10()),
-                8 => size.isqrt().pow(2),
-                _ => (size.saturating_sub(200)..=size)
-                    .rev()
-                    .find(|&number| crate::input::expr::is_prime(number))
-                    .unwrap_or(size),
-            };
-            (round.min(i64::MAX as u64) as i64) * sample.signum()
-        }
+        6 | 7 => signed(1 << size.ilog2()),
+        8 => signed(10u64.pow(size.ilog10())),
+        9 => signed(size.isqrt().pow(2)),
+        10 | 11 => return signed(prime_up_to(size)).clamp(low, high),
+        _ => return signed(prime_up_to(size.isqrt()).pow(2)).clamp(low, high),
     };
     landmark
         .saturating_add(random.pick(&[0, 0, 1, -1]))

@@ -1,7 +1,7 @@
 //! What generation works out once for a description: the part each field plays, and the
 //! conditions to look ahead to when choosing its value.
 
-use super::range::{Outlook, Range};
+use super::range::{Outlook, Range, Term};
 use crate::input::expr::{Binary, Expr, Summary};
 use crate::input::syntax::{
     Atom, BlockId, Description, Field, FieldId, Graph, Grid, Kind, Length, MAX_COUNT, Test,
@@ -14,7 +14,7 @@ const MAX_VALUES: i128 = 10_000_000;
 pub struct Plan {
     pub fields: Vec<Planned>,
     /// For each total, the fields that add to it and what they add.
-    pub terms: Vec<Vec<(FieldId, Expr)>>,
+    pub terms: Vec<Vec<Term>>,
 }
 
 #[derive(Debug, Clone)]
@@ -59,10 +59,10 @@ impl Plan {
                 range,
                 guides: Vec::new(),
             });
-            field
-                .terms
-                .iter()
-                .for_each(|(total, term)| plan.terms[*total].push((id, term.clone())));
+            for (total, expr) in &field.terms {
+                let term = plan.outlook(description).term(id, expr);
+                plan.terms[*total].push(term);
+            }
         }
         for (id, field) in description.fields() {
             plan.assign_roles(field);
@@ -150,7 +150,8 @@ impl Plan {
         if self.outlook(description).range(&guide.condition).low > 0 {
             return;
         }
-        let mut bearing = self.sources(description, &guide.condition);
+        let direct = self.sources(description, &guide.condition);
+        let mut bearing = direct.clone();
         for (_, repeat) in description.repeats_around(block) {
             bearing.extend(repeat.count.fields());
         }
@@ -174,7 +175,7 @@ impl Plan {
                         .join(Binary::Or, condition);
                 }
             }
-            if self.sources(description, &condition).contains(&field) {
+            if direct.contains(&field) || condition.fields().contains(&field) {
                 self.fields[field.0].guides.push(Guide {
                     condition,
                     text: guide.text.clone(),
@@ -190,7 +191,7 @@ impl Plan {
         while let Some(expr) = pending.pop() {
             expr.visit(&mut |part| {
                 if let Expr::Total(total, _) = part {
-                    pending.extend(self.terms[*total].iter().map(|(_, term)| term));
+                    pending.extend(self.terms[*total].iter().map(|term| &term.expr));
                 }
             });
             for field in expr.fields() {
@@ -232,8 +233,11 @@ fn guides_of(description: &Description, id: FieldId) -> Vec<Guide> {
     };
     let size = Expr::Summary(Summary::Length, id);
     for rule in &field.rules {
-        if let Test::Holds(condition) = &rule.test {
-            need(condition.clone(), rule.text.clone());
+        match (&rule.test, &field.kind) {
+            // One forbidden value is cheaper to step past than to foresee.
+            (Test::Holds(Expr::Binary(Binary::Unequal, ..)), Kind::Scalar(_)) => {}
+            (Test::Holds(condition), _) => need(condition.clone(), rule.text.clone()),
+            _ => {}
         }
     }
     for count in field.kind.counts() {
@@ -243,12 +247,14 @@ fn guides_of(description: &Description, id: FieldId) -> Vec<Guide> {
         );
         need(fits, format!("{name} has a size from 0 to {MAX_COUNT}"));
     }
-    if let Some(Atom::Number { low, high, .. }) = field.kind.atom() {
-        let is_empty = at_most(&size, &Expr::Constant(0));
-        need(
-            is_empty.join(Binary::Or, at_most(low, high)),
-            format!("{name} has a value within its bounds"),
-        );
+    if let Some(Atom::Number { low, high, .. }) = field.kind.atom()
+        && !is_nested(description, low, high)
+    {
+        let has_value = match field.kind {
+            Kind::Scalar(_) => at_most(low, high),
+            _ => at_most(&size, &Expr::Constant(0)).join(Binary::Or, at_most(low, high)),
+        };
+        need(has_value, format!("{name} has a value within its bounds"));
     }
     match &field.kind {
         Kind::List(list) => {
@@ -299,6 +305,14 @@ fn guides_of(description: &Description, id: FieldId) -> Vec<Guide> {
         });
     }
     guides
+}
+
+/// Whether the range is like the second of `l: int(1, n) r: int(l, n)`, which is never empty.
+fn is_nested(description: &Description, low: &Expr, high: &Expr) -> bool {
+    let Expr::Scalar(first) = low else {
+        return false;
+    };
+    matches!(description[*first].kind.atom(), Some(Atom::Number { high: limit, .. }) if limit == high)
 }
 
 /// How many values an atom has.

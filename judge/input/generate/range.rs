@@ -219,6 +219,7 @@ impl Outlook<'_> {
                     .zip(possible.max())
                     .map_or(Range::ANY, Range::of)
             }
+            Expr::Total(..) if depth == 0 => Range::ANY,
             Expr::Total(total, over) => self.total(*total, *over, depth),
             Expr::Scalar(field) | Expr::Round(field) | Expr::Summary(_, field)
                 if is_known(*field) =>
@@ -289,75 +290,70 @@ impl Outlook<'_> {
     fn total(&self, total: usize, over: FieldId, depth: u32) -> Range {
         let description = self.description;
         let mut sum = Range::point(self.known(over).map_or(0, |scope| scope.totals[total]));
-        let Some(depth) = depth.checked_sub(1) else {
-            return Range::ANY;
-        };
         let is_finished = self.progress.is_some_and(|progress| {
-            over < progress.field
-                && description
-                    .repeats_around(description[progress.field].block)
-                    .all(|(open, _)| open != over)
+            let mut open = description.repeats_around(description[progress.field].block);
+            over < progress.field && open.all(|(open, _)| open != over)
         });
         if is_finished {
             return sum;
         }
-        for (anchor, term) in &self.plan.terms[total] {
-            let mut now = self.within(term, depth + 1);
-            let mut later = Range::point(0);
-            let mut each = Outlook {
-                progress: None,
-                subject: &Expr::Element,
-                ..*self
-            }
-            .within(term, 1);
-            if self.known(*anchor).is_some() {
-                now = Range::point(0);
-            }
-            let owners = description
-                .outward(description[*anchor].block)
-                .filter_map(|block| description[block].owner);
-            for owner in owners.take_while(|&owner| owner >= over) {
-                let passes = match description[owner].kind {
-                    Kind::Either(_) => Range::MAYBE,
-                    _ => self.size(owner, depth + 1),
-                };
-                match (
-                    self.progress.filter(|progress| owner < progress.field),
-                    &description[owner].kind,
-                ) {
-                    (None, _) => now = now.times(passes),
-                    (Some(progress), Kind::Repeat(_)) => {
+        for term in &self.plan.terms[total] {
+            let mut now = if self.known(term.field).is_some() {
+                Range::point(0)
+            } else {
+                self.within(&term.expr, depth)
+            };
+            for &(owner, each) in term.owners.iter().take_while(|(owner, _)| *owner >= over) {
+                match self.progress.filter(|progress| owner < progress.field) {
+                    None => now = now.times(self.passes(owner, depth)),
+                    Some(progress) => {
                         let left =
                             progress.counts[owner.0].saturating_sub(progress.scope.rounds[owner.0]);
-                        later = later.plus(Range::point(left as i128).times(if progress.even {
+                        sum = sum.plus(Range::point(left as i128).times(if progress.even {
                             now
                         } else {
                             each
                         }));
                     }
-                    _ => {}
                 }
-                each = each.times(
-                    Outlook {
-                        progress: None,
-                        subject: &Expr::Element,
-                        ..*self
-                    }
-                    .passes(owner),
-                );
             }
-            sum = sum.plus(now).plus(later);
+            sum = sum.plus(now);
         }
         sum
     }
 
     /// How often a block of `owner` may be passed through.
-    fn passes(&self, owner: FieldId) -> Range {
+    fn passes(&self, owner: FieldId, depth: u32) -> Range {
         match self.description[owner].kind {
             Kind::Either(_) => Range::MAYBE,
-            _ => self.size(owner, 1),
+            _ => self.size(owner, depth),
         }
     }
+
+    pub fn term(&self, field: FieldId, expr: &Expr) -> Term {
+        let description = self.description;
+        let owners = description
+            .outward(description[field].block)
+            .filter_map(|block| description[block].owner);
+        let owners = owners.scan(self.range(expr), |each, owner| {
+            let all = each.times(self.passes(owner, LOOKAHEAD));
+            Some((owner, std::mem::replace(each, all)))
+        });
+        Term {
+            field,
+            expr: expr.clone(),
+            owners: owners.collect(),
+        }
+    }
+}
+
+/// What a field adds to a total.
+#[derive(Debug, Clone)]
+pub struct Term {
+    field: FieldId,
+    pub expr: Expr,
+    /// The blocks' owners around it, innermost first, and what one pass through each may add.
+    owners: Vec<(FieldId, Range)>,
 }
 
 /// The least of `low..=high` that passes a test which, once true, stays true.

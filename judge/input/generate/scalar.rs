@@ -2,7 +2,7 @@
 
 use super::pattern::Pattern;
 use super::plan::Role;
-use super::{Lengths, Made, Maker, Source, Stuck, Values};
+use super::{Change, Lengths, Made, Maker, Reach, Source, Stuck, Values};
 use crate::input::expr::{Binary, Expr};
 use crate::input::random::Random;
 use crate::input::syntax::FieldId;
@@ -54,13 +54,29 @@ impl Maker<'_> {
         }
         let first = match source {
             Source::Fresh => self.fresh_scalar(id, bounds),
-            Source::Keep(old) => old.clamp(bounds.0, bounds.1),
+            Source::Keep(old) => {
+                let shift = self
+                    .shift
+                    .filter(|_| self.plan.fields[id.0].role == Role::Value);
+                let shift = shift.map_or(0, |shift| {
+                    shift.saturating_mul(self.random.pick(&[0, 0, 1, 1, -1]))
+                });
+                old.saturating_add(shift).clamp(bounds.0, bounds.1)
+            }
             Source::Edit(old) if self.plan.fields[id.0].role >= Role::Edges => {
                 let step = 1 + self.random.scaled(old.unsigned_abs() / 4) as i64;
                 old.saturating_add(self.random.pick(&[step, step, -step]))
                     .clamp(bounds.0, bounds.1)
             }
-            Source::Edit(old) => self.nudged(old, bounds),
+            Source::Edit(old) => {
+                let new = self.nudged(old, bounds);
+                self.shift = new
+                    .checked_sub(old)
+                    .filter(|_| self.reach == Reach::Any && self.random.one_in(2));
+                self.change =
+                    (new.abs_diff(old) == 1 && self.shift.is_none()).then_some(Change::Step(id));
+                new
+            }
         };
         let mut objection = "";
         // Among many distinct values, the neighbours of a taken one tend to be taken too.
@@ -133,7 +149,7 @@ impl Maker<'_> {
             Some(pattern) if !self.retrying => {
                 pattern.draw(self.round.0, bounds, &self.memory, &mut self.random)
             }
-            _ => Pattern::new(self.size.values, 1, &mut self.random).draw(
+            _ => Pattern::new(self.size.values, self.tiny, 1, &mut self.random).draw(
                 0,
                 bounds,
                 &self.memory,

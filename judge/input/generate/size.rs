@@ -85,6 +85,7 @@ impl Size {
                 9 => notable(bounds, random),
                 10 => scaled(bounds, random),
                 11 if high > 100 => high.isqrt(),
+                12 | 13 if high > 100 => low.saturating_add(random.between(2, 8)),
                 _ => random.between(low, high),
             },
         };

@@ -1,17 +1,20 @@
 //! What sets one input apart from another, for choosing tests that differ.
 
 use super::plan::{Plan, Role};
-use crate::input::syntax::{BlockId, Description, FieldId, Kind, Length, List};
+use crate::input::expr::is_prime;
+use crate::input::syntax::{Atom, BlockId, Description, FieldId, Kind, Length, List, MAX_COUNT};
 use crate::input::value::Input;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Trait {
     /// The shape of a field's values.
     Pattern(FieldId, u8),
-    /// The layout of a grid or a graph.
+    /// The layout of a grid or a graph, or the form of a list.
     Layout(FieldId, u8),
     /// A field has a value at or next to one of its bounds.
     Bound(FieldId, Place),
+    /// A single value is a number of some special sort.
+    Number(FieldId, Sort),
     /// Where the first single values lie, taken together: smallest, largest, thin, square.
     Corner(u64),
 }
@@ -23,6 +26,47 @@ pub enum Place {
     Inside,
     NextToHighest,
     Highest,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Sort {
+    Zero,
+    Prime,
+    PrimeSquared,
+    Square,
+    PowerOfTwo,
+}
+
+/// A mutation so slight that, if it changes the outcome, its result lies on a boundary.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Change {
+    /// A value went up or down by one.
+    Step(FieldId),
+    /// A cell with this symbol moved by one.
+    Slide(FieldId, u8),
+    /// One cell of a grid became this symbol.
+    Paint(FieldId, u8),
+    /// One cell of a list got another value, in the first, a middle or the last place.
+    Cell(FieldId, Place),
+    /// Cells traded places, or an edge moved.
+    Swap(FieldId),
+}
+
+impl Sort {
+    fn of(number: i64) -> Option<Self> {
+        let (size, root) = (number.unsigned_abs(), number.unsigned_abs().isqrt());
+        match size {
+            0 => Some(Self::Zero),
+            1 => None,
+            _ if size.is_power_of_two() => Some(Self::PowerOfTwo),
+            _ if root * root == size => Some(if is_prime(root) {
+                Self::PrimeSquared
+            } else {
+                Self::Square
+            }),
+            _ => is_prime(size).then_some(Self::Prime),
+        }
+    }
 }
 
 impl Description {
@@ -42,10 +86,7 @@ impl Description {
             }
             _ => 0,
         });
-        lengths
-            .max()
-            .unwrap_or(0)
-            .clamp(0, crate::input::syntax::MAX_COUNT as i128) as usize
+        lengths.max().unwrap_or(0).clamp(0, MAX_COUNT as i128) as usize
     }
 
     /// The bounds that the values outside any block reach.
@@ -69,6 +110,11 @@ impl Description {
                 if traits.last() != Some(&Trait::Bound(id, place)) {
                     traits.push(Trait::Bound(id, place));
                 }
+            }
+            if let Kind::Scalar(Atom::Number { digits: 0, .. }) = self[id].kind
+                && self.plan().fields[id.0].role == Role::Value
+            {
+                traits.extend(Sort::of(cells[0]).map(|sort| Trait::Number(id, sort)));
             }
             if matches!(self[id].kind, Kind::Scalar(_)) && corner < 3u64.pow(4) {
                 corner = corner * 3
