@@ -156,7 +156,7 @@ pub fn mutations(
     let has_slope = classes.len() > 3;
     let (batch, can_probe) = ((budget / 16).clamp(8, 64), budget > 50 * PROBES);
     while jobs.len() < batch && !parents.is_empty() {
-        let aim = random.below(if has_slope { 24 } else { 5 });
+        let aim = random.below(if has_slope { 18 } else { 5 });
         let (one, other) = (
             &outcomes[random.below(outcomes.len())],
             &outcomes[random.below(outcomes.len())],
@@ -185,7 +185,7 @@ pub fn mutations(
                 Some(random.pick(&classes[class]))
             }
             8 => fitting.max_by_key(|&index| pool[index].answer.lowest.map(i128::saturating_neg)),
-            9..=14 => fitting
+            9..=12 => fitting
                 .filter(on_island)
                 .max_by_key(|&index| pool[index].answer.highest),
             _ => fitting.max_by_key(|&index| pool[index].answer.highest),

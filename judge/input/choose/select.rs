@@ -55,6 +55,7 @@ impl Feature {
             Self::Outcome(_, outcomes) if times * outcomes * 10 < keep * 7 => (24, 1),
             Self::Outcome(..) => (80, times + 5),
             Self::Sentinel(Some(Class::Number(0))) => (6, times + 2),
+            Self::Sentinel(_) if times * 4 < keep => (12, 1),
             Self::Sentinel(_) => (24, times + 2),
             Self::SizedOutcome(..) => (8, times + 2),
             Self::Threshold(..) => (5, times + 1),

@@ -254,8 +254,8 @@ impl Maker<'_> {
             }
             _ => {
                 for &extra in symbols.iter().filter(|&&symbol| symbol != wall) {
-                    let most = random.pick(&[1, 3, cells.len() / 2]);
-                    for _ in 0..random.scaled(most as u64) {
+                    let many = random.scaled(cells.len() as u64 / 2);
+                    for _ in 0..random.pick(&[0, 1, 1, 2, 2, 3, many, many]) {
                         let place = random.below(cells.len());
                         cells[place] = extra;
                     }

@@ -127,7 +127,7 @@ fn the_choice_is_pinned_for_any_number_of_threads() {
         let tests = pool.install(|| chosen(ARRAY, 1, 20, Some(1500), sum));
         assert_eq!(
             &blake3::hash(format!("{tests:?}").as_bytes()).to_hex()[..16],
-            "3d77e11f3036434c"
+            "28e3a25dee8c3d3c"
         );
     }
 }

@@ -223,5 +223,5 @@ fn seeds_are_pinned() {
             hasher.update(&description.render(&description.mutate(&input, seed).unwrap_or(input)));
         }
     }
-    assert_eq!(&hasher.finalize().to_hex()[..16], "afec33ca7a459bc0");
+    assert_eq!(&hasher.finalize().to_hex()[..16], "8dab00d62536f4c3");
 }
