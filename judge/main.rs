@@ -15,6 +15,7 @@ mod language;
 mod problem;
 mod report;
 mod sandbox;
+mod stress;
 mod text;
 mod units;
 

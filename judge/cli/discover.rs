@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::language::{Source, SourceOptions, is_litter};
+use crate::language::{SourceOptions, is_litter};
 use crate::report::Expectation;
 use crate::text::natural_order;
 
@@ -12,24 +12,15 @@ const MAX_DEPTH: usize = 32;
 
 pub struct Found {
     pub path: PathBuf,
-    pub is_project: bool,
     /// Met in a folder, not named by the user.
     pub was_searched: bool,
     pub expectation: Expectation,
 }
 
 impl Found {
-    pub fn read(&self, options: SourceOptions) -> Result<Source> {
-        match self.is_project {
-            true => Source::from_folder(&self.path, options),
-            false => Source::from_file(&self.path, options),
-        }
-    }
-
     fn new(path: &Path, was_searched: bool) -> Self {
         Self {
             path: path.to_owned(),
-            is_project: path.is_dir(),
             was_searched,
             expectation: expectation(path).unwrap_or(Expectation::ACCEPTED),
         }

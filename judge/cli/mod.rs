@@ -9,6 +9,7 @@ mod new;
 mod problems;
 mod run;
 mod shared;
+mod stress;
 mod watch;
 
 use std::process::ExitCode;
@@ -45,6 +46,7 @@ Exit codes:
 #[derive(Subcommand)]
 enum Command {
     Run(run::Arguments),
+    Stress(stress::Arguments),
     Validate(inputs::Validate),
     Solve(inputs::Solve),
     Gen(inputs::Generate),
@@ -99,6 +101,7 @@ pub fn main() -> ExitCode {
 fn dispatch(command: Command, context: &Context) -> Result<Exit> {
     match command {
         Command::Run(arguments) => arguments.run(context),
+        Command::Stress(arguments) => arguments.run(context),
         Command::Validate(arguments) => arguments.run(context),
         Command::Solve(arguments) => arguments.run(context),
         Command::Gen(arguments) => arguments.run(context),

@@ -12,6 +12,7 @@ use super::discover::{Found, discover};
 use super::{Context, Exit, watch};
 use crate::engine::{Engine, Entry, Judged, Plan, Secrets, Selection, Status, Verdict};
 use crate::error::{Error, Result};
+use crate::language::Source;
 use crate::problem::{Origin, Problem};
 use crate::report::human::{self, Layout, Row};
 use crate::report::{Expectation, details, json};
@@ -190,7 +191,7 @@ impl Arguments {
         } in submissions
         {
             // One bad file in a folder must not keep the others from their verdicts.
-            let source = match found.read(context.source_options()) {
+            let source = match Source::from_path(&found.path, context.source_options()) {
                 Err(error) if !found.was_searched => return Err(error),
                 read => read.map(Arc::new).map_err(|error| error.to_string()),
             };

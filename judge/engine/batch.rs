@@ -212,7 +212,8 @@ impl Engine {
         Ok(())
     }
 
-    fn verdict_key(&self, problem: &Problem, source: &Source) -> Result<Key> {
+    /// Covers all that affects a source's verdict on a given test.
+    pub fn verdict_key(&self, problem: &Problem, source: &Source) -> Result<Key> {
         let checker = match &problem.checker {
             Checker::Compare(rule) => Key::of(rule),
             Checker::Program(program) => self.program_key(Some(program))?,
@@ -319,9 +320,9 @@ impl Attempt<'_> {
         )));
         let result = match self
             .engine
-            .try_test(contestant, &test.input, &test.answer, cancelled)
+            .try_test(contestant, [&test.input, &test.answer], cancelled)
         {
-            Ok(result) => result,
+            Ok((result, _)) => result,
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             Err(fault) => TestResult::fault(fault.to_string()),
         };

@@ -27,6 +27,7 @@ use crate::units::GIB;
 pub use batch::{Entry, Plan};
 pub use build::{Executable, Flavor, Header};
 pub use execute::{Cancelled, NEVER};
+pub use explain::Finding;
 use memo::Memo;
 pub use memo::lock;
 pub use programs::{Answer, read_all};

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::compare::Mismatch;
-use crate::sandbox::{Ending, Level};
+use crate::sandbox::{Ending, Level, Outcome};
 use crate::units::rounded;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -47,6 +47,17 @@ pub struct TestResult {
 }
 
 impl TestResult {
+    pub fn accepted(outcome: &Outcome) -> Self {
+        Self {
+            verdict: Verdict::Ac,
+            ending: Some(outcome.ending),
+            cpu: outcome.cpu,
+            wall: outcome.wall,
+            memory: outcome.memory,
+            ..Self::fault(String::new())
+        }
+    }
+
     pub fn fault(reason: String) -> Self {
         Self {
             verdict: Verdict::Je,

@@ -53,28 +53,21 @@ impl Engine {
         }
     }
 
+    /// `test` is the input and its answer.
     pub fn try_test(
         &self,
         contestant: &Contestant,
-        input: &Data,
-        answer: &Data,
+        test: [&Data; 2],
         cancelled: Cancelled,
-    ) -> Result<TestResult> {
-        let run = self.measure(contestant, input, cancelled)?;
-        let mut result = TestResult {
-            verdict: Verdict::Ac,
-            ending: Some(run.outcome.ending),
-            cpu: run.outcome.cpu,
-            wall: run.outcome.wall,
-            memory: run.outcome.memory,
-            ..TestResult::fault(String::new())
-        };
+    ) -> Result<(TestResult, Execution)> {
+        let run = self.measure(contestant, test[0], cancelled)?;
+        let mut result = TestResult::accepted(&run.outcome);
         match contestant.abnormal_end(&run.outcome) {
             Some((verdict, reason)) => (result.verdict, result.reason) = (verdict, reason),
-            None => self.judge_output(contestant.problem, [input, answer], &run, &mut result)?,
+            None => self.judge_output(contestant.problem, test, &run, &mut result)?,
         }
         if result.verdict == Verdict::Ac {
-            return Ok(result);
+            return Ok((result, run));
         }
         self.require_disk_space()?;
         let language = &contestant.executable.language;
@@ -85,7 +78,7 @@ impl Engine {
             result.output = String::from_utf8_lossy(&run.stdout_start(KEPT_OUTPUT)?).into_owned();
         }
         result.stderr = both_ends(&contestant.executable.tidy(&run.outcome.stderr));
-        Ok(result)
+        Ok((result, run))
     }
 
     /// A run that ends just over the time limit is repeated with nothing else of ours running.
@@ -114,7 +107,7 @@ impl Engine {
         })
     }
 
-    fn judge_output(
+    pub(super) fn judge_output(
         &self,
         problem: &Problem,
         test: [&Data; 2],
@@ -260,7 +253,7 @@ pub fn ending_in_words(outcome: &Outcome, limits: &Limits) -> String {
 }
 
 /// Java names the exception first and Python last, so both ends of a long report are kept.
-fn both_ends(stderr: &str) -> String {
+pub fn both_ends(stderr: &str) -> String {
     if stderr.len() <= KEPT_STDERR {
         return stderr.to_owned();
     }

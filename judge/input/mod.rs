@@ -24,9 +24,9 @@ mod value;
 mod tests;
 
 pub use choose::{ChooseError, choose_tests};
-pub use error::{DescriptionError, Violation};
-pub use generate::{Lengths, Size, Unsatisfiable, Values};
+pub use error::DescriptionError;
+pub use generate::{Lengths, Size, Values};
 pub use random::Random;
-pub use shrink::{Shrunk, Trial, shrink};
+pub use shrink::{Trial, shrink};
 pub use syntax::Description;
 pub use value::Input;

@@ -47,6 +47,14 @@ pub struct Source {
 }
 
 impl Source {
+    pub fn from_path(path: &Path, options: SourceOptions) -> Result<Self> {
+        if path.is_dir() {
+            Self::from_folder(path, options)
+        } else {
+            Self::from_file(path, options)
+        }
+    }
+
     /// One file, with the headers beside it that it includes.
     pub fn from_file(path: &Path, options: SourceOptions) -> Result<Self> {
         let bytes = read_bounded(path)?;

@@ -172,10 +172,8 @@ impl Loader<'_> {
                 .error(span, format!("the {role} `{name}` does not exist"))
                 .help(help));
         }
-        let source = require_inside(&path, folder).and_then(|()| match path.is_dir() {
-            true => Source::from_folder(&path, self.options),
-            false => Source::from_file(&path, self.options),
-        });
+        let source =
+            require_inside(&path, folder).and_then(|()| Source::from_path(&path, self.options));
         let source = source.map_err(|error| error.at(&self.toml.name, &self.toml.text, span))?;
         Ok(Program::Source(Arc::new(source)))
     }

@@ -68,19 +68,21 @@ impl Problem {
         self.groups.iter().map(|group| group.points).sum()
     }
 
+    pub fn generators(&self) -> impl Iterator<Item = &Program> {
+        self.groups
+            .iter()
+            .filter_map(|group| Some(&group.generator.as_ref()?.program))
+    }
+
     /// The problem's own programs that have source files.
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         let checker = match &self.checker {
             Checker::Program(program) => Some(program),
             Checker::Compare(_) => None,
         };
-        let generators = self
-            .groups
-            .iter()
-            .map(|group| Some(&group.generator.as_ref()?.program));
         [self.reference.as_ref(), self.validator.as_ref(), checker]
             .into_iter()
-            .chain(generators)
+            .chain(self.generators().map(Some))
             .filter_map(|program| match program? {
                 Program::Source(source) => Some(&**source),
                 Program::Builtin { .. } => None,

@@ -5,6 +5,7 @@ pub mod details;
 mod expectation;
 pub mod human;
 pub mod json;
+pub mod stress;
 pub mod style;
 
 pub use console::Console;

@@ -5,15 +5,17 @@ mod trace;
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::execute::{Cancelled, Execution, NEVER};
-use super::{Engine, Executable, Explanation, Flavor, TestResult, Verdict};
+use super::trial::{OUT_OF_STACK, both_ends, ending_in_words};
+use super::{Contestant, Engine, Executable, Explanation, Flavor, TestResult, Verdict};
 use crate::cache::{Data, Key, Shelf};
 use crate::error::{Error, Result};
 use crate::language::{Source, SourceFile};
 use crate::problem::{Problem, RunLimits};
-use crate::sandbox::Company;
+use crate::sandbox::{Company, Ending};
 use crate::units::GIB;
-use serde::{Deserialize, Serialize};
 pub use trace::compile_error;
 
 /// Checks make right programs take up to ten times the time and half a gigabyte more.
@@ -39,6 +41,10 @@ impl Finding {
             text: text.into(),
             place: place.map(|(file, line)| (file.name.clone(), line)),
         }
+    }
+
+    pub fn place(&self) -> Option<&(String, u32)> {
+        self.place.as_ref()
     }
 
     pub fn into_explanation(mut self, source: &Source) -> Explanation {
@@ -76,7 +82,7 @@ impl Engine {
         result: &TestResult,
     ) -> Result<Explanation> {
         let plain = Explanation::plain(&result.reason);
-        let is_stack = result.reason.starts_with(super::trial::OUT_OF_STACK);
+        let is_stack = result.reason.starts_with(OUT_OF_STACK);
         let traced = (result.verdict == Verdict::Re)
             .then(|| trace::crash(source, &result.stderr))
             .flatten();
@@ -137,8 +143,33 @@ impl Engine {
         }
     }
 
-    /// Runs a [`Flavor::Sanitized`] build.
-    pub fn run_checked(
+    /// Like `try_test`, for a [`Flavor::Sanitized`] build. Its time and memory say nothing of the
+    /// program's, so passing a limit is no failure.
+    pub fn try_checked(
+        &self,
+        contestant: &Contestant,
+        source: &Source,
+        test: [&Data; 2],
+        cancelled: Cancelled,
+    ) -> Result<(TestResult, Execution, Option<Finding>)> {
+        let program = &contestant.executable;
+        let (run, finding) =
+            self.run_checked(contestant.problem, source, program, test[0], cancelled)?;
+        let mut result = TestResult::accepted(&run.outcome);
+        if program.succeeded(&run.outcome) {
+            self.judge_output(contestant.problem, test, &run, &mut result)?;
+        } else if !matches!(run.outcome.ending, Ending::Exceeded(_)) {
+            result.verdict = Verdict::Re;
+            result.reason = match &finding {
+                Some(finding) => finding.text.clone(),
+                None => ending_in_words(&run.outcome, &contestant.job.limits),
+            };
+            result.stderr = both_ends(&program.tidy(&run.outcome.stderr));
+        }
+        Ok((result, run, finding))
+    }
+
+    fn run_checked(
         &self,
         problem: &Problem,
         source: &Source,

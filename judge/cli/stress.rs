@@ -1,0 +1,258 @@
+//! `judge stress`: the smallest valid input that breaks a program.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+
+use super::context::shell_command;
+use super::inputs::read_input;
+use super::{Context, Exit};
+use crate::cache::{Data, Digest};
+use crate::engine::{Engine, Secrets, Selection};
+use crate::error::{Error, Result};
+use crate::files::write_atomically;
+use crate::language::Source;
+use crate::problem::{Catalog, Origin, Overrides, Problem};
+use crate::report::stress::StressReport;
+use crate::stress::{Budget, Counterexample, Hunt, Memory, Outcome};
+use crate::units::Time;
+
+const DEFAULT_SEARCH: Duration = Duration::from_secs(10);
+const SHRINKING: Duration = Duration::from_secs(20);
+/// JSON readers keep numbers as doubles.
+const SEED_BOUND: u64 = 1 << 53;
+/// Fits the `int` in which many generators keep their seed.
+const CHOSEN_SEED_BOUND: u64 = 1_000_000;
+
+/// Search for an input that breaks a program, and shrink it
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  judge stress sol.cpp -p 2206
+  judge stress sol.py --against brute.py --input 'n: int(1, 8); a: array(n, int(-9, 9))'
+  judge stress sol.cpp --against brute.cpp --gen gen.py")]
+pub struct Arguments {
+    /// The source file, or the folder of a program of several files
+    file: PathBuf,
+    /// A folder, a name under ./problems or a bundled id [default: from the file's path]
+    #[arg(short, long)]
+    problem: Option<PathBuf>,
+    /// A program that is right, however slow
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
+    /// A description of the input
+    #[arg(long, value_name = "TEXT")]
+    input: Option<String>,
+    /// A program that prints an input; its argument is a seed
+    #[arg(long = "gen", value_name = "FILE")]
+    generator: Option<PathBuf>,
+    /// Shrink this failing input, a file or the name of one of the problem's tests
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// How long to search, building and shrinking aside [default: 10s, unless --runs is given]
+    #[arg(long = "for", value_name = "TIME")]
+    duration: Option<Time>,
+    /// How many inputs to try at most
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    runs: Option<u64>,
+    /// Repeat an earlier search [default: a new one each time]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..SEED_BOUND))]
+    seed: Option<u64>,
+    /// Write the counterexample there, as a test
+    #[arg(long, value_name = "DIR")]
+    save: Option<PathBuf>,
+    /// Build with run-time checks, and count undefined behaviour as a failure
+    #[arg(long)]
+    sanitize: bool,
+    /// Do not run the failure again to find the line at fault
+    #[arg(long)]
+    no_explain: bool,
+}
+
+impl Arguments {
+    pub fn run(&self, context: &Context) -> Result<Exit> {
+        let source = Source::from_path(&self.file, context.source_options())?;
+        context.notes(&source.notes);
+        let problem = self.problem(context)?;
+        let mut secrets = Secrets::default();
+        secrets.add(&self.file);
+        secrets.add_problem(&problem);
+        let engine = context.engine(secrets)?;
+        let sanitize = self.sanitize && !source.language.sanitize.is_empty();
+        if self.sanitize && !sanitize {
+            context.console.note(&format!(
+                "{} has no further run-time checks to turn on",
+                source.language.name
+            ));
+        }
+        context.console.begin("Searching", None);
+        let memory = Memory::open(&engine, &problem, &source)?;
+        let given = self
+            .from
+            .as_ref()
+            .map(|from| given_input(context, &engine, &problem, from))
+            .transpose()?;
+        let is_own_problem =
+            self.against.is_none() && self.input.is_none() && self.generator.is_none();
+        let hunt = Hunt {
+            problem: &problem,
+            source: &source,
+            seed: self
+                .seed
+                .unwrap_or_else(|| RandomState::new().hash_one(()) % CHOSEN_SEED_BOUND),
+            budget: self.budget(),
+            sanitize,
+            explain: !self.no_explain,
+            use_tests: is_own_problem,
+            generators_only: self.generator.is_some(),
+            first: match given {
+                Some(input) => vec![input],
+                None if context.shared.rerun => Vec::new(),
+                None => memory.inputs(),
+            },
+        };
+        let outcome = hunt.run(&engine)?;
+        context.console.end();
+        let (tally, counterexample) = match outcome {
+            Outcome::Searched {
+                tally,
+                counterexample,
+            } => (tally, counterexample),
+            Outcome::DoesNotCompile(log) => {
+                context.console.error(&Error::usage(format!(
+                    "{} does not compile:\n{log}",
+                    self.file.display()
+                )));
+                return Ok(Exit::Unexpected);
+            }
+        };
+        // A folder that cannot be written must not cost the counterexample.
+        let saved = counterexample
+            .as_deref()
+            .zip(self.save.as_ref())
+            .map(|(found, folder)| save(found, folder));
+        let report = StressReport {
+            source: &source,
+            seed: hunt.seed,
+            sandbox: engine.level(),
+            tally: &tally,
+            counterexample: counterexample.as_deref(),
+            again: self.again(hunt.seed),
+            saved_as: saved.clone().and_then(Result::ok),
+        };
+        context.console.print(if context.is_human() {
+            report.human()
+        } else {
+            report.json()
+        });
+        context.precompile_later(&engine);
+        let Some(found) = counterexample else {
+            return Ok(Exit::AsExpected);
+        };
+        memory.add(&found.input);
+        saved.transpose().map(|_| Exit::Unexpected)
+    }
+
+    fn problem(&self, context: &Context) -> Result<Problem> {
+        let overrides = Overrides {
+            reference: self.against.clone(),
+            input: self.input.clone(),
+            generator: self.generator.clone(),
+            ..context.overrides()
+        };
+        let stands_alone =
+            self.against.is_some() && (self.input.is_some() || self.generator.is_some());
+        let origin = match &self.problem {
+            Some(name) => Some(Origin::named(name)?),
+            None => Origin::of_submission(&self.file).filter(|_| !stands_alone),
+        };
+        let mut catalog = Catalog::new(context.source_options(), overrides);
+        let problem = match origin {
+            Some(origin) => catalog.load(&origin)?,
+            None => catalog.finish(Problem::bare("this search"))?,
+        };
+        context.notes(&catalog.notes);
+        if problem.reference.is_none() {
+            return Err(
+                Error::usage("there is no right program to compare with").help(
+                    "name a problem that has a reference with -p, or a brute force with --against",
+                ),
+            );
+        }
+        if problem.input.is_none() && problem.generators().next().is_none() {
+            return Err(Error::usage("there is no way to make inputs")
+                .help("describe them, as in --input 'n: int(1, 8); a: array(n, int(-9, 9))', or name a generator with --gen"));
+        }
+        Ok(problem)
+    }
+
+    /// `--from` alone tries just that input.
+    fn budget(&self) -> Budget {
+        let is_bounded = self.duration.is_some() || self.runs.is_some();
+        Budget {
+            time: self
+                .duration
+                .map(|time| time.0)
+                .or((!is_bounded && self.from.is_none()).then_some(DEFAULT_SEARCH)),
+            runs: self
+                .runs
+                .or((!is_bounded && self.from.is_some()).then_some(1)),
+            large_inputs: true,
+            shrinking: SHRINKING,
+        }
+    }
+
+    /// The same call, which tries the counterexample first.
+    fn again(&self, seed: u64) -> String {
+        let given = std::env::args_os()
+            .skip(1)
+            .map(|word| word.to_string_lossy().into_owned());
+        let seed = (self.seed.is_none() && self.from.is_none())
+            .then(|| ["--seed".to_owned(), seed.to_string()]);
+        shell_command(
+            ["judge".to_owned()]
+                .into_iter()
+                .chain(given)
+                .chain(seed.into_iter().flatten()),
+        )
+    }
+}
+
+fn given_input(context: &Context, engine: &Engine, problem: &Problem, from: &Path) -> Result<Data> {
+    if from != "-" && !from.exists() {
+        let tests = match engine.suite(problem, Selection::All) {
+            Err(Error::Usage(_)) => Vec::new(),
+            suite => suite?.tests,
+        };
+        let test = tests.into_iter().find(|test| *from == *test.name);
+        let missing = || {
+            Error::usage(format!(
+                "{} is neither a file nor a test of the problem",
+                from.display()
+            ))
+        };
+        return test.map(|test| test.input).ok_or_else(missing);
+    }
+    let input = read_input(context, engine, problem, from)?;
+    match engine.violation(problem, &input)? {
+        Some(why) => Err(Error::usage(format!(
+            "{} is not a valid input: {why}",
+            from.display()
+        ))),
+        None => Ok(input),
+    }
+}
+
+/// Named for its contents, so that saving again adds nothing and replaces nothing.
+fn save(found: &Counterexample, folder: &Path) -> Result<String> {
+    let name = format!(
+        "stress-{}",
+        &Digest::of(found.input.as_bytes()).to_string()[..8]
+    );
+    let input = folder.join(format!("{name}.in"));
+    write_atomically(&input, found.input.as_bytes())?;
+    write_atomically(&input.with_extension("ans"), found.expected.as_bytes())?;
+    Ok(input.display().to_string())
+}
