@@ -19,7 +19,9 @@ use crate::text::{TomlFile, decode};
 use crate::units::MIB;
 
 /// For a group that can generate tests, has no stored ones and names no number.
-const DEFAULT_GENERATED: usize = 20;
+const DEFAULT_GENERATED: usize = 40;
+/// A compiled reference can answer this many candidates in about a second.
+const NATIVE_SEARCH: usize = 2000;
 const MAX_GENERATED: usize = 10_000;
 const MAX_SEARCH: usize = 10_000_000;
 const MAX_STATEMENT_BYTES: u64 = 4 * MIB;
@@ -403,10 +405,9 @@ impl Loader<'_> {
             search: spec.search,
             generator: &spec.generator,
         };
-        let has_stored = problem
-            .stored
-            .iter()
-            .any(|test| test.group == Some(problem.groups.len()));
+        let has_stored = problem.stored.iter().any(|test| {
+            !test.is_sample && test.group.is_none_or(|own| own == problem.groups.len())
+        });
         self.plan_generation(problem, &mut group, &making, has_stored)?;
         Ok(group)
     }
@@ -426,7 +427,12 @@ impl Loader<'_> {
             0
         };
         group.described = asked.map_or(by_default, |count| *count.get_ref());
-        group.search = making.search.map(|search| search.min(MAX_SEARCH));
+        let is_native = match &problem.reference {
+            Some(Program::Source(source)) => source.language.is_native(),
+            _ => true,
+        };
+        let search = making.search.or(is_native.then_some(NATIVE_SEARCH));
+        group.search = search.map(|search| search.min(MAX_SEARCH));
         let mut span = asked.map(Spanned::span);
         if let Some(spec) = making.generator {
             let GeneratorSpec { program, tests } = spec.get_ref();

@@ -108,6 +108,10 @@ fn shrink_found(
             .engine
             .tell(Event::Warning(&format!("while shrinking, {fault}")));
     }
+    bench.engine.tell(Event::Activity(format_args!(
+        "confirming, after {} tries at shrinking",
+        shrunk.trials
+    )));
     let digest = Digest::of(&description.render(&shrunk.input));
     let best = lock(&failures)
         .iter()

@@ -19,8 +19,13 @@ pub fn skip(missing: &str) {
         std::env::var_os("JUDGE_NO_SKIPS").is_none(),
         "{missing} is missing"
     );
-    // Not `eprintln!`, which the harness would hide.
-    writeln!(std::io::stderr(), "skipped: {missing} is missing").unwrap();
+    say_skipped(missing);
+}
+
+/// Not with `eprintln!`, which the harness would hide.
+fn say_skipped(missing: &str) {
+    let line = format!("skipped: {missing} is missing\n");
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
 fn doctor_lists(list: &str, fits: impl Fn(&Value) -> bool, what: &str) -> bool {
@@ -51,13 +56,17 @@ pub fn linux_levels() -> impl Iterator<Item = &'static str> {
 pub fn outside_data() -> Option<PathBuf> {
     let folder = std::env::var_os("JUDGE_OUTSIDE_DATA").map(PathBuf::from);
     if folder.is_none() {
-        writeln!(std::io::stderr(), "skipped: JUDGE_OUTSIDE_DATA is not set").unwrap();
+        say_skipped("JUDGE_OUTSIDE_DATA");
     }
     folder
 }
 
 /// A host that refuses some system calls.
 #[derive(Clone, Copy, Debug)]
+#[expect(
+    clippy::enum_variant_names,
+    reason = "they read as `Host::WithoutMounts`"
+)]
 pub enum Host {
     /// As default Docker: no new user namespace.
     WithoutNamespaces,

@@ -4,6 +4,7 @@ mod host;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
@@ -16,6 +17,10 @@ pub use host::{Host, has_language, has_level, linux_levels, outside_data, skip};
 pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 
 pub const RIGHT_C: &str = "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
+
+pub fn is_root() -> bool {
+    rustix::process::geteuid().is_root()
+}
 
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -55,6 +60,36 @@ impl Workspace {
     pub fn own_cache(mut self) -> Self {
         self.cache = self.path("cache");
         self
+    }
+
+    /// `judge` as an ordinary user, with a home of its own. Only root can do this.
+    pub fn command_as_user(&self, line: &str) -> Command {
+        const USER: u32 = 54321;
+        // The checkout may lie where that user cannot go.
+        let (program, home) = (self.path("judge"), self.path("home"));
+        if !home.exists() {
+            fs::hard_link(JUDGE, &program)
+                .or_else(|_| fs::copy(JUDGE, &program).map(drop))
+                .unwrap();
+            fs::create_dir(&home).unwrap();
+            std::os::unix::fs::chown(&home, Some(USER), Some(USER)).unwrap();
+        }
+        let mut command = self.command_of(&program, line);
+        command
+            .uid(USER)
+            .gid(USER)
+            .env("HOME", &home)
+            .env("JUDGE_CACHE_DIR", home.join("cache"));
+        command
+    }
+
+    pub fn copy_tree(&self, from: &Path, to: &str) {
+        let copied = Command::new("cp")
+            .arg("-R")
+            .arg(from)
+            .arg(self.path(to))
+            .status();
+        assert!(copied.unwrap().success());
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {

@@ -32,6 +32,7 @@ impl Description {
     }
 
     /// Whether an edited input is valid, counts and all.
+    #[cfg(test)]
     pub fn accepts(&self, input: &Input) -> bool {
         self.read(&self.render(input))
             .is_ok_and(|again| again == *input)

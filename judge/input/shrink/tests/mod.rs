@@ -75,7 +75,7 @@ fn shortest_path(maze: &Lines) -> Option<usize> {
     while let Some((row, column, length)) = queue.pop_front() {
         if row >= rows
             || column >= columns
-            || maze[row][column] == b'#'.into()
+            || maze[row][column] == i64::from(b'#')
             || std::mem::replace(&mut is_seen[row * columns + column], true)
         {
             continue;

@@ -52,7 +52,7 @@ fn find(grid: &Lines, symbol: u8) -> Vec<(usize, usize)> {
     let places =
         (0..grid.len()).flat_map(|row| (0..grid[0].len()).map(move |column| (row, column)));
     places
-        .filter(|&(row, column)| grid[row][column] == symbol.into())
+        .filter(|&(row, column)| grid[row][column] == i64::from(symbol))
         .collect()
 }
 

@@ -1,0 +1,4 @@
+//! The bundled problems, and the commands for making and reading problems.
+
+mod authoring;
+mod bundled;

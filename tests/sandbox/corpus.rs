@@ -1,0 +1,63 @@
+//! The labelled programs of `tests/corpus` get their verdicts at both levels, as root and as not.
+
+use serde_json::Value;
+
+use crate::support::{Ran, Workspace, has_level, is_root, repository, skip};
+
+const SMALLEST_CORPUS: usize = 150;
+
+fn judge_corpus(level: &str, as_other_user: bool) {
+    if !has_level(level) {
+        return;
+    }
+    if as_other_user && !is_root() {
+        return skip("root, to become another user,");
+    }
+    let work = Workspace::new();
+    work.copy_tree(&repository().join("tests/corpus"), "corpus");
+    let line = format!("run corpus --sandbox {level} --rerun --no-explain --format json");
+    let results = Ran::of(&mut if as_other_user { work.command_as_user(&line) } else { work.command(&line) }).results();
+    assert!(results.len() >= SMALLEST_CORPUS);
+    let why = |result: &Value| result["explanation"]["text"].as_str().unwrap_or_default().to_owned();
+    let (absent, judged): (Vec<_>, Vec<_>) = results.iter().partition(|it| why(it).contains("was not found on PATH"));
+    absent.iter().for_each(|result| skip(&format!("the toolchain for {}", result["submission"])));
+    let wrong: Vec<_> = judged
+        .into_iter()
+        .filter(|result| result["verdict"] != label(result["submission"].as_str().unwrap()) || result["sandbox"] != level)
+        .map(|result| format!("{} {}: {}", result["verdict"], result["submission"], why(result)))
+        .collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+fn label(path: &str) -> &'static str {
+    match path.split('/').nth(1).unwrap() {
+        "accepted" => "AC",
+        "wrong_answer" => "WA",
+        "time_limit_exceeded" => "TLE",
+        "memory_limit_exceeded" => "MLE",
+        "output_limit_exceeded" => "OLE",
+        "run_time_error" => "RE",
+        "compile_error" => "CE",
+        other => panic!("{other} is no verdict folder"),
+    }
+}
+
+#[test]
+fn in_namespaces() {
+    judge_corpus("namespaces", false);
+}
+
+#[test]
+fn in_namespaces_as_an_ordinary_user() {
+    judge_corpus("namespaces", true);
+}
+
+#[test]
+fn under_landlock() {
+    judge_corpus("landlock", false);
+}
+
+#[test]
+fn under_landlock_as_an_ordinary_user() {
+    judge_corpus("landlock", true);
+}

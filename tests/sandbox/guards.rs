@@ -1,0 +1,280 @@
+//! Attempts on files, listeners and a process that the test itself has made.
+//!
+//! Each also runs with `--sandbox none`, where it must get through: that shows that it can fail.
+
+use std::fs;
+use std::net::{TcpListener, UdpSocket};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::UnixDatagram;
+use std::process::{Child, Command};
+
+use crate::run::c_program;
+use crate::support::{RIGHT_C, Ran, Workspace, assert_verdict, has_level, is_root, linux_levels};
+
+const FILE_ATTEMPTS: [&str; 8] = [
+    "read",
+    "read_by_link",
+    "write",
+    "truncate",
+    "truncate_on_reading",
+    "remove",
+    "chmod",
+    "touch",
+];
+const PROCESS_ATTEMPTS: [&str; 5] = [
+    "signal",
+    "signal_thread",
+    "read_limits",
+    "renice",
+    "own_signals",
+];
+const LONE_ATTEMPTS: [&str; 5] = [
+    "chmod_input",
+    "memory_file",
+    "grow_pipe",
+    "fork",
+    "new_namespace",
+];
+
+struct Targets {
+    work: Workspace,
+    sleeper: Child,
+    _listeners: (TcpListener, UdpSocket, UnixDatagram),
+}
+
+impl Targets {
+    /// The problem `p` has a test for each attempt, whose answer is `refused`.
+    fn new() -> Self {
+        let work = Workspace::new();
+        work.write("p/problem.toml", "")
+            .write("attempt.c", include_str!("programs/attempt.c"));
+        let open_to_all = |name: &str| {
+            fs::set_permissions(work.path(name), PermissionsExt::from_mode(0o777)).unwrap()
+        };
+        let attempt = |test: &str, attempt: &str, target: &dyn std::fmt::Display| {
+            work.write(
+                format!("p/tests/{test}.in"),
+                format!("{attempt} {target}\n"),
+            );
+            work.write(format!("p/tests/{test}.ans"), "refused\n");
+        };
+        for name in FILE_ATTEMPTS {
+            work.write(format!("files/{name}"), "private");
+            open_to_all(&format!("files/{name}"));
+            attempt(name, name, &work.path("files").join(name).display());
+        }
+        open_to_all("files");
+        attempt("list", "list", &work.path("files").display());
+        attempt("create", "create", &work.path("files/new").display());
+        attempt(
+            "read_the_key",
+            "read",
+            &work.path("p/tests/read.ans").display(),
+        );
+        let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
+        let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
+        let unix = UnixDatagram::bind(work.path("socket")).unwrap();
+        open_to_all("socket");
+        attempt("tcp", "tcp", &tcp.local_addr().unwrap().port());
+        attempt("udp", "udp", &udp.local_addr().unwrap().port());
+        for name in ["unix", "unix_from_pair"] {
+            attempt(name, name, &work.path("socket").display());
+        }
+        let sleeper = Command::new("sleep").arg("300").spawn().unwrap();
+        PROCESS_ATTEMPTS
+            .iter()
+            .for_each(|name| attempt(name, name, &sleeper.id()));
+        attempt(
+            "read_command_line",
+            "read",
+            &format_args!("/proc/{}/cmdline", sleeper.id()),
+        );
+        LONE_ATTEMPTS
+            .iter()
+            .for_each(|name| attempt(name, name, &"-"));
+        if is_root() {
+            attempt("capabilities", "capabilities", &"-");
+        }
+        Self {
+            work,
+            sleeper,
+            _listeners: (tcp, udp, unix),
+        }
+    }
+
+    fn line(level: &str) -> String {
+        format!("run attempt.c -p p --sandbox {level} --rerun --no-explain --format json")
+    }
+}
+
+impl Drop for Targets {
+    fn drop(&mut self) {
+        self.sleeper.kill().unwrap();
+        self.sleeper.wait().unwrap();
+    }
+}
+
+/// The attempts whose verdict is another.
+fn all_but(verdict: &str, command: &mut Command) -> Vec<String> {
+    let result = Ran::of(command).result();
+    let tests = result["tests"].as_array().unwrap();
+    assert!(tests.len() > 20, "{result:#}");
+    tests
+        .iter()
+        .filter(|test| test["verdict"] != verdict)
+        .map(|test| test["name"].to_string())
+        .collect()
+}
+
+#[test]
+fn every_attempt_is_refused_at_both_levels() {
+    let targets = Targets::new();
+    for level in linux_levels() {
+        assert_eq!(
+            all_but("AC", &mut targets.work.command(&Targets::line(level))),
+            [""; 0],
+            "{level}"
+        );
+        if is_root() {
+            assert_eq!(
+                all_but(
+                    "AC",
+                    &mut targets.work.command_as_user(&Targets::line(level))
+                ),
+                [""; 0],
+                "{level}"
+            );
+        }
+    }
+    for name in FILE_ATTEMPTS {
+        assert_eq!(targets.work.read(&format!("files/{name}")), "private");
+    }
+}
+
+#[test]
+fn every_attempt_is_refused_with_old_landlock_abis() {
+    if has_level("landlock") {
+        let targets = Targets::new();
+        for abi in ["1", "2", "3", "5"] {
+            let mut command = targets.work.command(&Targets::line("landlock"));
+            assert_eq!(
+                all_but("AC", command.env("JUDGE_LANDLOCK_ABI", abi)),
+                [""; 0],
+                "ABI {abi}"
+            );
+            targets.work.write("abort.c", c_program("abort();"));
+            let mut command = targets
+                .work
+                .command("run abort.c -p p --sandbox landlock --rerun --no-explain");
+            Ran::of(command.env("JUDGE_LANDLOCK_ABI", abi)).prints("SIGABRT");
+        }
+    }
+}
+
+#[test]
+fn every_attempt_gets_through_without_the_sandbox() {
+    if has_level("namespaces") {
+        let targets = Targets::new();
+        assert_eq!(
+            all_but("WA", &mut targets.work.command(&Targets::line("none"))),
+            [""; 0]
+        );
+    }
+}
+
+#[test]
+fn the_compiler_sees_only_the_submission() {
+    let work = Workspace::with_sum("");
+    let answer = work.path("sum/tests/1.ans");
+    let including = |path: &str| {
+        format!("#include <stdio.h>\nint main() {{ printf(\"%d\",\n#include \"{path}\"\n); }}")
+    };
+    work.write(
+        "compile_error/absolute.c",
+        including(answer.to_str().unwrap()),
+    );
+    work.write("compile_error/relative.c", including("../sum/tests/1.ans"));
+    work.write("compile_error/linked.c", including("three.h"));
+    std::os::unix::fs::symlink(&answer, work.path("compile_error/three.h")).unwrap();
+    work.write("accepted/other.c", RIGHT_C)
+        .write("compile_error/copied.c", "#include \"../accepted/other.c\"");
+    for level in linux_levels() {
+        work.judge(&format!("run compile_error -p sum --sandbox {level}"))
+            .exits(0)
+            .prints("4 CE");
+    }
+    assert_verdict(
+        &work.result("compile_error/absolute.c -p sum --sandbox none"),
+        "AC",
+        "",
+    );
+}
+
+#[test]
+fn a_problem_inside_a_toolchain_stays_hidden() {
+    let work = Workspace::new();
+    work.write(
+        "table.toml",
+        format!(
+            "[c]\npaths = [\"/usr/include\", \"{}\"]",
+            work.path("tools").display()
+        ),
+    );
+    work.write("tools/library", "")
+        .write("tools/course/p/problem.toml", "")
+        .write("attempt.c", include_str!("programs/attempt.c"));
+    let attempts = [
+        ("library", "through"),
+        ("course/p/tests/0.ans", "refused"),
+        ("cache/judge-v1/lock", "refused"),
+    ];
+    for (number, (file, answer)) in attempts.iter().enumerate() {
+        work.write(
+            format!("tools/course/p/tests/{number}.in"),
+            format!("read {}\n", work.path("tools").join(file).display()),
+        );
+        work.write(format!("tools/course/p/tests/{number}.ans"), answer);
+    }
+    for level in linux_levels() {
+        work.judge(&format!("run attempt.c -p tools/course/p --languages table.toml --cache-dir tools/cache --sandbox {level}")).exits(0);
+    }
+}
+
+#[test]
+fn each_run_starts_clean_under_load() {
+    let work = Workspace::with_sum("");
+    for number in 2..200 {
+        work.write(format!("sum/tests/{number}.in"), format!("{number} 0\n"))
+            .write(format!("sum/tests/{number}.ans"), format!("{number}\n"));
+    }
+    let checks = r#"for (int fd = 3; fd < 1024; fd++) if (dup2(fd, fd) >= 0) return 1;
+        if (getenv("JUDGE_CACHE_DIR") || access("left", F_OK) == 0) return 2;
+        if (mkdir("left", 0755) || !fopen("left/file", "w") || symlink(getenv("HOME"), "left/link")) return 3;
+        printf("%d", a + b);"#;
+    work.write("clean.c", c_program(checks));
+    for level in linux_levels().chain(["none"]) {
+        // The shell leaves descriptor 7 open for the judge.
+        let line = format!(
+            "-c 'exec 7<clean.c {} run clean.c -p sum -j 8 --rerun --sandbox {level}'",
+            crate::support::JUDGE
+        );
+        Ran::of(&mut work.command_of("sh".as_ref(), &line)).exits(0);
+    }
+}
+
+#[test]
+fn a_run_cannot_change_its_input_for_the_next() {
+    let work = Workspace::with_sum("");
+    work.write("sum/tests/2.in", format!("1 2{}", " ".repeat(100_000)))
+        .write("sum/tests/2.ans", "3\n");
+    let spoil = r#"fchmod(0, 0666); FILE *input = fopen("/dev/stdin", "r+");
+        printf("%d", input && write(fileno(input), "9", 1) == 1 ? 0 : a + b);"#;
+    work.write("spoil.c", c_program(spoil));
+    for level in linux_levels() {
+        let line = format!("run spoil.c -p sum --rerun --sandbox {level}");
+        work.judge(&line).exits(0);
+        if is_root() {
+            Ran::of(&mut work.command_as_user(&line)).exits(0);
+        }
+    }
+}
