@@ -68,6 +68,12 @@ impl Executable {
 
     /// The program is stopped at `limits`; a managed runtime gets its own memory on top.
     pub fn job(&self, arguments: &[String], limits: RunLimits) -> Job {
+        let mut job = self.job_of(&self.language.run, limits);
+        job.argv.extend_from_slice(arguments);
+        job
+    }
+
+    pub(super) fn job_of(&self, command: &[String], limits: RunLimits) -> Job {
         let language = &self.language;
         let memory = limits.memory + language.runtime_memory.map_or(0, |size| size.0);
         // A runtime must notice the end of its stack before the kernel does. The JVM's most is 1 GiB.
@@ -82,12 +88,11 @@ impl Executable {
             .word("soft_memory_mib", (limits.memory / MIB * 3 / 4).max(1))
             .word("stack_mib", (runtime_stack / MIB).max(1))
             .word("stack_kib", runtime_stack / KIB);
-        let mut argv = variables.command(&language.run);
-        argv.extend_from_slice(arguments);
+
         let mut env = self.runtime.toolchain.environment();
         env.extend(variables.environment(&language.env));
         Job {
-            argv,
+            argv: variables.command(command),
             env,
             view: self.runtime.view.with(&self.folder),
             build_folder: None,

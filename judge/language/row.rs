@@ -47,6 +47,7 @@ pub struct Language {
     pub artifact: Option<String>,
 
     pub run: Vec<String>,
+    pub stack_check: Vec<String>,
     pub env: BTreeMap<String, String>,
     pub runtime_memory: Option<Size>,
     pub baekjoon: Option<Allowance>,

@@ -41,7 +41,9 @@ impl Details {
 
     pub fn failure(&mut self, failure: &Failure) {
         self.text("test", &format!("{}: {}", failure.test, failure.reason));
-        let shown = clip(&failure.input, INPUT_LINES, WIDTH);
+        let is_whole = failure.input.len() as u64 >= failure.input_bytes;
+        let marked = format!("{}{}", failure.input, if is_whole { "" } else { "…" });
+        let shown = clip(&marked, INPUT_LINES, WIDTH);
         self.text("input", &shown);
         if is_cut(failure) {
             self.styled(

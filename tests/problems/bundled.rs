@@ -133,9 +133,9 @@ fn the_right_blog_programs_are_accepted() {
 fn generated_tests_are_the_same_on_every_machine() {
     let work = Workspace::new();
     let pinned = [
-        ("16928", "PIN16928"),
-        ("2206", "PIN2206"),
-        ("13460", "PIN13460"),
+        ("16928", "ae8d250d86f5e085"),
+        ("2206", "f8f683ae54343edd"),
+        ("13460", "a168b57c75b072f0"),
     ];
     for (id, hash) in pinned {
         let report = work

@@ -94,6 +94,7 @@ impl Engine {
                 self.checked_run(problem, source, input)?.or(traced)
             }
             (_, Verdict::Mle) if is_stack => self.checked_run(problem, source, input)?,
+            (_, Verdict::Mle) => self.stack_check(problem, source, input)?,
             _ => None,
         };
         let Some(finding) = finding else {
@@ -116,8 +117,57 @@ impl Engine {
         if source.language.sanitize.is_empty() {
             return Ok(None);
         }
+        self.second_run(problem, source, input, Flavor::Sanitized, |program| {
+            Ok(self.run_checked(problem, source, program, input, NEVER)?.1)
+        })
+    }
+
+    /// Whether it is recursion that filled the memory, where frames lie on the heap.
+    fn stack_check(
+        &self,
+        problem: &Problem,
+        source: &Source,
+        input: &Data,
+    ) -> Result<Option<Finding>> {
+        let language = &source.language;
+        if language.stack_check.is_empty() {
+            return Ok(None);
+        }
+        self.second_run(problem, source, input, Flavor::Contest, |program| {
+            let own = problem.limits.for_language(language);
+            let mut job = program.job_of(
+                &language.stack_check,
+                RunLimits {
+                    time: widened(own).time,
+                    ..own
+                },
+            );
+            job.limits.memory = widened(own).memory;
+            let stderr = self
+                .execute(&job, input, &[], Company::Shared, NEVER)?
+                .outcome
+                .stderr;
+            Ok(trace::crash(source, &stderr).filter(|_| language.ran_out_of_stack(&stderr)))
+        })
+    }
+
+    /// Remembers what `run` finds.
+    fn second_run(
+        &self,
+        problem: &Problem,
+        source: &Source,
+        input: &Data,
+        flavor: Flavor,
+        run: impl FnOnce(&Executable) -> Result<Option<Finding>>,
+    ) -> Result<Option<Finding>> {
         let limits = problem.limits.for_language(&source.language);
-        let key = Key::of(&("finding", self.source_key(source)?, input.digest, limits));
+        let key = Key::of(&(
+            "finding",
+            self.source_key(source)?,
+            flavor,
+            input.digest,
+            limits,
+        ));
         if let Some(known) = self
             .cache
             .record(Shelf::Verdicts, key)
@@ -125,13 +175,8 @@ impl Engine {
         {
             return Ok(known);
         }
-        let run = self
-            .build(source, Flavor::Sanitized)
-            .and_then(|built| match built.program {
-                Ok(program) => Ok(self.run_checked(problem, source, &program, input, NEVER)?.1),
-                Err(_) => Ok(None),
-            });
-        match run {
+        let built = self.build(source, flavor);
+        match built.and_then(|built| built.program.map_or(Ok(None), |program| run(&program))) {
             Ok(finding) => {
                 // Forgetting it costs only time.
                 let _ = self.cache.store(Shelf::Verdicts, key, &finding);
@@ -178,12 +223,7 @@ impl Engine {
         cancelled: Cancelled,
     ) -> Result<(Execution, Option<Finding>)> {
         let own = problem.limits.for_language(&source.language);
-        let limits = RunLimits {
-            time: (own.time * CHECKED_TIME_FACTOR).min(CHECKED_TIME_MOST),
-            memory: own.memory * 4 + CHECKED_EXTRA_MEMORY,
-            ..own
-        };
-        let mut job = program.job(&[], limits);
+        let mut job = program.job(&[], widened(own));
         // Frames are larger here. Overflow must still come before the memory limit, to be reported.
         job.limits.stack = own.memory * 3;
         job.env.extend(SANITIZER_OPTIONS.map(Into::into));
@@ -194,5 +234,13 @@ impl Engine {
             false => sanitizer::finding(source, stderr).or_else(|| trace::crash(source, stderr)),
         };
         Ok((run, finding))
+    }
+}
+
+fn widened(own: RunLimits) -> RunLimits {
+    RunLimits {
+        time: (own.time * CHECKED_TIME_FACTOR).min(CHECKED_TIME_MOST),
+        memory: own.memory * 4 + CHECKED_EXTRA_MEMORY,
+        ..own
     }
 }
