@@ -175,6 +175,7 @@ pub fn try_protections(engine: &Engine) -> Result<Vec<Protection>> {
             env: Vec::new(),
             view: view.clone(),
             build_folder: None,
+            wants_pipe: false,
             limits: match probe {
                 Probe::Cpu => Limits {
                     cpu: SHORT,

@@ -127,6 +127,12 @@ fn a_slow_brute_force_keeps_the_search_small_and_a_crashing_one_is_blamed() {
     ))
     .exits(0)
     .prints("stayed smaller");
+    work.write("long", format!("21\n{}", ["1"; 21].join(" ")));
+    work.judge(&format!(
+        "stress sol.c --against right.c {ARRAY} --from long --time-limit 50ms"
+    ))
+    .exits(3)
+    .says("does not answer the given input");
     work.write("right.c", summing("if (n == 3) abort();"));
     work.judge(&format!("stress sol.c --against right.c {ARRAY}"))
         .exits(3)

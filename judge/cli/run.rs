@@ -13,7 +13,7 @@ use super::{Context, Exit, watch};
 use crate::engine::{Engine, Entry, Judged, Plan, Secrets, Selection, Status, Verdict};
 use crate::error::{Error, Result};
 use crate::language::Source;
-use crate::problem::{Origin, Problem};
+use crate::problem::{Origin, Problem, SPEC_FILE};
 use crate::report::human::{self, Layout, Row};
 use crate::report::{Expectation, details, json};
 
@@ -83,6 +83,9 @@ impl Arguments {
     fn given_problem(&self) -> Result<Option<Origin>> {
         match (&self.problem, &self.tests) {
             (Some(name), _) => Origin::named(name).map(Some),
+            (None, Some(folder)) if folder.join(SPEC_FILE).is_file() => {
+                Origin::named(folder).map(Some)
+            }
             (None, tests) => Ok(tests.clone().map(Origin::Tests)),
         }
     }

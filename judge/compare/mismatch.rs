@@ -173,6 +173,11 @@ mod tests {
                 "line 1, column 2: expected `↵`, got `·\\r↵`",
             ),
         ];
+        let row = |last| format!("{}{last}\n", "0".repeat(99));
+        assert_eq!(
+            sentence(&row(1), &row(2), Tokens),
+            "line 1, column 100: expected `1`, got `2`"
+        );
         for (answer, output, rule, expected) in cases {
             assert_eq!(sentence(answer, output, rule), expected);
         }

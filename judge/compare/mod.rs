@@ -12,6 +12,7 @@ pub use mismatch::{Mismatch, describe};
 
 /// A longer token is no number.
 const LONGEST_NUMBER: usize = 1024;
+const LONGEST_QUOTED: u64 = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Comparison {
@@ -188,7 +189,15 @@ impl<A: BufRead, O: BufRead> Pair<A, O> {
                 return Ok(None);
             }
         }
-        let difference = self.position(self.token_length);
+        // A long token, such as a row of a grid, is pointed at where it differs.
+        let is_long = self.token_length > LONGEST_QUOTED
+            && !a.is_none_or(is_space)
+            && !b.is_none_or(is_space);
+        let difference = self.position(if is_long {
+            0
+        } else {
+            self.token_length.min(LONGEST_QUOTED)
+        });
         let fits = self.token_length < LONGEST_NUMBER as u64;
         let Some(tolerance) = tolerance.filter(|_| fits) else {
             return Ok(Some(difference));

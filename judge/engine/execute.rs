@@ -2,7 +2,7 @@
 
 use std::fs::{File, Permissions};
 use std::io::{self, BufReader, Read, Seek, Write};
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::PermissionsExt;
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use crate::cache::Data;
 use crate::error::{Error, Result};
 use crate::interrupt;
 use crate::problem::RunLimits;
-use crate::sandbox::{self, Company, Ending, Job, Limits, Outcome, SandboxError, Streams};
+use crate::sandbox::{self, Company, Ending, Job, Limit, Limits, Outcome, SandboxError, Streams};
 use crate::units::{GIB, KIB, MIB};
 
 /// Output that may grow beyond this is kept on disk.
@@ -85,6 +85,7 @@ impl Executable {
             .word("dir", self.folder.display())
             .word("entry", &self.entry)
             .word("memory_mib", (limits.memory / MIB).max(1))
+            .word("roomy_memory_mib", limits.memory / MIB + 34)
             .word("soft_memory_mib", (limits.memory / MIB * 3 / 4).max(1))
             .word("stack_mib", (runtime_stack / MIB).max(1))
             .word("stack_kib", runtime_stack / KIB);
@@ -96,6 +97,7 @@ impl Executable {
             env,
             view: self.runtime.view.with(&self.folder),
             build_folder: None,
+            wants_pipe: self.reopens_stdout,
             limits: Limits {
                 cpu: limits.time,
                 wall: limits.time * 2 + Duration::from_secs(1),
@@ -124,7 +126,16 @@ impl Engine {
             stdout: Some(stdout.as_fd()),
             extra: &files.iter().map(AsFd::as_fd).collect::<Vec<_>>(),
         };
-        let outcome = self.run_job(job, streams, company, cancelled)?;
+        let run = |streams: Streams| self.run_job(job, streams, company, cancelled);
+        let outcome = match job.wants_pipe {
+            true => through_pipe(&stdout, job.limits.output, |pipe| {
+                run(Streams {
+                    stdout: Some(pipe),
+                    ..streams
+                })
+            })?,
+            false => run(streams)?,
+        };
         Ok(Execution { outcome, stdout })
     }
 
@@ -164,6 +175,30 @@ impl Engine {
         }
         Ok(())
     }
+}
+
+/// Gives `run` a pipe, and copies what comes through it to `file`.
+fn through_pipe(
+    mut file: &File,
+    limit: u64,
+    run: impl FnOnce(BorrowedFd) -> Result<Outcome>,
+) -> Result<Outcome> {
+    let (reader, writer) = io::pipe()?;
+    // A run may be another user. macOS refuses, and has no need.
+    let _ = rustix::fs::fchmod(&writer, 0o666.into());
+    std::thread::scope(|scope| {
+        let copier = scope.spawn(move || io::copy(&mut reader.take(limit + 1), &mut file));
+        let outcome = run(writer.as_fd());
+        drop(writer);
+        let copied = copier.join().unwrap_or(Ok(0))?;
+        outcome.map(|outcome| match copied > limit {
+            true => Outcome {
+                ending: Ending::Exceeded(Limit::Output),
+                ..outcome
+            },
+            false => outcome,
+        })
+    })
 }
 
 /// A file of the data that a run can read and cannot change.

@@ -55,12 +55,13 @@ impl Helper<'_> {
 
     fn succeeded(&self, run: &Execution) -> bool {
         self.executable.succeeded(&run.outcome)
+            && !self.source.language.lost_a_thread(&run.outcome.stderr)
     }
 
     /// The exit code, unless it only says that an exception went uncaught.
     fn chosen_exit_code(&self, run: &Execution) -> Option<i32> {
         match run.outcome.ending {
-            Ending::Exited(0) => Some(0),
+            Ending::Exited(0) if self.succeeded(run) => Some(0),
             Ending::Exited(code) if !self.source.language.crashed(&run.outcome.stderr) => {
                 Some(code)
             }

@@ -71,6 +71,13 @@ impl Engine {
         }
         self.require_disk_space()?;
         let language = &contestant.executable.language;
+        if result.verdict == Verdict::Wa && language.lost_a_thread(&run.outcome.stderr) {
+            let died = (
+                Verdict::Re,
+                "a thread ended with an uncaught exception".into(),
+            );
+            (result.verdict, result.reason) = contestant.exhaustion(&run.outcome).unwrap_or(died);
+        }
         if matches!(result.verdict, Verdict::Re | Verdict::Mle) && !language.is_native() {
             self.self_test(language, contestant.limits)?;
         }
@@ -138,19 +145,12 @@ impl Engine {
 impl Contestant<'_> {
     /// Text from the program chooses only between verdicts that all score nothing.
     fn abnormal_end(&self, outcome: &Outcome) -> Option<(Verdict, String)> {
-        let language = &self.executable.language;
         let stated = Limits {
             cpu: self.limits.time,
             memory: self.limits.memory,
             ..self.job.limits
         };
         let words = ending_in_words(outcome, &stated);
-        let too_much = |what| {
-            format!(
-                "{what} more than the memory limit of {}",
-                Size(stated.memory)
-            )
-        };
         Some(match outcome.ending {
             Ending::Exceeded(Limit::Cpu | Limit::Idle) => (Verdict::Tle, words),
             _ if outcome.cpu > stated.cpu => {
@@ -166,18 +166,33 @@ impl Contestant<'_> {
             }
             Ending::Exceeded(Limit::Memory) => (Verdict::Mle, words),
             Ending::Exceeded(Limit::Output | Limit::Scratch) => (Verdict::Ole, words),
-            _ if language.ran_out_of_stack(&outcome.stderr) => (Verdict::Re, OUT_OF_STACK.into()),
-            _ if language.ran_out_of_memory(&outcome.stderr) => {
-                (Verdict::Mle, too_much("asked for"))
-            }
-            Ending::Signalled(libc::SIGSEGV) if self.cannot_be_loaded() => {
-                (Verdict::Mle, too_much("its static arrays need far"))
-            }
+            Ending::Signalled(libc::SIGSEGV) if self.cannot_be_loaded() => (
+                Verdict::Mle,
+                format!(
+                    "its static arrays need far more than the memory limit of {}",
+                    Size(stated.memory)
+                ),
+            ),
             Ending::Signalled(libc::SIGSEGV) if outcome.stack > self.stack() / 4 * 3 => {
                 (Verdict::Re, OUT_OF_STACK.into())
             }
-            _ => (Verdict::Re, words),
+            _ => self.exhaustion(outcome).unwrap_or((Verdict::Re, words)),
         })
+    }
+
+    /// Where the runtime says that it ran out of stack or of memory.
+    fn exhaustion(&self, outcome: &Outcome) -> Option<(Verdict, String)> {
+        let language = &self.executable.language;
+        if language.ran_out_of_stack(&outcome.stderr) {
+            return Some((Verdict::Re, OUT_OF_STACK.into()));
+        }
+        let reason = format!(
+            "asked for more than the memory limit of {}",
+            Size(self.limits.memory)
+        );
+        language
+            .ran_out_of_memory(&outcome.stderr)
+            .then_some((Verdict::Mle, reason))
     }
 
     fn stack(&self) -> u64 {

@@ -1,16 +1,22 @@
 //! Java's two rules of naming: a file bears the name of its public class, and a class starts the program.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-/// The name that `javac` wants for this source, without its extension.
-pub fn public_class(source: &str) -> Option<String> {
+/// Without comments and literals, in Java and in the languages that write them as it does.
+pub fn code_only(source: &str) -> Cow<'_, str> {
     static NOT_CODE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"#)
             .expect("a valid pattern")
     });
-    let code = NOT_CODE.replace_all(source, " ");
+    NOT_CODE.replace_all(source, " ")
+}
+
+/// The name that `javac` wants for this source, without its extension.
+pub fn public_class(source: &str) -> Option<String> {
+    let code = code_only(source);
     let mut depth = 0;
     let outermost: String = code
         .chars()

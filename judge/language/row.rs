@@ -6,6 +6,7 @@ use std::ops::Deref;
 use regex_lite::Regex;
 use serde::Deserialize;
 
+use super::java::code_only;
 use crate::cache::Digest;
 use crate::units::Size;
 
@@ -45,6 +46,7 @@ pub struct Language {
     pub warm_folder: Option<String>,
     pub sanitize: Vec<String>,
     pub artifact: Option<String>,
+    pub link_map: Option<String>,
 
     pub run: Vec<String>,
     pub stack_check: Vec<String>,
@@ -55,6 +57,7 @@ pub struct Language {
     pub out_of_memory: Option<Pattern>,
     pub out_of_stack: Option<Pattern>,
     pub crash: Option<Pattern>,
+    pub thread_crash: Option<Pattern>,
     pub trace: Option<Trace>,
     /// A program that prints the sum of two numbers.
     pub self_test: Option<String>,
@@ -147,9 +150,15 @@ impl Language {
         matches(&self.crash, stderr)
     }
 
+    /// Whether a thread died of an exception, which leaves the exit code at 0.
+    pub fn lost_a_thread(&self, stderr: &str) -> bool {
+        matches(&self.thread_crash, stderr)
+    }
+
     /// Whether the exit code is garbage, as after `void main()`.
     pub fn leaves_exit_code_open(&self, source: &str) -> bool {
         matches(&self.any_exit_code_if, source)
+            && matches(&self.any_exit_code_if, &code_only(source))
     }
 
     /// Whether programs run by themselves, without an interpreter or a virtual machine.

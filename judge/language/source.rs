@@ -204,7 +204,17 @@ impl Source {
             }
         };
         let stem = match language.classes {
-            true => java::public_class(&file.text).unwrap_or("Main".into()),
+            true => {
+                // Where several classes can start the program, the file's name picks one.
+                let own = file.path.file_stem().unwrap_or_default().to_string_lossy();
+                let is_class = own.chars().all(char::is_alphanumeric)
+                    && file.text.contains(&format!("class {own}"));
+                java::public_class(&file.text).unwrap_or(if is_class {
+                    own.into()
+                } else {
+                    "Main".into()
+                })
+            }
             false => "main".into(),
         };
         file.name = format!("{stem}.{extension}");

@@ -192,7 +192,7 @@ impl<'a> Catalog<'a> {
                     Origin::Spec(_) => {
                         load(&name, &Files::Folder(folder), self.options, &mut self.notes)?
                     }
-                    _ => plain_tests(&name, folder)?,
+                    _ => plain_tests(&name, folder, &mut self.notes)?,
                 };
                 problem.folder = Some(real);
                 problem
@@ -210,9 +210,11 @@ impl<'a> Catalog<'a> {
     }
 }
 
-fn plain_tests(name: &str, folder: &Path) -> Result<Problem> {
+fn plain_tests(name: &str, folder: &Path, notes: &mut Vec<String>) -> Result<Problem> {
     let mut problem = Problem::bare(name);
-    problem.stored = stored::pair(list_folder(folder, Path::new("/"))?)?.tests;
+    let paired = stored::pair(list_folder(folder, Path::new("/"))?)?;
+    notes.extend(paired.notes());
+    problem.stored = paired.tests;
     for test in &mut problem.stored {
         test.is_sample = test
             .name

@@ -81,6 +81,11 @@ impl Limits {
         }
     }
 
+    /// Before any language's extra.
+    pub fn base_time(&self) -> Time {
+        self.forced.time.unwrap_or(self.time)
+    }
+
     pub fn is_baekjoon(&self) -> bool {
         self.allowance == Allowance::Baekjoon
     }

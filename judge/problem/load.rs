@@ -8,7 +8,7 @@ use toml::Spanned;
 use super::files::{Files, require_inside};
 use super::overrides::{builtin_checker, check_tolerance};
 use super::spec::{CheckerKind, CheckerSpec, FORMAT, GeneratorSpec, GroupSpec, Spec, Version};
-use super::stored::{self, Paired};
+use super::stored;
 use super::{
     Checker, DEFAULT_POINTS, Generator, Group, InputFormat, Problem, Program, SPEC_FILE, StoredFile,
 };
@@ -57,6 +57,16 @@ pub fn load(
     loader.fill(&mut problem, &spec)?;
     loader.add_tests(&mut problem, notes)?;
     loader.add_groups(&mut problem, &spec)?;
+    let mut astray = problem
+        .stored
+        .iter()
+        .filter(|test| !test.is_sample && test.group.is_none() && test.name.contains('/'));
+    if let Some(test) = astray.next().filter(|_| spec.group.len() > 1) {
+        notes.push(format!(
+            "the folder of {} names no group, so it counts in every group whose `where` it meets",
+            test.input
+        ));
+    }
     problem.title = spec.title.unwrap_or(problem.title);
     problem.source = spec.source;
     problem.seed = spec.seed.0;
@@ -234,13 +244,9 @@ impl Loader<'_> {
 
     fn add_tests(&self, problem: &mut Problem, notes: &mut Vec<String>) -> Result<()> {
         for folder in ["samples", "tests"] {
-            let Paired { tests, ignored } = stored::pair(self.files.beneath(folder)?)?;
-            notes.extend(
-                ignored
-                    .iter()
-                    .map(|file| format!("{file} is not named like a test, and is left out")),
-            );
-            for mut test in tests {
+            let paired = stored::pair(self.files.beneath(folder)?)?;
+            notes.extend(paired.notes());
+            for mut test in paired.tests {
                 if folder == "samples" {
                     test.name = format!("samples/{}", test.name);
                 }

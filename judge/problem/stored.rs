@@ -36,6 +36,44 @@ pub struct Paired {
     pub ignored: Vec<StoredFile>,
 }
 
+impl Paired {
+    /// Of the files that were left out, those that could have been meant as tests.
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        let could_be_data = |name: &String| {
+            let extension = std::path::Path::new(name)
+                .extension()
+                .unwrap_or_default()
+                .to_ascii_lowercase();
+            ![
+                "md", "c", "cpp", "cc", "h", "py", "java", "rs", "go", "js", "sh", "toml", "yaml",
+                "desc", "png", "pdf",
+            ]
+            .iter()
+            .any(|it| extension == *it)
+        };
+        let names: Vec<_> = self
+            .ignored
+            .iter()
+            .map(ToString::to_string)
+            .filter(could_be_data)
+            .collect();
+        let more = names
+            .get(1..)
+            .filter(|rest| !rest.is_empty())
+            .map(|rest| format!(", like {} more", rest.len()));
+        names
+            .into_iter()
+            .min()
+            .map(|first| {
+                format!(
+                    "{first} is not named like a test, and is left out{}",
+                    more.unwrap_or_default()
+                )
+            })
+            .into_iter()
+    }
+}
+
 pub fn pair(files: Vec<(String, StoredFile)>) -> Result<Paired> {
     let mut paired = Paired::default();
     let mut by_name = BTreeMap::<String, (String, BTreeMap<Role, StoredFile>)>::new();
@@ -68,6 +106,8 @@ pub fn pair(files: Vec<(String, StoredFile)>) -> Result<Paired> {
                     answer,
                 })
             }
+            // A compiler's own default name.
+            (None, None, Some(answer)) if name == "a" => paired.ignored.push(answer),
             (None, None, Some(answer)) => {
                 return Err(Error::usage(format!("the answer {answer} has no input"))
                     .help(format!("add {name}.in beside it, or remove it")));

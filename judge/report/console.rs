@@ -39,6 +39,7 @@ impl Console {
             }
             _ => "{prefix:>10.cyan.bold} [{elapsed_precise}] {wide_msg}",
         };
+        self.end();
         bar.reset();
         bar.set_length(total.unwrap_or(0) as u64);
         bar.set_style(

@@ -11,8 +11,8 @@ use crate::stress::{Counterexample, Reduction, Tally};
 use crate::text::{clip, count};
 use crate::units::{Size, Time, rounded};
 
-const INPUT_LINES: usize = 14;
-const OUTPUT_LINES: usize = 5;
+const INPUT_LINES: usize = 24;
+const OUTPUT_LINES: usize = 9;
 const WIDTH: usize = 100;
 
 pub struct StressReport<'a> {

@@ -44,6 +44,8 @@ pub struct Job {
     /// A build works in this folder and may start processes. A run gets empty scratch space.
     pub build_folder: Option<PathBuf>,
     pub limits: Limits,
+    /// For a program that opens `/dev/stdout`, which would empty a file. A file is faster otherwise.
+    pub wants_pipe: bool,
 }
 
 impl Job {

@@ -82,7 +82,11 @@ fn shrink_found(
         if is_over() {
             return Trial::Stop;
         }
-        match bench.try_input(bytes.to_vec().into(), bench.problem.limits.time.0, NEVER) {
+        match bench.try_input(
+            bytes.to_vec().into(),
+            bench.problem.limits.base_time().0,
+            NEVER,
+        ) {
             Ok(Tried::Failed(other)) if other.fails_like(found) => {
                 bench.engine.tell(Event::Activity(format_args!(
                     "shrinking: now {}",

@@ -11,7 +11,7 @@ use crate::problem::Program;
 use crate::text::{Repairs, tidy_blanks};
 
 /// The inputs before this one are all small, so that a simple bug is found at once.
-const FIRST_LARGE: u64 = 40;
+const FIRST_LARGE: u64 = 16;
 /// The longest side of an input that still counts as small.
 const SMALL_CAP: u64 = 24;
 /// Large inputs climb these caps in turn, so that a brute force is found too slow on a low rung.
@@ -79,9 +79,14 @@ impl<'a> Schedule<'a> {
             return generator(&mut random);
         }
         // Slow programs get through few inputs, so large ones come early; later they thin out.
-        let spacing = if k < 400 { 10 } else { 100 };
+        let spacing = match k {
+            ..64 => 8,
+            64..400 => 16,
+            _ => 128,
+        };
         if self.large_inputs && k >= FIRST_LARGE && k.is_multiple_of(spacing) {
-            let turn = ((k - FIRST_LARGE) / spacing) as usize;
+            let turn = ((k - FIRST_LARGE) / spacing + if k < 64 { 0 } else { LADDER.len() as u64 })
+                as usize;
             if !self.generators.is_empty() && turn >= LADDER.len() && random.one_in(3) {
                 return generator(&mut random);
             }

@@ -16,6 +16,7 @@ use crate::cache::{Data, Digest};
 use crate::engine::{Cancelled, Event, Selection, lock};
 use crate::error::{Error, Result};
 use crate::interrupt;
+use crate::units::Time;
 
 const FIRST_ROUND: u64 = 16;
 const LARGEST_ROUND: u64 = 128;
@@ -318,9 +319,9 @@ impl<'a> Search<'a> {
             }
             Candidate::Costly(k, recipe) => (*k, *recipe),
         };
-        // Under a clock, costly inputs get at most half of the time.
+        // Under a clock, costly inputs get at most a third of the time.
         let all_time = self.started.elapsed() * rayon::current_num_threads() as u32;
-        let is_over_share = Duration::from_micros(self.costly_time.load(Relaxed)) > all_time / 2;
+        let is_over_share = Duration::from_micros(self.costly_time.load(Relaxed)) > all_time / 3;
         if is_over_share && self.hunt.budget.time.is_some() && !self.schedule.has_only_generators()
         {
             return Ok(None);
@@ -352,14 +353,21 @@ impl<'a> Search<'a> {
             .first
             .iter()
             .any(|first| first.digest == input.digest);
+        let limit = self.bench.problem.limits.base_time().0;
         let patience = match input.length {
-            _ if is_given => self.bench.problem.limits.time.0 * 5,
+            _ if is_given => limit * 5,
             ..=SMALL_BYTES => BRUTE_FORCE_PATIENCE,
-            _ => self.bench.problem.limits.time.0.max(BRUTE_FORCE_PATIENCE),
+            _ => limit.max(BRUTE_FORCE_PATIENCE),
         };
         let tried = self.bench.try_input(input.clone(), patience, cancelled)?;
         match &tried {
             Tried::Invalid(objection) => *lock(&self.last_objection) = Some(objection.clone()),
+            Tried::ReferenceTooSlow if is_given && self.hunt.budget.runs == Some(1) => {
+                return Err(Error::fault(format!(
+                    "the reference does not answer the given input within {}; --time-limit gives it longer",
+                    Time(patience)
+                )));
+            }
             Tried::ReferenceTooSlow => {
                 lock(&self.cap).stay_below(extent()?);
                 lock(&self.tally).too_slow += 1;

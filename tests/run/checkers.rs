@@ -86,6 +86,23 @@ fn a_failing_checker_is_a_fault_and_other_problems_are_still_judged() {
             "ValueError: oops",
         ));
     }
+    let others = [
+        (
+            "go",
+            "check.go",
+            "package main\nfunc main() { panic(\"oops\") }",
+        ),
+        ("javascript", "check.js", "throw 'oops'"),
+        (
+            "java",
+            "Check.java",
+            "class Check { public static void main(String[] a) { new Thread(() -> { throw new Error(\"oops\"); }).start(); } }",
+        ),
+    ];
+    let others = others
+        .into_iter()
+        .filter(|(language, ..)| has_language(language));
+    checkers.extend(others.map(|(_, name, source)| (name, source.into(), "oops")));
     for (name, source, message) in checkers {
         let work = Workspace::with_sum("");
         work.copy_tree(&work.path("sum"), "bad");

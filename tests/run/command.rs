@@ -127,6 +127,11 @@ fn a_plain_folder_of_tests_is_a_problem() {
     work.write("t/input1.txt", "1 2\r\n")
         .write("t/output1.txt", "3\r\n")
         .write("sol.c", RIGHT_C);
+    work.write("t/a.out", "a program")
+        .write("t/case2.dat", "5 5");
+    work.judge("run sol.c --tests t")
+        .exits(0)
+        .says("is not named like a test, and is left out, like 1 more");
     for arguments in ["sol.c --tests t", "sol.c -p t"] {
         assert_verdict(&work.result(arguments), "AC", "");
     }

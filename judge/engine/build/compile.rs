@@ -1,5 +1,6 @@
 //! Runs a language's compiler in the sandbox, under limits of its own.
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::os::fd::AsFd;
 use std::path::Path;
@@ -100,11 +101,17 @@ impl Engine {
             .collect();
         let header = self.precompiled_header(source, flavor)?;
         let mut logs: Vec<String> = Vec::new();
-        for retry in [None].into_iter().chain(language.retry.iter().map(Some)) {
+        let mut tries: VecDeque<_> = [None]
+            .into_iter()
+            .chain(language.retry.iter().map(Some))
+            .collect();
+        let mut is_plain = false;
+        while let Some(retry) = tries.pop_front() {
             if retry.is_some_and(|retry| !logs.iter().any(|log| retry.when.is_match(log))) {
                 continue;
             }
             let mut flags = flags(language, runtime, flavor, retry);
+            flags.retain(|flag| !is_plain || !runtime.toolchain.faster_flags.contains(flag));
             let mut view = runtime.view.clone();
             // A header that was precompiled with other flags would be refused.
             if let Some(header) = header.as_ref().filter(|_| retry.is_none()) {
@@ -121,7 +128,17 @@ impl Engine {
             };
             let outcome = self.run_compiler(compilation, workspace)?;
             if outcome.succeeded() {
-                return Ok(None);
+                if is_plain
+                    || !language
+                        .link_map
+                        .as_ref()
+                        .is_some_and(|map| workspace.replaces_library_symbol(map))
+                {
+                    return Ok(None);
+                }
+                is_plain = true;
+                tries.push_front(retry);
+                continue;
             }
             if let Some(limit) = exceeded_limit(&outcome) {
                 if !logs.is_empty() {
@@ -169,6 +186,7 @@ impl Engine {
             env,
             view: view.clone(),
             build_folder: Some(workspace.path().to_owned()),
+            wants_pipe: false,
             limits,
         };
         let nothing = File::open("/dev/null")?;

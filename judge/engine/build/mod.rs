@@ -20,6 +20,7 @@ pub use precompile::Header;
 
 /// The part of a cache entry that a run can see.
 const PROGRAM_FOLDER: &str = "program";
+const STDOUT_NAMES: [&str; 3] = ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub enum Flavor {
@@ -35,6 +36,7 @@ pub struct Executable {
     /// The file or class that starts the program.
     pub(super) entry: String,
     pub(super) any_exit_code: bool,
+    pub(super) reopens_stdout: bool,
 }
 
 #[derive(Clone)]
@@ -110,6 +112,10 @@ impl Engine {
                     .files
                     .iter()
                     .any(|file| language.leaves_exit_code_open(&file.text)),
+                reopens_stdout: source
+                    .files
+                    .iter()
+                    .any(|file| STDOUT_NAMES.iter().any(|name| file.text.contains(name))),
                 language: language.clone(),
                 runtime,
                 folder: folder.join(PROGRAM_FOLDER),

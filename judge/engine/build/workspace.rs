@@ -12,6 +12,7 @@ use crate::language::Source;
 use crate::units::GIB;
 
 const MAX_TAKEN_BYTES: u64 = GIB;
+const MAX_MAP_BYTES: u64 = GIB / 16;
 const MAX_DEPTH: usize = 64;
 
 pub struct Workspace(TempDir);
@@ -42,6 +43,38 @@ impl Workspace {
             .map(drop)
     }
 
+    /// Whether a static link has put one of the program's globals, such as an array called `read`,
+    /// in the place of a function that the libraries call. `map` is the linker's cross-reference table.
+    pub fn replaces_library_symbol(&self, map: &str) -> bool {
+        let mut bytes = Vec::new();
+        let read = open_untrusted(&self.path().join(map))
+            .and_then(|it| it.take(MAX_MAP_BYTES).read_to_end(&mut bytes));
+        let Some(start) = read
+            .ok()
+            .and_then(|_| memchr::memmem::rfind(&bytes, b"Cross Reference Table"))
+        else {
+            return false;
+        };
+        let own_objects = self.path().to_string_lossy();
+        // A symbol's first line names the file that defines it, and those after it its other users.
+        let mut is_programs = false;
+        String::from_utf8_lossy(&bytes[start..])
+            .lines()
+            .any(|line| {
+                let is_own = line.contains(&*own_objects);
+                if !line.starts_with(' ') {
+                    // C++ names, and names with an underscore, are the compiler's or are meant to be replaced.
+                    let symbol = line.split("  ").next().unwrap_or_default();
+                    let is_plain = symbol
+                        .chars()
+                        .all(|it| it.is_ascii_alphanumeric() || it == '_');
+                    is_programs =
+                        is_own && is_plain && !symbol.starts_with('_') && symbol != "main";
+                }
+                is_programs && !is_own
+            })
+    }
+
     /// Copies out the regular files that `pattern` names: `main`, `*.class` or `folder/*`.
     /// Every process of the build has ended, so nothing can change under us.
     pub fn take(&self, pattern: &str, destination: &Path) -> io::Result<Vec<String>> {
@@ -51,6 +84,13 @@ impl Workspace {
         };
         Copier::new(self.path(), destination, &wanted).run()
     }
+}
+
+fn open_untrusted(path: &Path) -> io::Result<File> {
+    File::options()
+        .read(true)
+        .custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK)
+        .open(path)
 }
 
 struct Copier<'a> {
@@ -98,11 +138,7 @@ impl<'a> Copier<'a> {
     }
 
     fn copy(&mut self, name: &str) -> io::Result<()> {
-        let flags = libc::O_NOFOLLOW | libc::O_NONBLOCK;
-        let from = File::options()
-            .read(true)
-            .custom_flags(flags)
-            .open(self.from.join(name))?;
+        let from = open_untrusted(&self.from.join(name))?;
         let mut to = File::options()
             .write(true)
             .create_new(true)

@@ -1,0 +1,3 @@
+package hw1
+
+func main() { println(3) }

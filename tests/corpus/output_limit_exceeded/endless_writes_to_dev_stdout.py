@@ -1,0 +1,3 @@
+with open("/dev/stdout", "w") as out:
+    for _ in range(10**8):
+        out.write("3\n")
