@@ -7,7 +7,6 @@ mod doctor;
 mod engine;
 mod error;
 mod files;
-#[allow(dead_code, unused_imports)] // Until the command that fills the gradebook lands.
 mod grade;
 mod input;
 mod interrupt;

@@ -4,6 +4,7 @@ mod cache;
 mod context;
 mod discover;
 mod doctor;
+mod grade;
 mod inputs;
 mod new;
 mod problems;
@@ -47,6 +48,7 @@ Exit codes:
 enum Command {
     Run(run::Arguments),
     Stress(stress::Arguments),
+    Grade(grade::Arguments),
     Validate(inputs::Validate),
     Solve(inputs::Solve),
     Gen(inputs::Generate),
@@ -102,6 +104,7 @@ fn dispatch(command: Command, context: &Context) -> Result<Exit> {
     match command {
         Command::Run(arguments) => arguments.run(context),
         Command::Stress(arguments) => arguments.run(context),
+        Command::Grade(arguments) => arguments.run(context),
         Command::Validate(arguments) => arguments.run(context),
         Command::Solve(arguments) => arguments.run(context),
         Command::Gen(arguments) => arguments.run(context),

@@ -25,7 +25,9 @@ pub struct Gradebook {
     pub problems: Vec<GradedProblem>,
     pub students: Vec<Student>,
     pub needs_a_look: Vec<Concern>,
-    /// The cells of Moodle's grading worksheet, as the teacher gave it.
+    /// Since the run whose results these replaced.
+    #[serde(default)]
+    pub changes: Changes,
     pub worksheet: Option<Worksheet>,
     /// For each student in turn, one for each problem in turn.
     pub results: Vec<Outcome>,
@@ -124,10 +126,34 @@ pub struct Concern {
     pub reason: String,
 }
 
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Changes {
+    /// The problems whose `tests_hash` is another.
+    pub tests: Vec<String>,
+    pub marks: Vec<Change>,
+}
+
+/// A mark is `None` where it is empty, or where there was no such student or problem.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Change {
+    pub student: String,
+    /// `None` for the total.
+    pub problem: Option<String>,
+    #[serde(serialize_with = "optional_points")]
+    pub before: Option<f64>,
+    #[serde(serialize_with = "optional_points")]
+    pub after: Option<f64>,
+}
+
+/// Moodle's grading worksheet, as the teacher gave it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Worksheet {
     /// The header first.
     pub rows: Vec<Vec<String>>,
+    /// Columns, from 0.
+    pub identifier: usize,
+    pub grade: usize,
+    pub maximum: Option<usize>,
 }
 
 impl Gradebook {

@@ -1,6 +1,23 @@
-//! Grades a class: from a download and an assignment to a [`Gradebook`], and from that to files.
+//! Grades a class: from a download and an [`Assignment`] to a [`Class`], from that to a
+//! [`Gradebook`], and from that to files.
 
+mod assignment;
+mod changes;
+mod class;
+mod download;
 pub mod gradebook;
+mod late;
+mod marking;
+mod matching;
+mod names;
 pub mod output;
+mod roster;
+mod table;
+mod worksheet;
 
+pub use assignment::Assignment;
+pub use class::Class;
 pub use gradebook::Gradebook;
+pub use marking::{Progress, grade};
+pub use matching::Pick;
+pub use names::listed;

@@ -161,6 +161,12 @@ impl Language {
             && matches(&self.any_exit_code_if, &code_only(source))
     }
 
+    /// Whether the toolchain is told which of a project's files starts it.
+    pub fn starts_from_a_file(&self) -> bool {
+        let mut templates = self.compile.iter().chain(&self.run);
+        !self.classes && templates.any(|argument| argument.contains("{entry}"))
+    }
+
     /// Whether programs run by themselves, without an interpreter or a virtual machine.
     pub fn is_native(&self) -> bool {
         self.run[0].starts_with("{dir}")

@@ -293,8 +293,7 @@ impl Source {
             .count()
             .max(1);
 
-        let mut templates = self.language.compile.iter().chain(&self.language.run);
-        if !self.language.classes && templates.any(|argument| argument.contains("{entry}")) {
+        if self.language.starts_from_a_file() {
             match self.find_entry() {
                 Some(entry) => self.files[..=entry].rotate_right(1),
                 None => {

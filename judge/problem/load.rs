@@ -7,7 +7,7 @@ use toml::Spanned;
 
 use super::files::{Files, require_inside};
 use super::overrides::{builtin_checker, check_tolerance};
-use super::spec::{CheckerKind, CheckerSpec, FORMAT, GeneratorSpec, GroupSpec, Spec, Version};
+use super::spec::{CheckerKind, CheckerSpec, FORMAT, GeneratorSpec, GroupSpec, Spec};
 use super::stored;
 use super::{
     Checker, DEFAULT_POINTS, Generator, Group, InputFormat, Problem, Program, SPEC_FILE, StoredFile,
@@ -37,16 +37,7 @@ pub fn load(
         Some(StoredFile::Memory { name, bytes }) => TomlFile::new(name, &bytes),
         None => return Err(Error::usage(format!("{name} has no {SPEC_FILE}"))),
     };
-    if let Some(format) = toml
-        .parse::<Version>()?
-        .format
-        .filter(|it| *it.get_ref() != FORMAT)
-    {
-        let message = format!("format {} is not known to this release", format.get_ref());
-        return Err(toml
-            .error(format.span(), message)
-            .help(format!("it reads format {FORMAT}; upgrade judge")));
-    }
+    toml.require_format(FORMAT)?;
     let spec: Spec = toml.parse()?;
     let loader = Loader {
         toml,

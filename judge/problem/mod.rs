@@ -21,6 +21,7 @@ pub use catalog::{Catalog, Origin, SPEC_FILE};
 pub use files::StoredFile;
 pub use limits::{Limits, RunLimits};
 pub use overrides::Overrides;
+pub use spec::Seed;
 pub use stored::StoredTest;
 
 const DEFAULT_POINTS: f64 = 100.0;

@@ -10,12 +10,6 @@ use super::{Limits, Scoring};
 
 pub const FORMAT: u32 = 1;
 
-/// Read first and alone: a later format may hold keys that this release does not know.
-#[derive(Deserialize)]
-pub struct Version {
-    pub format: Option<Spanned<u32>>,
-}
-
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Spec {

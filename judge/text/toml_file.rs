@@ -48,6 +48,22 @@ impl TomlFile {
         })
     }
 
+    /// Call it before `parse`: a later format may hold keys that this release does not know.
+    pub fn require_format(&self, known: u32) -> Result<()> {
+        #[derive(serde::Deserialize)]
+        struct Version {
+            format: Option<toml::Spanned<u32>>,
+        }
+        match self.parse::<Version>()?.format {
+            Some(format) if *format.get_ref() != known => {
+                let message = format!("format {format} is not known to this release");
+                let help = format!("it reads format {known}; upgrade judge");
+                Err(self.error(format.span(), message).help(help))
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub fn error(&self, span: Range<usize>, message: impl Display) -> Error {
         Error::usage(message).at(&self.name, &self.text, span)
     }

@@ -1,0 +1,303 @@
+//! What `judge grade` prints.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use crate::engine::Status;
+use crate::grade::gradebook::{Change, Concern, Layout};
+use crate::grade::{Assignment, Class, Gradebook, Pick, listed, output};
+use crate::report::human::one_line;
+use crate::report::json;
+use crate::report::style::{BAD, CAUTION, FAINT, GOOD, NOTE, STRONG, heading, paint};
+use crate::text::count;
+use crate::units::{Time, rounded};
+
+/// A longer list is left to the files.
+const LONGEST_LIST: usize = 50;
+
+pub fn matching(class: &Class, assignment: &Assignment) -> String {
+    let ids: Vec<_> = assignment
+        .tasks
+        .iter()
+        .map(|task| one_line(&task.problem.name))
+        .collect();
+    let width = ids.iter().map(|id| id.chars().count()).max().unwrap_or(0);
+    let mut lines = Vec::new();
+    for member in &class.members {
+        let student = &member.student;
+        let name = if student.name == student.id {
+            ""
+        } else {
+            &student.name
+        };
+        lines.push(
+            format!(
+                "{} {}",
+                paint(STRONG, one_line(&student.id)),
+                one_line(name)
+            )
+            .trim_end()
+            .to_owned(),
+        );
+        for (id, pick) in ids.iter().zip(&member.picks) {
+            let found = match pick {
+                Pick::Program { source, .. } => {
+                    let language = paint(FAINT, format_args!("({})", source.language.name));
+                    format!("{} {language}", one_line(&files(pick).join(", ")))
+                }
+                Pick::Nothing(status, reason) => {
+                    format!("{}: {}", paint(CAUTION, word(*status)), one_line(reason))
+                }
+            };
+            lines.push(format!("  {id:width$}  {found}"));
+        }
+        lines.extend(
+            student
+                .notes
+                .iter()
+                .map(|note| paint(FAINT, format_args!("  {}", one_line(note)))),
+        );
+    }
+    lines.push(String::new());
+    lines.extend(section(
+        "Needs a look",
+        class.needs_a_look().map(concern),
+        usize::MAX,
+    ));
+    let picks = class.members.iter().flat_map(|member| &member.picks);
+    lines.push(format!(
+        "{} {} in {}: {}; nothing was run",
+        heading(GOOD, "Found"),
+        count(class.members.len(), "student"),
+        layout(class.layout),
+        tally(picks.map(|pick| (pick.status() as u8, word(pick.status())))),
+    ));
+    lines.join("\n")
+}
+
+pub fn matching_as_json(class: &Class, assignment: &Assignment) -> String {
+    #[derive(Serialize)]
+    struct Matching<'a> {
+        layout: Layout,
+        students: Vec<Student<'a>>,
+        needs_a_look: Vec<&'a Concern>,
+        matches: Vec<Match<'a>>,
+    }
+    #[derive(Serialize)]
+    struct Student<'a> {
+        id: &'a str,
+        name: &'a str,
+        notes: &'a [String],
+    }
+    #[derive(Serialize)]
+    struct Match<'a> {
+        student: &'a str,
+        problem: &'a str,
+        status: &'a str,
+        files: Vec<String>,
+        reason: Option<&'a str>,
+    }
+    let students = class.members.iter().map(|member| &member.student);
+    let matches = class.members.iter().flat_map(|member| {
+        member
+            .picks
+            .iter()
+            .zip(&assignment.tasks)
+            .map(|(pick, task)| Match {
+                student: &member.student.id,
+                problem: &task.problem.name,
+                status: word(pick.status()),
+                files: files(pick),
+                reason: match pick {
+                    Pick::Nothing(_, reason) => Some(reason),
+                    Pick::Program { .. } => None,
+                },
+            })
+    });
+    json::document(&Matching {
+        layout: class.layout,
+        students: students
+            .map(|it| Student {
+                id: &it.id,
+                name: &it.name,
+                notes: &it.notes,
+            })
+            .collect(),
+        needs_a_look: class.needs_a_look().collect(),
+        matches: matches.collect(),
+    })
+}
+
+pub fn summary(book: &Gradebook, out: &Path, elapsed: Duration) -> String {
+    let mut lines = section(
+        "Needs a look",
+        book.needs_a_look.iter().map(concern),
+        LONGEST_LIST,
+    );
+    let identical = book.identical_sources().into_iter().map(|set| {
+        format!(
+            "{}: {}",
+            set[0].judged.problem,
+            listed(set.iter().map(|it| &it.student))
+        )
+    });
+    lines.extend(section("Identical sources", identical, LONGEST_LIST));
+    let tests = book
+        .changes
+        .tests
+        .iter()
+        .map(|id| format!("the tests of {id} have changed"));
+    let marks = book
+        .changes
+        .marks
+        .chunk_by(|a, b| a.student == b.student)
+        .map(changes_of_student);
+    lines.extend(section(
+        "Changed since the last run",
+        tests.chain(marks),
+        LONGEST_LIST,
+    ));
+
+    let results = book.results.iter().map(|outcome| &outcome.judged);
+    let verdicts = results.clone().map(|judged| match judged.verdict {
+        Some(verdict) => ((None, Some(verdict)), verdict.to_string()),
+        None => (
+            (Some(judged.status as u8), None),
+            word(judged.status).to_owned(),
+        ),
+    });
+    let totals: Vec<_> = book
+        .students
+        .iter()
+        .filter_map(|student| student.total)
+        .collect();
+    let unmarked = book.students.len() - totals.len();
+    lines.push(format!(
+        "{} {} from {} in {}: {}",
+        heading(if unmarked == 0 { GOOD } else { BAD }, "Graded"),
+        count(book.students.len(), "student"),
+        layout(book.layout),
+        Time(elapsed),
+        tally(verdicts),
+    ));
+    let judged = results.clone().filter(|it| it.status == Status::Judged);
+    let sandbox = results
+        .clone()
+        .next()
+        .map(|it| format!(" (sandbox: {})", it.sandbox));
+    lines.push(format!(
+        "{} {}, and took {} from the cache{}",
+        heading(NOTE, "Ran"),
+        count(judged.clone().filter(|it| !it.cached).count(), "program"),
+        judged.filter(|it| it.cached).count(),
+        paint(FAINT, sandbox.unwrap_or_default()),
+    ));
+    if !totals.is_empty() {
+        let mean = rounded(totals.iter().sum::<f64>() / totals.len() as f64, 1);
+        lines.push(format!(
+            "{} {mean} of {}",
+            heading(NOTE, "Mean"),
+            rounded(book.max_total(), 2)
+        ));
+    }
+    if unmarked > 0 {
+        let students = count(unmarked, "student");
+        lines.push(format!(
+            "{} no total for {students}: mend the cause of each JE, and run this again",
+            heading(BAD, "Unfinished")
+        ));
+    }
+    let files: Vec<_> = output::main_files(book).collect();
+    let place = one_line(&out.display().to_string());
+    lines.push(format!(
+        "{} {} and feedback/ in {place}",
+        heading(NOTE, "Wrote"),
+        files.join(", ")
+    ));
+    lines.join("\n")
+}
+
+/// Nothing at all without `items`.
+fn section(title: &str, items: impl Iterator<Item = String>, most: usize) -> Vec<String> {
+    let mut lines: Vec<_> = items.map(|item| format!("  {}", one_line(&item))).collect();
+    let length = lines.len();
+    if length > most {
+        lines.truncate(most);
+        lines.push(paint(
+            FAINT,
+            format_args!("  and {} more, in {}", length - most, output::RESULTS),
+        ));
+    }
+    if length > 0 {
+        lines.insert(0, paint(CAUTION, title));
+        lines.push(String::new());
+    }
+    lines
+}
+
+fn concern(concern: &Concern) -> String {
+    let about: Vec<_> = concern
+        .student
+        .iter()
+        .chain(&concern.problem)
+        .map(String::as_str)
+        .collect();
+    match about.is_empty() {
+        true => concern.reason.clone(),
+        false => format!("{}: {}", about.join(", "), concern.reason),
+    }
+}
+
+fn changes_of_student(changes: &[Change]) -> String {
+    let mark = |mark: Option<f64>| mark.map_or("none".into(), |it| it.to_string());
+    let each = changes.iter().map(|change| {
+        let what = change.problem.as_deref().unwrap_or("total");
+        format!("{what} {} -> {}", mark(change.before), mark(change.after))
+    });
+    format!(
+        "{}: {}",
+        changes[0].student,
+        each.collect::<Vec<_>>().join(", ")
+    )
+}
+
+/// "3 AC, 1 WA", in the order of the keys.
+fn tally<K: Ord, W: Ord + std::fmt::Display>(words: impl Iterator<Item = (K, W)>) -> String {
+    let mut counts = BTreeMap::<_, usize>::new();
+    words.for_each(|word| *counts.entry(word).or_default() += 1);
+    let counts = counts
+        .iter()
+        .map(|((_, word), number)| format!("{number} {word}"));
+    counts.collect::<Vec<_>>().join(", ")
+}
+
+fn files(pick: &Pick) -> Vec<String> {
+    match pick {
+        Pick::Program { source, .. } => source
+            .files
+            .iter()
+            .map(|it| it.path.display().to_string())
+            .collect(),
+        Pick::Nothing(..) => Vec::new(),
+    }
+}
+
+fn word(status: Status) -> &'static str {
+    match status {
+        Status::Judged => "matched",
+        Status::Missing => "missing",
+        Status::Unreadable => "unreadable",
+        Status::Ambiguous => "ambiguous",
+    }
+}
+
+fn layout(layout: Layout) -> String {
+    match layout {
+        Layout::Repositories => "a folder of repositories".into(),
+        Layout::Plain => "a plain folder".into(),
+        lms => format!("a {lms:?} download"),
+    }
+}

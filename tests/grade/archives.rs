@@ -1,0 +1,152 @@
+//! Archives are bounded, reach nothing outside themselves, and cost no other student anything.
+
+use std::io::Cursor;
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::{RIGHT, assert_concern, graded, homework, patched, totals, zip};
+
+/// `s01` hands in the archive, and `s02` a right program.
+#[track_caller]
+fn assert_refused(archive: Vec<u8>, words: &str) {
+    let work = homework("");
+    work.write("class/s01.zip", archive)
+        .write("class/s02.py", RIGHT);
+    let book = graded(&work);
+    assert_eq!(totals(&book), "s01=0 s02=100");
+    assert_eq!(book["results"][0]["status"], "unreadable");
+    assert_concern(&book, Some("s01"), words);
+}
+
+#[test]
+fn size_is_bounded() {
+    let megabytes = |count: usize| vec![b' '; count << 20];
+    assert_refused(zip([("sum.py", megabytes(9))]), "larger than 8 MiB");
+    let part = zip([("sum.py", megabytes(7))]);
+    let parts = zip((0..20).map(|number| (format!("{number}.zip"), &part)));
+    assert_refused(parts, "unpacks to more than 128 MiB");
+}
+
+#[test]
+fn a_size_that_is_understated_is_not_believed() {
+    let archive = zip([("sum.py", vec![b' '; 0x0012_3456])]);
+    assert_refused(
+        patched(
+            archive,
+            &0x0012_3456_u32.to_le_bytes(),
+            &9_u32.to_le_bytes(),
+        ),
+        "is damaged",
+    );
+}
+
+#[test]
+fn count_is_bounded() {
+    assert_refused(
+        zip((0..5001).map(|number| (format!("{number}.dat"), ""))),
+        "more than 5000 files",
+    );
+}
+
+#[test]
+fn depth_is_bounded() {
+    let nested = (0..4).fold(zip([("sum.py", RIGHT)]), |inner, _| {
+        zip([("again.zip", inner)])
+    });
+    assert_refused(nested, "inside more than 3 zips");
+    assert_refused(
+        zip([("a/".repeat(40) + "sum.py", RIGHT)]),
+        "32 folders deep",
+    );
+}
+
+#[test]
+fn damage_is_named() {
+    let whole = zip([("sum.py", RIGHT)]);
+    assert_refused(
+        whole[..whole.len() / 2].to_vec(),
+        "s01.zip is not a readable zip",
+    );
+    assert_refused(zip::<&str, &str>([]), "empty zip");
+    let twice = patched(
+        zip([("sum.py", RIGHT), ("mus.py", "")]),
+        b"mus.py",
+        b"sum.py",
+    );
+    assert_refused(twice, "two files of the same name");
+}
+
+#[test]
+fn paths_that_leave_the_folder_are_refused_and_not_written() {
+    let work = homework("");
+    let absolute = work.path("escaped.py").display().to_string();
+    let names = [
+        "../escaped.py",
+        "a/../../../escaped.py",
+        "..\\..\\escaped.py",
+        &absolute,
+    ];
+    let hostile = || names.map(|name| (name, RIGHT.as_bytes().to_vec()));
+    let students = [("s01.zip", zip(hostile())), ("s02.py", RIGHT.into())];
+    work.write("class", zip(hostile().into_iter().chain(students)))
+        .write("temporary/kept", "");
+    let mut command = work.command("grade class -p sum --out out --format json");
+    let book = crate::support::Ran::of(command.env("TMPDIR", work.path("temporary")))
+        .exits(0)
+        .json();
+    assert_eq!(totals(&book), "s01=0 s02=100");
+    assert_concern(&book, Some("s01"), "leaves its folder");
+    assert_concern(&book, None, "leaves its folder");
+    assert!(!work.path("escaped.py").exists());
+    assert_eq!(
+        std::fs::read_dir(work.path("temporary")).unwrap().count(),
+        1
+    );
+}
+
+#[test]
+fn links_are_not_followed() {
+    let work = homework("");
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    writer
+        .add_symlink("sum.py", "../s03/sum.py", SimpleFileOptions::default())
+        .unwrap();
+    work.write("class/s01.zip", writer.finish().unwrap().into_inner());
+    work.write("class/s02/notes.md", "")
+        .write("class/s03/sum.py", RIGHT);
+    std::os::unix::fs::symlink("../s03/sum.py", work.path("class/s02/sum.py")).unwrap();
+    let book = graded(&work);
+    assert_eq!(totals(&book), "s01=0 s02=0 s03=100");
+    assert_concern(&book, Some("s01"), "is a link");
+    assert_concern(&book, Some("s02"), "is a link");
+}
+
+#[test]
+fn names_in_cp949_are_read() {
+    let work = homework("");
+    let korean = |text| encoding_rs::EUC_KR.encode(text).0;
+    let archive = zip([("FIRST_/QZ.py", RIGHT), ("SECOND/QZ.py", RIGHT)]);
+    let archive = patched(archive, b"FIRST_", &korean("학생일"));
+    let archive = patched(archive, b"SECOND", &korean("학생이"));
+    work.write("class", patched(archive, b"QZ", &korean("합")));
+    let ran = work
+        .judge("grade class -p sum --out out --format json")
+        .says("read as CP949");
+    assert_eq!(totals(&ran.json()), "학생이=100 학생일=100");
+    assert_eq!(ran.results()[0]["submission"], "학생이/합.py");
+}
+
+#[test]
+fn a_download_without_work_is_a_wrong_call() {
+    let work = homework("");
+    work.write("broken.zip", "<html>")
+        .write("class/README.md", "");
+    work.judge("grade broken.zip -p sum --out out")
+        .exits(2)
+        .says("broken.zip is not a readable zip");
+    work.judge("grade class -p sum --out out")
+        .exits(2)
+        .says("README.md belongs to no student");
+    assert!(!work.path("out").exists());
+}

@@ -1,0 +1,91 @@
+//! `judge grade`.
+
+mod archives;
+mod assignment;
+mod class;
+mod matching;
+mod outputs;
+
+use std::io::{Cursor, Write};
+
+use serde_json::Value;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::support::Workspace;
+
+const RIGHT: &str = "print(sum(map(int, input().split())))\n";
+const WRONG: &str = "print(0)\n";
+
+fn zip<N: ToString, B: AsRef<[u8]>>(files: impl IntoIterator<Item = (N, B)>) -> Vec<u8> {
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        writer
+            .start_file(name, SimpleFileOptions::default())
+            .unwrap();
+        writer.write_all(bytes.as_ref()).unwrap();
+    }
+    writer.finish().unwrap().into_inner()
+}
+
+/// Edits a zip in ways that its writer would refuse.
+fn patched(mut bytes: Vec<u8>, old: &[u8], new: &[u8]) -> Vec<u8> {
+    let places: Vec<_> = memchr::memmem::find_iter(&bytes, old).collect();
+    assert!(!places.is_empty());
+    for at in places {
+        bytes[at..at + old.len()].copy_from_slice(new);
+    }
+    bytes
+}
+
+/// With the problem `sum`, and `hw.toml`, which has `keys` above its one problem.
+fn homework(keys: &str) -> Workspace {
+    let work = Workspace::with_sum("");
+    work.write(
+        "hw.toml",
+        format!("format = 1\n{keys}\n[[problem]]\nid = \"sum\"\n"),
+    );
+    work
+}
+
+/// The gradebook of `class` under `hw.toml`, written to `out`.
+#[track_caller]
+fn graded(work: &Workspace) -> Value {
+    work.judge("grade class --assignment hw.toml --out out --no-explain --format json")
+        .exits(0)
+        .json()
+}
+
+fn list<'a>(book: &'a Value, key: &str) -> &'a [Value] {
+    book[key].as_array().unwrap()
+}
+
+/// `id=total` for each student.
+fn totals(book: &Value) -> String {
+    let total = |it: &Value| format!("{}={}", it["id"].as_str().unwrap(), it["total"]);
+    list(book, "students")
+        .iter()
+        .map(total)
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+#[track_caller]
+fn assert_concern(book: &Value, student: Option<&str>, words: &str) {
+    let fits = |it: &Value| {
+        it["student"].as_str() == student && it["reason"].as_str().unwrap().contains(words)
+    };
+    assert!(
+        list(book, "needs_a_look").iter().any(fits),
+        "no {words:?} in {:#}",
+        book["needs_a_look"]
+    );
+}
+
+/// The rows of a CSV file, with its header.
+fn sheet(work: &Workspace, name: &str) -> Vec<Vec<String>> {
+    let text = work.read(name);
+    let mut builder = csv::ReaderBuilder::new();
+    let mut reader = builder.has_headers(false).from_reader(text.as_bytes());
+    reader.deserialize().map(Result::unwrap).collect()
+}
