@@ -99,7 +99,7 @@ pub fn at_line(path: &Path, row: &Row, message: impl std::fmt::Display) -> Error
     Error::usage(format!("{}, line {}: {message}", path.display(), row.line))
 }
 
-/// Those that are not blank.
+/// Those that say something: blank rows and rules such as `---` do not.
 fn rows(text: &str, separator: u8) -> Vec<Row> {
     let mut reader = csv::ReaderBuilder::new();
     let reader = reader
@@ -114,6 +114,10 @@ fn rows(text: &str, separator: u8) -> Vec<Row> {
     };
     records
         .map(row)
-        .filter(|row| row.cells.iter().any(|it| !it.trim().is_empty()))
+        .filter(|row| {
+            row.cells
+                .iter()
+                .any(|it| it == LAST_LINE || it.contains(char::is_alphanumeric))
+        })
         .collect()
 }
