@@ -4,10 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use super::gradebook::{Change, Changes, Gradebook};
 
+/// A student and a problem. A total has no problem.
+type Cell = (String, Option<String>);
+
 /// As much of a gradebook as a comparison needs.
 pub struct Marks {
-    /// By student and problem; a total has no problem.
-    marks: Vec<((String, Option<String>), Option<f64>)>,
+    marks: Vec<(Cell, Option<f64>)>,
     tests_hashes: HashMap<String, String>,
 }
 

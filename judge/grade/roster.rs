@@ -65,6 +65,9 @@ pub struct Link {
     pub is_doubtful: bool,
 }
 
+/// Finds the entries that a person could be.
+type Step<'a> = &'a dyn Fn(&Person) -> Vec<usize>;
+
 struct Columns {
     ids: Vec<usize>,
     names: Vec<usize>,
@@ -209,7 +212,7 @@ impl Roster {
             };
             with_key(person).into_iter().filter(is_telling).collect()
         };
-        let steps: [(&dyn Fn(&Person) -> Vec<usize>, bool); 5] = [
+        let steps: [(Step, bool); 5] = [
             (&with_email, false),
             (&sure_key, false),
             (&with_name, false),

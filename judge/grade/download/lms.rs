@@ -20,6 +20,8 @@ struct Label<'a> {
     file: Option<&'a str>,
 }
 
+type Reader = fn(&str) -> Option<Label>;
+
 /// Takes all of `level` if it has the layout of an LMS.
 pub(super) fn sort(level: &mut Level, sorter: &mut Sorter) -> Result<Option<Layout>> {
     let Some(layout) = recognise(level) else {
@@ -71,7 +73,7 @@ fn has_own_ids(level: &Level) -> bool {
     ids.len() * 10 > people.len() * 9
 }
 
-fn sort_by_label(level: Level, read: fn(&str) -> Option<Label>, sorter: &mut Sorter) {
+fn sort_by_label(level: Level, read: Reader, sorter: &mut Sorter) {
     for (name, items) in level {
         let Some(label) = read(&name) else {
             sorter.strays.extend(items);
@@ -243,7 +245,7 @@ mod tests {
             id in "[1-9][0-9]{0,6}",
             file in "[a-z0-9][a-z0-9_ -]{0,12}\\.c",
         ) {
-            let names: [(fn(&str) -> Option<Label>, _); 3] = [
+            let names: [(Reader, _); 3] = [
                 (canvas, format!("{name}_LATE_{id}_99_{file}")),
                 (moodle, format!("{name}-a b_{id}_assignsubmission_file_{file}")),
                 (brightspace, format!("{id}-7 - {name}-a b- Sep 4, 2024 926 PM - {file}")),

@@ -18,11 +18,10 @@ type Row = Vec<String>;
 pub fn grades(book: &Gradebook, to: &mut dyn Write) -> io::Result<()> {
     let mut twins = HashMap::new();
     for set in book.identical_sources() {
-        for outcome in &set {
-            let others = set
-                .iter()
-                .map(|it| &it.student)
-                .filter(|it| **it != outcome.student);
+        let students: Vec<_> = set.iter().map(|it| &it.student).collect();
+        for (index, outcome) in set.iter().enumerate() {
+            // Two slices are counted at once, however many students copied the same.
+            let others = students[..index].iter().chain(&students[index + 1..]);
             twins.insert((&outcome.student, &outcome.judged.problem), listed(others));
         }
     }
