@@ -10,7 +10,7 @@ mod upkeep;
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::DirBuilderExt;
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
@@ -103,6 +103,15 @@ impl Cache {
         let mut cache = Self::open(folder.path(), u64::MAX)?;
         cache._temporary = Some(folder);
         Ok(cache)
+    }
+
+    /// Lets another user enter a build or a scratch folder whose name they are told. They can list
+    /// nothing, and tests and verdicts stay closed.
+    pub fn let_others_reach_builds(&self) -> io::Result<()> {
+        let [builds, sessions] = [Shelf::Builds.name(), SESSIONS].map(|name| self.root.join(name));
+        [&self.root, &builds, &sessions, &self.session]
+            .into_iter()
+            .try_for_each(|folder| fs::set_permissions(folder, fs::Permissions::from_mode(0o711)))
     }
 
     pub fn root(&self) -> &Path {

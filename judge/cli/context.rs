@@ -85,6 +85,7 @@ impl Context {
         Settings {
             jobs: self.shared.jobs,
             level: self.shared.level(),
+            leave_root: false,
             cache_folder: self.shared.cache_folder(),
             cache_size: self.shared.cache_size.0,
             rerun: self.shared.rerun,

@@ -57,6 +57,9 @@ pub struct Settings {
     pub jobs: Option<usize>,
     /// `None` picks the strongest level that works.
     pub level: Option<Level>,
+    /// At the `none` level, root runs programs as another user. It needs one job, as two programs
+    /// of one user can read each other.
+    pub leave_root: bool,
     pub cache_folder: Option<PathBuf>,
     pub cache_size: u64,
     /// Ignore cached verdicts.
@@ -120,7 +123,10 @@ impl Engine {
             .0
             .extend(std::env::current_exe().and_then(|path| path.canonicalize()));
         let jobs = settings.jobs.unwrap_or_else(default_jobs);
-        let sandbox = open_sandbox(settings.level, cache.session(), jobs)?;
+        let sandbox = open_sandbox(&settings, cache.session(), jobs)?;
+        if sandbox.runs_as_other_user() {
+            cache.let_others_reach_builds()?;
+        }
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(jobs)
             .stack_size(WORKER_STACK);
@@ -141,6 +147,10 @@ impl Engine {
 
     pub fn level(&self) -> Level {
         self.sandbox.level()
+    }
+
+    pub fn runs_as_other_user(&self) -> bool {
+        self.sandbox.runs_as_other_user()
     }
 
     pub fn jobs(&self) -> usize {
@@ -194,16 +204,16 @@ fn open_cache(settings: &Settings, listener: &dyn Listener) -> Result<Cache> {
 }
 
 /// A level that was asked for by name is never replaced by a weaker one.
-fn open_sandbox(wanted: Option<Level>, folder: &Path, jobs: usize) -> Result<Sandbox> {
+fn open_sandbox(settings: &Settings, folder: &Path, jobs: usize) -> Result<Sandbox> {
     let open = |level: Level| {
-        Sandbox::open(level, folder, jobs).map_err(|reason| {
+        Sandbox::open(level, settings.leave_root, folder, jobs).map_err(|reason| {
             let remedy = level.remedy();
             Error::fault(format!(
                 "the `{level}` sandbox does not work here: {reason}\n{remedy}"
             ))
         })
     };
-    match wanted {
+    match settings.level {
         Some(level) => open(level),
         None => open(Level::Namespaces)
             .or_else(|_| open(Level::Landlock))

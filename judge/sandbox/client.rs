@@ -30,12 +30,18 @@ pub struct Supervisor {
 }
 
 impl Supervisor {
-    pub fn start(level: Level, profile: Profile, folder: &Path) -> Result<Self, SandboxError> {
+    pub fn start(
+        level: Level,
+        as_other_user: bool,
+        profile: Profile,
+        folder: &Path,
+    ) -> Result<Self, SandboxError> {
         let mut supervisor = Self::spawn(folder).map_err(|error| {
             SandboxError::Failed(format!("cannot start a supervisor process: {error}"))
         })?;
         let setup = Setup {
             level,
+            as_other_user,
             profile,
             home: supervisor.home.path().to_owned(),
             // Lets the cover for old kernels be tested on a new one.

@@ -21,6 +21,7 @@ pub(super) const MAX_PASSED_FILES: usize = 6;
 #[derive(Serialize, Deserialize)]
 pub(super) struct Setup {
     pub level: Level,
+    pub as_other_user: bool,
     pub profile: Profile,
     /// An empty folder that belongs to this supervisor.
     pub home: PathBuf,

@@ -93,6 +93,7 @@ struct Slot {
 
 pub struct Sandbox {
     level: Level,
+    as_other_user: bool,
     folder: PathBuf,
     slots: Vec<Mutex<Slot>>,
     /// Held for reading by every run, and for writing by one that must be alone.
@@ -102,9 +103,18 @@ pub struct Sandbox {
 impl Sandbox {
     /// Proves that `level` works by taking a process through all of its set-up.
     /// Supervisors keep their scratch space under `folder`.
-    pub fn open(level: Level, folder: &Path, workers: usize) -> Result<Self, SandboxError> {
+    /// With `leave_root`, a judge that is root runs programs as another user even at the `none` level.
+    pub fn open(
+        level: Level,
+        leave_root: bool,
+        folder: &Path,
+        workers: usize,
+    ) -> Result<Self, SandboxError> {
         let mut sandbox = Self {
             level,
+            as_other_user: leave_root
+                && level == Level::None
+                && rustix::process::geteuid().is_root(),
             folder: folder.to_owned(),
             slots: (0..workers).map(|_| Mutex::default()).collect(),
             machine: RwLock::new(()),
@@ -118,6 +128,11 @@ impl Sandbox {
 
     pub fn level(&self) -> Level {
         self.level
+    }
+
+    /// Whether only file permissions keep programs from the judge's files.
+    pub fn runs_as_other_user(&self) -> bool {
+        self.as_other_user
     }
 
     /// Runs one job to its end. `cancelled` is asked now and then whether the result is still wanted.
@@ -155,7 +170,7 @@ impl Sandbox {
     }
 
     fn start(&self, profile: Profile) -> Result<Supervisor, SandboxError> {
-        Supervisor::start(self.level, profile, &self.folder)
+        Supervisor::start(self.level, self.as_other_user, profile, &self.folder)
     }
 }
 

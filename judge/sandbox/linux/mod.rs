@@ -3,15 +3,16 @@
 mod landlock;
 mod mounts;
 mod namespaces;
+mod other_user;
 mod privileged;
 mod procfs;
 mod seccomp;
 mod spawn;
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rustix::fs::{MemfdFlags, SealFlags};
 use rustix::process::DumpableBehavior;
@@ -49,7 +50,8 @@ pub(super) fn confine(setup: &Setup) -> io::Result<Box<dyn Confinement>> {
     privileged::choose_secret()?;
     Ok(match setup.level {
         Level::Namespaces => Box::new(namespaces::Namespaces::enter(setup)?),
-        _ => Box::new(landlock::Landlock::enter(setup)?),
+        Level::Landlock => Box::new(landlock::Landlock::enter(setup)?),
+        Level::None => Box::new(other_user::OtherUser::new(&setup.home)?),
     })
 }
 
@@ -74,4 +76,24 @@ pub fn let_anyone_reopen(file: BorrowedFd) -> io::Result<()> {
     // SAFETY: takes no pointers.
     unsafe { privileged::call(libc::SYS_fchmod, &[file.as_raw_fd() as usize, 0o666]) }?;
     Ok(())
+}
+
+/// Nothing untrusted has run in the folder yet.
+fn give_away(path: &Path, user: u32) -> io::Result<()> {
+    if fs::symlink_metadata(path)?.is_dir() {
+        for entry in fs::read_dir(path)? {
+            give_away(&entry?.path(), user)?;
+        }
+    }
+    let path = privileged::c_string(path)?;
+    let (here, user) = (libc::AT_FDCWD as usize, user as usize);
+    let arguments = [
+        here,
+        path.as_ptr() as usize,
+        user,
+        user,
+        libc::AT_SYMLINK_NOFOLLOW as usize,
+    ];
+    // SAFETY: the path outlives the call.
+    unsafe { privileged::call(libc::SYS_fchownat, &arguments) }.map(drop)
 }

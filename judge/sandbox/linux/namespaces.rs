@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 use rustix::process::{Pid, Signal, WaitOptions};
 
 use super::mounts::{self, Root, SCRATCH};
-use super::privileged::{self, c_string};
+use super::privileged;
 use super::spawn::{self, StepResult, step};
-use super::{prepare_supervisor, seccomp};
+use super::{give_away, prepare_supervisor, seccomp};
 use crate::sandbox::job::Setup;
 use crate::sandbox::supervisor::scratch::ScratchUse;
 use crate::sandbox::supervisor::{Confinement, During};
@@ -68,7 +68,7 @@ impl Namespaces {
         let as_nobody = self.has_nobody && job.view.readable.iter().all(is_public);
         let build_folder = job.build_folder.as_deref();
         if let Some(folder) = build_folder.filter(|_| as_nobody) {
-            give_to_nobody(folder).during("handing over the build folder")?;
+            give_away(folder, NOBODY).during("handing over the build folder")?;
         }
         Ok(KeptRoot {
             root: Root::build(self.base.as_fd(), &self.stage, &job.view, build_folder)?,
@@ -123,26 +123,6 @@ fn enter_root(root: &Root, as_nobody: bool) -> StepResult {
         }
     }
     Ok(())
-}
-
-/// Nothing untrusted has run in the folder yet.
-fn give_to_nobody(path: &Path) -> io::Result<()> {
-    if fs::symlink_metadata(path)?.is_dir() {
-        for entry in fs::read_dir(path)? {
-            give_to_nobody(&entry?.path())?;
-        }
-    }
-    let path = c_string(path)?;
-    let (here, nobody) = (libc::AT_FDCWD as usize, NOBODY as usize);
-    let arguments = [
-        here,
-        path.as_ptr() as usize,
-        nobody,
-        nobody,
-        libc::AT_SYMLINK_NOFOLLOW as usize,
-    ];
-    // SAFETY: the path outlives the call.
-    unsafe { privileged::call(libc::SYS_fchownat, &arguments) }.map(drop)
 }
 
 /// Returns in a new process inside the namespaces, and says whether `NOBODY` exists there. The old

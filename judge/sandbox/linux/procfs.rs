@@ -47,12 +47,17 @@ pub fn sample_process(pid: Pid) -> Sample {
 }
 
 fn page_faults(folder: &Path) -> Option<u64> {
+    stat_number(folder, 7)
+}
+
+/// `index` counts the fields after the program's name, which may hold anything.
+fn stat_number(folder: &Path, index: usize) -> Option<u64> {
     let stat = fs::read(folder.join("stat")).ok()?;
     let after_name = stat.rsplit(|byte| *byte == b')').next()?;
     str::from_utf8(after_name)
         .ok()?
         .split_whitespace()
-        .nth(7)?
+        .nth(index)?
         .parse()
         .ok()
 }
@@ -74,6 +79,17 @@ pub fn sample_group(leader: Pid) -> Sample {
         .filter(|pid| unsafe { libc::getpgid(pid.as_raw_nonzero().get()) } == leader.as_raw_nonzero().get())
         .map(sample_process)
         .sum()
+}
+
+/// The processes that we started or adopted, and have not reaped.
+pub fn own_children() -> std::io::Result<Vec<Pid>> {
+    const PARENT: usize = 1;
+    let ours = Some(u64::from(std::process::id()));
+    let children = fs::read_dir("/proc")?.flatten().filter_map(|entry| {
+        let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
+        (stat_number(&entry.path(), PARENT) == ours).then_some(pid)
+    });
+    Ok(children.collect())
 }
 
 fn sample_thread(folder: &Path) -> Sample {

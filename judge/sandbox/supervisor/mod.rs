@@ -6,7 +6,7 @@
 pub(super) mod rlimits;
 pub(super) mod scratch;
 mod stderr;
-mod unconfined;
+pub(super) mod unconfined;
 mod watch;
 
 use std::fs::{self, File};
@@ -34,6 +34,11 @@ pub const SUPERVISOR_ARGUMENT: &str = "__supervise";
 pub(super) trait Confinement {
     /// Starts the job as the leader of a new process group, with `files` as descriptors 0 and up.
     fn start(&mut self, job: &Job, files: &[BorrowedFd]) -> io::Result<Pid>;
+    /// Ends what has left the leader's process group, at a level where something can. It may end
+    /// the leader too, but does not reap it.
+    fn end_strays(&self, _leader: Pid) -> io::Result<()> {
+        Ok(())
+    }
     /// What the current run keeps in its scratch folder. `running` is `None` once it has ended.
     fn scratch_use(&self, running: Option<Pid>) -> io::Result<ScratchUse>;
     /// Gives the next run an empty scratch folder.
@@ -93,8 +98,8 @@ fn serve_until_error(channel: &mut Channel) -> io::Result<std::convert::Infallib
     let (child_ended, notifier) = UnixStream::pair()?;
     child_ended.set_nonblocking(true)?;
     let mut confinement: Box<dyn Confinement> = match setup.level {
-        Level::None => Box::new(unconfined::Unconfined::new(&setup.home)?),
-        Level::Namespaces | Level::Landlock => os::confine(&setup)?,
+        Level::None if !setup.as_other_user => Box::new(unconfined::Unconfined::new(&setup.home)?),
+        _ => os::confine(&setup)?,
     };
     signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
     channel.send(&Ok::<(), String>(()), &[])?;

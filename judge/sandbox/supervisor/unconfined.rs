@@ -24,11 +24,14 @@ impl Unconfined {
             scratch: scratch.to_owned(),
         })
     }
-}
 
-impl Confinement for Unconfined {
-    fn start(&mut self, job: &Job, files: &[BorrowedFd]) -> io::Result<Pid> {
-        let folder = job.build_folder.as_ref().unwrap_or(&self.scratch);
+    pub fn folder<'a>(&'a self, job: &'a Job) -> &'a Path {
+        job.build_folder.as_ref().unwrap_or(&self.scratch)
+    }
+
+    /// It must be spawned while `files` are open.
+    pub fn command(&self, job: &Job, files: &[BorrowedFd]) -> Command {
+        let folder = self.folder(job);
         let mut command = Command::new(&job.argv[0]);
         command
             .args(&job.argv[1..])
@@ -53,10 +56,19 @@ impl Confinement for Unconfined {
                 Ok(rlimits.apply()?)
             });
         }
-        let child = command
-            .spawn()
-            .during(format_args!("starting {}", job.argv[0]))?;
+        command
+    }
+
+    pub fn spawn(command: &mut Command) -> io::Result<Pid> {
+        let child = command.spawn();
+        let child = child.during(format_args!("starting {}", command.get_program().display()))?;
         Ok(Pid::from_child(&child))
+    }
+}
+
+impl Confinement for Unconfined {
+    fn start(&mut self, job: &Job, files: &[BorrowedFd]) -> io::Result<Pid> {
+        Self::spawn(&mut self.command(job, files))
     }
 
     fn scratch_use(&self, _running: Option<Pid>) -> io::Result<ScratchUse> {

@@ -63,7 +63,9 @@ impl Watch<'_> {
         };
         let stopped = self.wait(&mut run, confinement, &mut stderr);
         let wall = started.elapsed();
+        let strays = confinement.end_strays(pid);
         let reaped = kill_and_reap(pid);
+        strays.during("ending what the program started")?;
         let scratch = confinement.scratch_use(None)?;
         if scratch.files > 0 {
             confinement.clear_scratch().during("clearing scratch")?;
