@@ -1,6 +1,9 @@
 //! End-to-end tests. They drive the real binary, real compilers and the real sandbox.
 
 mod grade;
+#[cfg(target_os = "linux")]
+mod gradescope;
+mod pages;
 mod problems;
 mod run;
 mod sandbox;

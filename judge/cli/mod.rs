@@ -5,6 +5,7 @@ mod context;
 mod discover;
 mod doctor;
 mod grade;
+mod gradescope;
 mod inputs;
 mod new;
 mod problems;
@@ -49,6 +50,7 @@ enum Command {
     Run(run::Arguments),
     Stress(stress::Arguments),
     Grade(grade::Arguments),
+    Gradescope(gradescope::Arguments),
     Validate(inputs::Validate),
     Solve(inputs::Solve),
     Gen(inputs::Generate),
@@ -105,6 +107,7 @@ fn dispatch(command: Command, context: &Context) -> Result<Exit> {
         Command::Run(arguments) => arguments.run(context),
         Command::Stress(arguments) => arguments.run(context),
         Command::Grade(arguments) => arguments.run(context),
+        Command::Gradescope(arguments) => arguments.run(context),
         Command::Validate(arguments) => arguments.run(context),
         Command::Solve(arguments) => arguments.run(context),
         Command::Gen(arguments) => arguments.run(context),

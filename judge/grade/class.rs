@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::assignment::{Assignment, Overrides};
 use super::download::{Attempt, Content, Download, Item, Person, Submitter, Unpacker};
 use super::gradebook::{Concern, Layout, Student};
-use super::late::{Lateness, Policy};
+use super::late::{HandedIn, Lateness, Policy};
 use super::matching::{Matcher, Names, Pick};
 use super::roster::Roster;
 use crate::engine::Status;
@@ -125,6 +125,34 @@ impl Class {
         class.notes = unpacker.notes;
         class.notes.extend(scaling_note(assignment));
         Ok(class)
+    }
+
+    /// A class of one, whose files lie in `path`. Lateness is not looked at.
+    pub fn of_one(path: &Path, assignment: &Assignment, options: SourceOptions) -> Result<Self> {
+        let mut unpacker = Unpacker::new(options, &[])?;
+        let items = unpacker.download(path)?;
+        let attempt = Attempt {
+            handed_in: HandedIn::Untold,
+            items: unpacker.open_all(items)?,
+        };
+        let student = Enrolled {
+            id: "student".into(),
+            person: Person::default(),
+            attempts: vec![attempt],
+            doubt: None,
+        };
+        let matcher = Matcher {
+            assignment,
+            names: &Names::new(&assignment.tasks),
+            options,
+            scratch: unpacker.scratch(),
+        };
+        Ok(Self {
+            layout: Layout::Plain,
+            members: vec![Member::new(student, &matcher, &Overrides::default())?],
+            concerns: Vec::new(),
+            notes: unpacker.notes,
+        })
     }
 
     pub fn needs_a_look(&self) -> impl Iterator<Item = &Concern> {

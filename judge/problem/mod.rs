@@ -18,7 +18,7 @@ use crate::compare::Comparison;
 use crate::input::Description;
 use crate::language::Source;
 pub use catalog::{Catalog, Origin, SPEC_FILE};
-pub use files::StoredFile;
+pub use files::{StoredFile, list_folder};
 pub use limits::{Limits, RunLimits};
 pub use overrides::Overrides;
 pub use spec::Seed;

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use super::Gradebook;
 use super::changes::Marks;
 use super::gradebook::{Layout, Student};
+use super::pages;
 use crate::error::{Error, Result};
 use crate::files::stream_atomically;
 
@@ -120,6 +121,10 @@ fn write(book: &Gradebook, folder: &Path) -> Result<()> {
             sheets::moodle(book, sheet, file)
         })?;
     }
-    // The pages belong here: `index.html`, and one at `Student::page` for each student.
-    Ok(())
+    for (student, outcomes) in book.rows() {
+        stream_atomically(&folder.join(student.page()), |file| {
+            pages::student(book, student, outcomes, file)
+        })?;
+    }
+    stream_atomically(&folder.join(INDEX), |file| pages::class(book, file))
 }
