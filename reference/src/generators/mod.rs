@@ -63,6 +63,6 @@ mod tests {
         let digest = bytes.fold(0_u64, |sum, byte| {
             sum.wrapping_mul(257).wrapping_add(byte.into())
         });
-        assert_eq!(digest, 4_854_967_059_798_332_390);
+        assert_eq!(digest, 5_075_078_223_040_109_508);
     }
 }
