@@ -1,6 +1,7 @@
 //! `judge`: an online-judge style grader. `docs/architecture.md` is the map of these modules.
 
 mod cache;
+mod check;
 mod cli;
 mod compare;
 mod doctor;

@@ -1,9 +1,11 @@
 //! Times and sizes as users write them. Zero, negative and absurd values are refused.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, Deserializer, Visitor};
 use serde::{Deserialize, Serialize};
 
@@ -51,6 +53,14 @@ const SIZE: Scale = Scale {
 };
 
 impl Scale {
+    fn schema(&self) -> Schema {
+        json_schema!({
+            "type": "string",
+            "description": format!("A {} with its unit, such as {}.", self.what, self.examples),
+            "pattern": "[0-9.] *[A-Za-z]+ *$",
+        })
+    }
+
     fn parse(&self, text: &str) -> Result<f64, String> {
         let Self { what, examples, .. } = self;
         let text = text.trim();
@@ -84,6 +94,26 @@ impl Visitor<'_> for &Scale {
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<f64, E> {
         self.parse(text).map_err(E::custom)
+    }
+}
+
+impl JsonSchema for Time {
+    fn schema_name() -> Cow<'static, str> {
+        "Time".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        TIME.schema()
+    }
+}
+
+impl JsonSchema for Size {
+    fn schema_name() -> Cow<'static, str> {
+        "Size".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        SIZE.schema()
     }
 }
 

@@ -1,8 +1,12 @@
 //! End-to-end tests. They drive the real binary, real compilers and the real sandbox.
 
+mod check;
+mod ci_reports;
+mod docs;
 mod grade;
 #[cfg(target_os = "linux")]
 mod gradescope;
+mod install;
 mod pages;
 mod problems;
 mod run;

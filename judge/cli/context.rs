@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::language::{Language, Languages, SourceOptions};
 use crate::problem::{Catalog, Origin, Overrides, Problem};
 use crate::report::Console;
+use crate::report::ci::{self, Case, GitHub};
 use crate::sandbox::Level;
 
 pub struct Context {
@@ -39,6 +40,24 @@ impl Context {
 
     pub fn is_human(&self) -> bool {
         self.shared.format == Format::Human
+    }
+
+    /// Prints the cases as JUnit XML if that is the format, and tells GitHub Actions if we run there.
+    pub fn report_to_ci(&self, command: &str, cases: &[Case]) {
+        let title = format!("judge {command}");
+        if self.shared.format == Format::Junit {
+            self.console.print(ci::junit(&title, cases));
+        }
+        if let Some(github) = GitHub::detect() {
+            github
+                .annotations(cases)
+                .iter()
+                .for_each(|it| self.console.annotate(it));
+            if let Err(error) = github.summarise(&title, cases) {
+                self.console
+                    .warn(&format!("cannot write the step summary: {error}"));
+            }
+        }
     }
 
     pub fn source_options(&self) -> SourceOptions<'_> {

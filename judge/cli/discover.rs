@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::engine::Expectation;
 use crate::error::{Error, Result};
 use crate::language::{SourceOptions, is_litter};
-use crate::report::Expectation;
 use crate::text::natural_order;
 
 const MAX_DEPTH: usize = 32;

@@ -1,12 +1,14 @@
 //! The command line: one module for each command, and the one place that picks the exit code.
 
 mod cache;
+mod check;
 mod context;
 mod discover;
 mod doctor;
 mod grade;
 mod gradescope;
 mod inputs;
+mod integration;
 mod new;
 mod problems;
 mod run;
@@ -22,7 +24,7 @@ use crate::error::{Error, Result};
 use crate::interrupt;
 use crate::report::Console;
 use context::Context;
-use shared::Shared;
+use shared::{Format, Shared};
 
 /// Compile and run solutions in parallel, confined and under limits, and judge them.
 #[derive(Parser)]
@@ -40,7 +42,7 @@ Example:
 
 Exit codes:
   0    all as expected
-  1    an unexpected verdict, a counterexample or an invalid input
+  1    an unexpected verdict, a counterexample, an invalid input or a finding of `check`
   2    the call or a file it names is wrong, or there was nothing to judge
   3    judging could not be done
   130  interrupted";
@@ -51,6 +53,7 @@ enum Command {
     Stress(stress::Arguments),
     Grade(grade::Arguments),
     Gradescope(gradescope::Arguments),
+    Check(check::Arguments),
     Validate(inputs::Validate),
     Solve(inputs::Solve),
     Gen(inputs::Generate),
@@ -59,6 +62,10 @@ enum Command {
     Show(problems::Show),
     Doctor(doctor::Arguments),
     Cache(cache::Arguments),
+    Completions(integration::Completions),
+    Schema(integration::Schema),
+    #[command(hide = true)]
+    Man(integration::Man),
 }
 
 /// How a command went. A later one outranks an earlier one.
@@ -82,9 +89,17 @@ impl From<&Error> for Exit {
 }
 
 pub fn main() -> ExitCode {
-    let Cli { command, shared } = Cli::parse();
-    shared.choose_colour();
     let console = std::sync::Arc::new(Console::new());
+    let Cli { command, shared } = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // It quotes the arguments, and a shell's `*` makes those of submissions' names.
+        Err(error) if error.use_stderr() => {
+            console.status(error.render().ansi().to_string().trim_end());
+            return ExitCode::from(Exit::WrongCall as u8);
+        }
+        Err(help) => help.exit(),
+    };
+    shared.choose_colour();
     let result = interrupt::listen(Exit::Interrupted as u8)
         .map_err(Error::fault)
         .and_then(|()| Context::new(shared, console.clone()))
@@ -103,11 +118,20 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch(command: Command, context: &Context) -> Result<Exit> {
+    let has_junit = matches!(
+        command,
+        Command::Run(_) | Command::Check(_) | Command::Stress(_)
+    );
+    if context.shared.format == Format::Junit && !has_junit {
+        return Err(Error::usage("this command has no JUnit report")
+            .help("`run`, `check` and `stress` have one; here, use --format json"));
+    }
     match command {
         Command::Run(arguments) => arguments.run(context),
         Command::Stress(arguments) => arguments.run(context),
         Command::Grade(arguments) => arguments.run(context),
         Command::Gradescope(arguments) => arguments.run(context),
+        Command::Check(arguments) => arguments.run(context),
         Command::Validate(arguments) => arguments.run(context),
         Command::Solve(arguments) => arguments.run(context),
         Command::Gen(arguments) => arguments.run(context),
@@ -116,5 +140,8 @@ fn dispatch(command: Command, context: &Context) -> Result<Exit> {
         Command::Show(arguments) => arguments.run(context),
         Command::Doctor(arguments) => arguments.run(context),
         Command::Cache(arguments) => arguments.run(context),
+        Command::Completions(arguments) => arguments.run(context),
+        Command::Schema(arguments) => arguments.run(context),
+        Command::Man(arguments) => arguments.run(),
     }
 }

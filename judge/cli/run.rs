@@ -9,13 +9,17 @@ use clap::Args;
 
 use super::context::shell_command;
 use super::discover::{Found, discover};
+use super::shared::Format;
 use super::{Context, Exit, watch};
-use crate::engine::{Engine, Entry, Judged, Plan, Secrets, Selection, Status, Verdict};
+use crate::engine::{
+    Engine, Entry, Expectation, Judged, Plan, Secrets, Selection, Status, Verdict,
+};
 use crate::error::{Error, Result};
 use crate::language::Source;
 use crate::problem::{Origin, Problem, SPEC_FILE};
+use crate::report::ci::Case;
 use crate::report::human::{self, Layout, Row};
-use crate::report::{Expectation, details, json};
+use crate::report::{details, json};
 
 /// Judge source files, or folders of them
 #[derive(Args)]
@@ -58,6 +62,17 @@ struct Submission {
     found: Found,
     origin: Origin,
     problem: Arc<Problem>,
+}
+
+impl Submission {
+    fn row<'a>(&self, entry: &'a Entry, judged: &'a Judged, flags: &[String]) -> Row<'a> {
+        Row {
+            judged,
+            expectation: self.found.expectation,
+            source: entry.source.as_deref().ok(),
+            shrink: shrink_command(self, judged, flags),
+        }
+    }
 }
 
 impl Arguments {
@@ -115,20 +130,31 @@ impl Arguments {
         let results = engine.judge_all(&entries, &|index, judged| {
             console.advance();
             if is_human {
-                console.print(layout.submission(&Row {
+                console.print(layout.submission(&submissions[index].row(
+                    &entries[index],
                     judged,
-                    expectation: submissions[index].found.expectation,
-                    source: entries[index].source.as_deref().ok(),
-                    shrink: shrink_command(&submissions[index], judged, &flags),
-                }));
+                    &flags,
+                )));
             }
         })?;
         console.end();
         let expectations: Vec<_> = submissions.iter().map(|it| it.found.expectation).collect();
-        console.print(match is_human {
-            true => human::summary(&results, &expectations, started.elapsed()),
-            false => json::document(&json::Results { results: &results }),
-        });
+        match context.shared.format {
+            Format::Human => {
+                console.print(human::summary(&results, &expectations, started.elapsed()))
+            }
+            Format::Json => console.print(json::document(&json::Results { results: &results })),
+            Format::Junit => {}
+        }
+        let cases =
+            submissions
+                .iter()
+                .zip(&entries)
+                .zip(&results)
+                .map(|((submission, entry), judged)| {
+                    Case::of_submission(&submission.row(entry, judged, &flags))
+                });
+        context.report_to_ci("run", &cases.collect::<Vec<_>>());
         context.precompile_later(&engine);
         Ok(results
             .iter()

@@ -15,7 +15,7 @@ pub struct Shared {
     /// How many programs run at once [default: what the cores and the memory can carry]
     #[arg(short, long, global = true, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=512))]
     pub jobs: Option<usize>,
-    /// The form of the results on stdout
+    /// The form of the results on stdout; `junit` is for run, check and stress
     #[arg(long, global = true, default_value = "human")]
     pub format: Format,
     /// How programs are confined; `auto` picks the strongest level that works
@@ -79,6 +79,7 @@ pub struct Shared {
 pub enum Format {
     Human,
     Json,
+    Junit,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

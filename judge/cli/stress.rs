@@ -8,6 +8,7 @@ use clap::Args;
 
 use super::context::shell_command;
 use super::inputs::read_input;
+use super::shared::Format;
 use super::{Context, Exit};
 use crate::cache::{Data, Digest};
 use crate::engine::{Engine, Secrets, Selection};
@@ -15,6 +16,7 @@ use crate::error::{Error, Result};
 use crate::files::write_atomically;
 use crate::language::Source;
 use crate::problem::{Catalog, Origin, Overrides, Problem};
+use crate::report::ci::Case;
 use crate::report::stress::StressReport;
 use crate::stress::{Budget, Counterexample, Hunt, Memory, Outcome};
 use crate::units::Time;
@@ -125,6 +127,10 @@ impl Arguments {
                     "{} does not compile:\n{log}",
                     self.file.display()
                 )));
+                context.report_to_ci(
+                    "stress",
+                    &[Case::of_compile_error(&problem.name, &source, &log)],
+                );
                 return Ok(Exit::Unexpected);
             }
         };
@@ -142,11 +148,12 @@ impl Arguments {
             again: self.again(hunt.seed),
             saved_as: saved.clone().and_then(Result::ok),
         };
-        context.console.print(if context.is_human() {
-            report.human()
-        } else {
-            report.json()
-        });
+        match context.shared.format {
+            Format::Human => context.console.print(report.human()),
+            Format::Json => context.console.print(report.json()),
+            Format::Junit => {}
+        }
+        context.report_to_ci("stress", &[report.case(&problem.name)]);
         context.precompile_later(&engine);
         let Some(found) = counterexample else {
             return Ok(Exit::AsExpected);

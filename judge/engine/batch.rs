@@ -214,13 +214,17 @@ impl Engine {
 
     /// Covers all that affects a source's verdict on a given test.
     pub fn verdict_key(&self, problem: &Problem, source: &Source) -> Result<Key> {
-        let checker = match &problem.checker {
-            Checker::Compare(rule) => Key::of(rule),
-            Checker::Program(program) => self.program_key(Some(program))?,
-        };
+        let checker = self.checker_key(problem)?;
         let limits = problem.limits.for_language(&source.language);
         let stack = sandbox::largest_stack().min(2 * limits.memory);
         Ok(Key::of(&(self.source_key(source)?, checker, limits, stack)))
+    }
+
+    pub fn checker_key(&self, problem: &Problem) -> Result<Key> {
+        match &problem.checker {
+            Checker::Compare(rule) => Ok(Key::of(rule)),
+            Checker::Program(program) => self.program_key(Some(program)),
+        }
     }
 
     fn remember(&self, key: Key, results: &Remembered) {

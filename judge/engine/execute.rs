@@ -26,27 +26,34 @@ pub const NEVER: Cancelled = &|| false;
 
 pub struct Execution {
     pub outcome: Outcome,
-    stdout: File,
+    pub(super) stdout: Captured,
+}
+
+/// An output, in a nameless file.
+pub(super) struct Captured(pub File);
+
+impl Captured {
+    /// From its start.
+    pub fn reader(&self) -> io::Result<BufReader<&File>> {
+        let capacity = self.length()?.clamp(1, 1 << 17) as usize;
+        (&self.0).rewind()?;
+        Ok(BufReader::with_capacity(capacity, &self.0))
+    }
+
+    pub fn length(&self) -> io::Result<u64> {
+        Ok(self.0.metadata()?.len())
+    }
 }
 
 impl Execution {
     /// From its start.
     pub fn stdout(&self) -> io::Result<BufReader<&File>> {
-        let length = self.stdout_length()?;
-        (&self.stdout).rewind()?;
-        Ok(BufReader::with_capacity(
-            length.clamp(1, 1 << 17) as usize,
-            &self.stdout,
-        ))
-    }
-
-    pub fn stdout_length(&self) -> io::Result<u64> {
-        Ok(self.stdout.metadata()?.len())
+        self.stdout.reader()
     }
 
     pub fn into_stdout(mut self) -> io::Result<File> {
-        self.stdout.rewind()?;
-        Ok(self.stdout)
+        self.stdout.0.rewind()?;
+        Ok(self.stdout.0)
     }
 
     pub fn stdout_start(&self, length: u64) -> io::Result<Vec<u8>> {
@@ -136,7 +143,10 @@ impl Engine {
             })?,
             false => run(streams)?,
         };
-        Ok(Execution { outcome, stdout })
+        Ok(Execution {
+            outcome,
+            stdout: Captured(stdout),
+        })
     }
 
     pub(super) fn run_job(

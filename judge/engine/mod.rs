@@ -5,6 +5,7 @@
 mod batch;
 mod build;
 mod execute;
+mod expectation;
 mod explain;
 mod memo;
 mod programs;
@@ -17,7 +18,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::cache::{Cache, Digest, Key};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::cache::{Cache, Digest, Key, Shelf};
 use crate::error::{Error, Result};
 use crate::language::{Language, Source, Toolchain};
 use crate::problem::Problem;
@@ -27,7 +31,8 @@ use crate::units::GIB;
 pub use batch::{Entry, Plan};
 pub use build::{Executable, Flavor, Header};
 pub use execute::{Cancelled, NEVER};
-pub use explain::Finding;
+pub use expectation::Expectation;
+pub use explain::{Finding, compile_error};
 use memo::Memo;
 pub use memo::lock;
 pub use programs::{Answer, read_all};
@@ -179,6 +184,23 @@ impl Engine {
                 toolchain,
             }))
         })
+    }
+
+    /// A result kept beside the verdicts, and ignored like them after `--rerun`.
+    pub fn remembered<T: Serialize + DeserializeOwned>(
+        &self,
+        key: Key,
+        compute: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        if !self.settings.rerun
+            && let Some(known) = self.cache.record(Shelf::Verdicts, key)
+        {
+            return Ok(known);
+        }
+        let value = compute()?;
+        // Forgetting it costs only time.
+        let _ = self.cache.store(Shelf::Verdicts, key, &value);
+        Ok(value)
     }
 
     /// Covers all that affects what a source builds to.

@@ -8,7 +8,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Once};
 use std::time::Duration;
 
-use super::execute::{Cancelled, Execution, NEVER, open};
+use super::execute::{Cancelled, Captured, Execution, NEVER, open};
 use super::trial::ending_in_words;
 use super::{Engine, Executable, Flavor};
 use crate::cache::{Data, Key};
@@ -214,12 +214,12 @@ impl Engine {
         problem: &Problem,
         checker: &Program,
         [input, answer]: [&Data; 2],
-        submission: &Execution,
+        submission: &Captured,
     ) -> Result<Option<String>> {
         let source = match checker {
             Program::Source(source) => source,
             Program::Builtin { id, builtin } => {
-                let (output, answer) = (read_all(submission.stdout()?)?, answer.bytes()?);
+                let (output, answer) = (read_all(submission.reader()?)?, answer.bytes()?);
                 let [output, answer] = [&output[..], &answer].map(String::from_utf8_lossy);
                 let check = |input: &str| {
                     builtin
@@ -230,9 +230,9 @@ impl Engine {
             }
         };
         // CRLF passes the built-in comparisons, so it must not fail here.
-        let mut output = self.capture_file(submission.stdout_length()?)?;
+        let mut output = self.capture_file(submission.length()?)?;
         let mut writer = BufWriter::new(&output);
-        copy_without_cr(submission.stdout()?, &mut writer)?;
+        copy_without_cr(submission.reader()?, &mut writer)?;
         writer.flush()?;
         drop(writer);
         output.rewind()?;

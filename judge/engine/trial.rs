@@ -1,9 +1,10 @@
 //! One submission on one test: from how its process ended to a verdict.
 
+use std::io::Write;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::execute::{Cancelled, Execution};
+use super::execute::{Cancelled, Captured, Execution};
 use super::{Engine, Executable, TestResult, Verdict, cores};
 use crate::cache::Data;
 use crate::compare;
@@ -64,7 +65,7 @@ impl Engine {
         let mut result = TestResult::accepted(&run.outcome);
         match contestant.abnormal_end(&run.outcome) {
             Some((verdict, reason)) => (result.verdict, result.reason) = (verdict, reason),
-            None => self.judge_output(contestant.problem, test, &run, &mut result)?,
+            None => self.judge_output(contestant.problem, test, &run.stdout, &mut result)?,
         }
         if result.verdict == Verdict::Ac {
             return Ok((result, run));
@@ -114,26 +115,41 @@ impl Engine {
         })
     }
 
+    /// Why the checker rejects `output`, if it does.
+    pub fn rejection(
+        &self,
+        problem: &Problem,
+        test: [&Data; 2],
+        output: &[u8],
+    ) -> Result<Option<String>> {
+        let mut file = self.capture_file(output.len() as u64)?;
+        file.write_all(output)?;
+        let mut result = TestResult::fault(String::new());
+        self.judge_output(problem, test, &Captured(file), &mut result)?;
+        Ok((result.verdict == Verdict::Wa).then_some(result.reason))
+    }
+
     pub(super) fn judge_output(
         &self,
         problem: &Problem,
         test: [&Data; 2],
-        run: &Execution,
+        output: &Captured,
         result: &mut TestResult,
     ) -> Result<()> {
         let [_, answer] = test;
         match &problem.checker {
             Checker::Compare(rule) => {
-                if let Some(difference) = compare::compare(answer.reader()?, run.stdout()?, *rule)?
+                if let Some(difference) =
+                    compare::compare(answer.reader()?, output.reader()?, *rule)?
                 {
                     let (reason, mismatch) =
-                        compare::describe(answer.reader()?, run.stdout()?, difference, *rule)?;
+                        compare::describe(answer.reader()?, output.reader()?, difference, *rule)?;
                     (result.verdict, result.reason) = (Verdict::Wa, reason);
                     result.mismatch = Some(Box::new(mismatch));
                 }
             }
             Checker::Program(checker) => {
-                if let Some(reason) = self.check(problem, checker, test, run)? {
+                if let Some(reason) = self.check(problem, checker, test, output)? {
                     (result.verdict, result.reason) = (Verdict::Wa, reason);
                 }
             }

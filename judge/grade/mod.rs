@@ -18,7 +18,7 @@ mod roster;
 mod table;
 mod worksheet;
 
-pub use assignment::Assignment;
+pub use assignment::{Assignment, Spec};
 pub use class::Class;
 pub use gradebook::Gradebook;
 pub use marking::{Progress, grade};

@@ -7,6 +7,7 @@
 mod choose;
 mod error;
 mod expr;
+mod extent;
 mod generate;
 mod lexer;
 mod parser;
@@ -25,6 +26,7 @@ mod tests;
 
 pub use choose::{ChooseError, choose_tests};
 pub use error::DescriptionError;
+pub use extent::Extents;
 pub use generate::{Lengths, Size, Values};
 pub use random::Random;
 pub use shrink::{Trial, shrink};

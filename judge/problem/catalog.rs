@@ -9,7 +9,7 @@ use super::files::{Files, bundled_ids, list_folder};
 use super::load::load;
 use super::{Overrides, Problem, stored};
 use crate::error::{Error, Result, closest};
-use crate::language::SourceOptions;
+use crate::language::{SourceOptions, is_litter};
 use crate::text::natural_order;
 
 pub const SPEC_FILE: &str = "problem.toml";
@@ -83,6 +83,15 @@ impl Origin {
             .collect()
     }
 
+    /// The problem in the current folder, else what lies in `./problems`. Never a bundled one.
+    pub fn of_repository() -> Result<Vec<PathBuf>> {
+        match Path::new(LOCAL_PROBLEMS) {
+            _ if Path::new(SPEC_FILE).is_file() => Ok(vec![".".into()]),
+            local if local.is_dir() => subfolders(local),
+            _ => Ok(Vec::new()),
+        }
+    }
+
     pub fn folder(&self) -> Option<&Path> {
         match self {
             Self::Spec(folder) | Self::Tests(folder) => Some(folder),
@@ -112,6 +121,16 @@ impl Origin {
                 .map(|_| Self::Bundled(name.to_owned()))
         }
     }
+}
+
+/// In natural order.
+pub fn subfolders(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+    let mut entries = entries.map_err(|error| Error::unreadable(folder, error))?;
+    entries.retain(|entry| !is_litter(&entry.file_name()) && entry.path().is_dir());
+    let mut folders: Vec<_> = entries.iter().map(fs::DirEntry::path).collect();
+    folders.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
+    Ok(folders)
 }
 
 /// A learner's lone `input.txt` does not make their source folder a problem.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
@@ -10,27 +11,33 @@ use crate::language::Language;
 use crate::units::{MIB, Size, Time};
 
 /// The `[limits]` table.
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
+    /// CPU time, "2s" by default.
     pub time: Time,
+    /// Peak memory, "256MiB" by default.
     pub memory: Size,
+    /// The size of standard output, "64MiB" by default.
     pub output: Size,
+    /// `baekjoon` gives slow languages extra time and memory.
     pub allowance: Allowance,
+    /// Limits of single languages, by their ids.
+    #[schemars(with = "BTreeMap<String, OwnLimits>")]
     pub language: BTreeMap<Spanned<String>, OwnLimits>,
     /// From the command line, and so the last word for every language.
     #[serde(skip)]
     pub forced: OwnLimits,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Allowance {
     None,
     Baekjoon,
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct OwnLimits {
     pub time: Option<Time>,

@@ -12,16 +12,17 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use judge_reference::Builtin;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::compare::Comparison;
 use crate::input::Description;
 use crate::language::Source;
-pub use catalog::{Catalog, Origin, SPEC_FILE};
+pub use catalog::{Catalog, Origin, SPEC_FILE, subfolders};
 pub use files::{StoredFile, list_folder};
 pub use limits::{Limits, RunLimits};
 pub use overrides::Overrides;
-pub use spec::Seed;
+pub use spec::{Seed, Spec};
 pub use stored::StoredTest;
 
 const DEFAULT_POINTS: f64 = 100.0;
@@ -151,7 +152,7 @@ pub struct Generator {
     pub tests: usize,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Scoring {
     #[default]

@@ -8,6 +8,7 @@ use std::time::Duration;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use super::ci::{Annotation, Escape, defuse};
 use super::style::{BAD, CAUTION, NOTE, paint};
 use crate::engine::{Event, Listener};
 use crate::error::{Diagnostic, Error};
@@ -65,6 +66,8 @@ impl Console {
 
     /// A result, in which the caller has made users' text printable.
     pub fn print(&self, lines: impl Display) {
+        let lines = lines.to_string();
+        let lines = defuse(&lines, Escape::Text);
         self.around_progress(|| self.check(writeln!(anstream::stdout().lock(), "{lines}")));
     }
 
@@ -75,6 +78,15 @@ impl Console {
     }
 
     pub fn status(&self, lines: impl Display) {
+        self.write_to_stderr(&defuse(&lines.to_string(), Escape::Text));
+    }
+
+    /// The only workflow commands that we print. On stderr they leave a report on stdout whole.
+    pub fn annotate(&self, annotation: &Annotation) {
+        self.write_to_stderr(&annotation.to_string());
+    }
+
+    fn write_to_stderr(&self, lines: &str) {
         // With stderr gone there is nowhere left to complain.
         self.around_progress(|| drop(writeln!(anstream::stderr().lock(), "{lines}")));
     }
@@ -130,7 +142,8 @@ impl Listener for Console {
             (Event::Note(text), _) => self.note(text),
             (Event::Warning(text), _) => self.warn(text),
             (Event::Activity(what), Some(bar)) => {
-                bar.set_message(printable(&what.to_string()).replace('\n', " "))
+                let what = printable(&what.to_string()).replace('\n', " ");
+                bar.set_message(defuse(&what, Escape::Text).into_owned())
             }
             (Event::Activity(_), None) => {}
         }

@@ -16,8 +16,7 @@ const INPUT_LINES: usize = 12;
 const STDERR_LINES: usize = 8;
 const DIFF_PATIENCE: Duration = Duration::from_millis(100);
 
-/// Lines beside a label in the margin. The bar keeps a program's text from passing for ours, to a
-/// reader or to a CI runner that looks for commands at the start of a line.
+/// Lines beside a label in the margin. The bar keeps a program's text from passing for ours.
 #[derive(Default)]
 pub struct Details(Vec<String>);
 

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::Expectation;
 use super::details::Details;
 use super::style::{BAD, CAUTION, FAINT, GOOD, STRONG, heading, of_verdict, paint};
-use crate::engine::{Judged, TestReport, Verdict};
+use crate::engine::{Expectation, Judged, TestReport, Verdict};
 use crate::language::Source;
 use crate::text::{count, printable};
 use crate::units::{Size, Time, rounded};

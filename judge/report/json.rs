@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use super::ci::{Escape, defuse};
+
 pub const FORMAT: u32 = 1;
 
 pub fn document(body: &impl Serialize) -> String {
@@ -11,11 +13,12 @@ pub fn document(body: &impl Serialize) -> String {
         #[serde(flatten)]
         body: T,
     }
-    serde_json::to_string_pretty(&Versioned {
+    let json = serde_json::to_string_pretty(&Versioned {
         format: FORMAT,
         body,
     })
-    .expect("reports hold only text, numbers and lists")
+    .expect("reports hold only text, numbers and lists");
+    defuse(&json, Escape::Json).into_owned()
 }
 
 #[derive(Serialize)]

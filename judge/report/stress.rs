@@ -2,9 +2,11 @@
 
 use serde::Serialize;
 
+use super::ci::{Case, Remark};
 use super::details::Details;
 use super::json;
 use super::style::{BAD, CAUTION, GOOD, heading};
+use crate::check::Severity;
 use crate::engine::Verdict;
 use crate::language::Source;
 use crate::stress::{Counterexample, Reduction, Tally};
@@ -45,6 +47,17 @@ impl StressReport<'_> {
             largest_input_bytes: self.tally.largest_bytes,
             counterexample: self.counterexample,
         })
+    }
+
+    pub fn case(&self, problem: &str) -> Case {
+        let mut case = Case::new(problem, &self.source.entry().path.display().to_string());
+        case.time = self.tally.time;
+        case.remarks.extend(self.counterexample.map(|found| {
+            let message = format!("{}: {}", found.verdict, found.explanation.text);
+            Remark::new(Severity::Error, message, &self.human())
+                .at_explanation(&found.explanation, &case.name)
+        }));
+        case
     }
 
     pub fn human(&self) -> String {

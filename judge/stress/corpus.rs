@@ -57,7 +57,9 @@ impl Corpus {
         let members = self.0.entry(class).or_default();
         // The first stays, as it may be a test written by hand; the others take turns.
         match members.inputs.len() {
-            KEPT_IN_A_CLASS => members.inputs[1 + members.seen % (KEPT_IN_A_CLASS - 1)] = input.clone(),
+            KEPT_IN_A_CLASS => {
+                members.inputs[1 + members.seen % (KEPT_IN_A_CLASS - 1)] = input.clone()
+            }
             _ => members.inputs.push(input.clone()),
         }
         members.seen += 1;
@@ -69,7 +71,9 @@ impl Corpus {
             self.0.values().nth_back(random.below(classes.min(3)))?
         } else {
             let mut any = || self.0.values().nth(random.below(classes));
-            [any()?, any()?].into_iter().min_by_key(|members| members.seen)?
+            [any()?, any()?]
+                .into_iter()
+                .min_by_key(|members| members.seen)?
         };
         members.inputs.get(random.below(members.inputs.len()))
     }

@@ -16,15 +16,39 @@ fn judge_corpus(level: &str, as_other_user: bool) {
     let work = Workspace::new();
     work.copy_tree(&repository().join("tests/corpus"), "corpus");
     let line = format!("run corpus --sandbox {level} --rerun --no-explain --format json");
-    let results = Ran::of(&mut if as_other_user { work.command_as_user(&line) } else { work.command(&line) }).results();
+    let results = Ran::of(&mut if as_other_user {
+        work.command_as_user(&line)
+    } else {
+        work.command(&line)
+    })
+    .results();
     assert!(results.len() >= SMALLEST_CORPUS);
-    let why = |result: &Value| result["explanation"]["text"].as_str().unwrap_or_default().to_owned();
-    let (absent, judged): (Vec<_>, Vec<_>) = results.iter().partition(|it| why(it).contains("was not found on PATH"));
-    absent.iter().for_each(|result| skip(&format!("the toolchain for {}", result["submission"])));
+    let why = |result: &Value| {
+        result["explanation"]["text"]
+            .as_str()
+            .unwrap_or_default()
+            .to_owned()
+    };
+    let (absent, judged): (Vec<_>, Vec<_>) = results
+        .iter()
+        .partition(|it| why(it).contains("was not found on PATH"));
+    absent
+        .iter()
+        .for_each(|result| skip(&format!("the toolchain for {}", result["submission"])));
     let wrong: Vec<_> = judged
         .into_iter()
-        .filter(|result| result["verdict"] != label(result["submission"].as_str().unwrap()) || result["sandbox"] != level)
-        .map(|result| format!("{} {}: {}", result["verdict"], result["submission"], why(result)))
+        .filter(|result| {
+            result["verdict"] != label(result["submission"].as_str().unwrap())
+                || result["sandbox"] != level
+        })
+        .map(|result| {
+            format!(
+                "{} {}: {}",
+                result["verdict"],
+                result["submission"],
+                why(result)
+            )
+        })
         .collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }

@@ -202,7 +202,7 @@ impl Engine {
             self.run_checked(contestant.problem, source, program, test[0], cancelled)?;
         let mut result = TestResult::accepted(&run.outcome);
         if program.succeeded(&run.outcome) {
-            self.judge_output(contestant.problem, test, &run, &mut result)?;
+            self.judge_output(contestant.problem, test, &run.stdout, &mut result)?;
         } else if !matches!(run.outcome.ending, Ending::Exceeded(_)) {
             result.verdict = Verdict::Re;
             result.reason = match &finding {

@@ -20,7 +20,7 @@ const MEDIUM: u64 = 8 * MIB;
 /// Why an input is not legal. An extra validator gives no place.
 #[derive(serde::Serialize)]
 pub struct Invalid {
-    line: Option<usize>,
+    pub line: Option<usize>,
     column: Option<usize>,
     message: String,
 }
@@ -61,7 +61,8 @@ impl Engine {
         Ok(tests)
     }
 
-    fn stored_test(&self, problem: &Problem, test: &StoredTest) -> Result<(Test, Vec<String>)> {
+    /// With notes on what was normalised.
+    pub fn stored_test(&self, problem: &Problem, test: &StoredTest) -> Result<(Test, Vec<String>)> {
         if crate::interrupt::requested() {
             return Err(Error::Cancelled);
         }

@@ -17,7 +17,8 @@ use crate::error::{Error, Result};
 use crate::language::{Language, SourceOptions};
 use crate::problem::{Catalog, Origin, Problem};
 use crate::text::TomlFile;
-use spec::{ProblemSpec, Spec, StudentSpec};
+pub use spec::Spec;
+use spec::{ProblemSpec, StudentSpec};
 
 const MAX_WEIGHT: f64 = 1e6;
 

@@ -74,6 +74,12 @@ impl Description {
         self.plan.get_or_init(|| Plan::new(self))
     }
 
+    /// No cell of the field lies outside these, though the rules may keep it from reaching them.
+    pub(in crate::input) fn outer_bounds(&self, field: FieldId) -> [i128; 2] {
+        let range = self.plan().fields[field.0].range;
+        [range.low, range.high]
+    }
+
     /// The greatest length that a `Size` can cap, or 0 if every size is fixed.
     pub fn longest(&self) -> usize {
         let lengths = self.fields().map(|(id, field)| match &field.kind {

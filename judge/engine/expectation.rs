@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use crate::engine::{Judged, Verdict};
+use super::{Judged, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Expectation {

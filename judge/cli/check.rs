@@ -1,0 +1,183 @@
+//! `judge check`: are the problems and their tests sound?
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+use clap::Args;
+
+use super::discover::discover;
+use super::shared::Format;
+use super::{Context, Exit};
+use crate::check::{Checked, Finding, Severity, Step, Submission, check};
+use crate::engine::Secrets;
+use crate::error::{Error, Result};
+use crate::language::Source;
+use crate::problem::{Origin, Problem, SPEC_FILE, subfolders};
+use crate::report::check::CheckReport;
+
+const SUBMISSIONS: &str = "submissions";
+
+/// Verify problems: their tests, reference, checker, submissions and limits
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  judge check
+  judge check problems/sum --strict
+  judge check --format junit > report.xml")]
+pub struct Arguments {
+    /// Folders, names under ./problems or bundled ids [default: the problem in this folder, else all in ./problems]
+    #[arg(value_name = "PROBLEM")]
+    problems: Vec<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+}
+
+enum Target {
+    Loaded {
+        problem: Arc<Problem>,
+        spec: Option<PathBuf>,
+        submissions: Vec<Submission>,
+    },
+    Unloaded(Checked),
+}
+
+impl Arguments {
+    pub fn run(&self, context: &Context) -> Result<Exit> {
+        let started = Instant::now();
+        let mut secrets = Secrets::default();
+        let targets = self.targets(context, &mut secrets)?;
+        let engine = context.engine(secrets)?;
+        let report = CheckReport {
+            strict: self.strict,
+            sandbox: engine.level(),
+        };
+        let console = &context.console;
+        console.begin("Checking", Some(targets.len()));
+        let mut results = Vec::new();
+        for target in targets {
+            let checked = match target {
+                Target::Loaded {
+                    problem,
+                    spec,
+                    submissions,
+                } => check(&engine, problem, spec, &submissions)?,
+                Target::Unloaded(checked) => checked,
+            };
+            console.advance();
+            if context.is_human() {
+                console.print(report.problem(&checked));
+            }
+            results.push(checked);
+        }
+        console.end();
+        match context.shared.format {
+            Format::Human => console.print(report.summary(&results, started.elapsed())),
+            Format::Json => console.print(report.json(&results)),
+            Format::Junit => {}
+        }
+        context.report_to_ci("check", &report.cases(&results));
+        Ok(match results.iter().filter_map(Checked::worst).max() {
+            Some(Severity::Fault) => Exit::Fault,
+            Some(severity) if report.fails(severity) => Exit::Unexpected,
+            _ => Exit::AsExpected,
+        })
+    }
+
+    fn targets(&self, context: &Context, secrets: &mut Secrets) -> Result<Vec<Target>> {
+        let mut origins = Vec::new();
+        if self.problems.is_empty() {
+            origins.extend(
+                Origin::of_repository()?
+                    .iter()
+                    .map(|folder| found_in(folder)),
+            );
+        }
+        for name in &self.problems {
+            match collection(name) {
+                Some(folders) => origins.extend(folders.iter().map(|folder| found_in(folder))),
+                None => origins.push(Ok(Origin::named(name)?)),
+            }
+        }
+        if origins.iter().all(Result::is_err) {
+            return Err(Error::usage(format!(
+                "there is nothing to check: no {SPEC_FILE} here, and no problem in ./problems"
+            ))
+            .help("name a problem, or start one with `judge new problems/sum`"));
+        }
+        let mut seen = HashSet::new();
+        origins.retain(|origin| {
+            origin
+                .as_ref()
+                .map_or(true, |origin| seen.insert(origin.clone()))
+        });
+        let targets = origins.into_iter().map(|origin| match origin {
+            Ok(origin) => load(context, &origin, secrets).unwrap_or_else(|error| {
+                let name = origin.folder().map_or(origin.argument(), folder_name);
+                Target::Unloaded(Checked::unloaded(
+                    name,
+                    Finding::of_error(Step::Spec, error),
+                ))
+            }),
+            Err(skipped) => Target::Unloaded(*skipped),
+        });
+        Ok(targets.collect())
+    }
+}
+
+/// The subfolders of a folder that is no problem itself, but holds some.
+fn collection(folder: &Path) -> Option<Vec<PathBuf>> {
+    let has_spec = |folder: &Path| folder.join(SPEC_FILE).is_file();
+    subfolders(folder)
+        .ok()
+        .filter(|inner| !has_spec(folder) && inner.iter().any(|it| has_spec(it)))
+}
+
+/// A folder among problems may hold shared files, but it may also be a problem that lost its spec.
+fn found_in(folder: &Path) -> Result<Origin, Box<Checked>> {
+    Origin::named(folder).map_err(|error| {
+        let mut finding = Finding::of_error(Step::Spec, error);
+        finding.severity = Severity::Warning;
+        Box::new(Checked::unloaded(folder_name(folder), finding))
+    })
+}
+
+fn folder_name(folder: &Path) -> String {
+    let real = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    real.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}
+
+fn load(context: &Context, origin: &Origin, secrets: &mut Secrets) -> Result<Target> {
+    let mut catalog = context.catalog();
+    let problem = catalog.get(origin)?;
+    context.notes(&catalog.notes);
+    secrets.add_problem(&problem);
+    let own = origin.folder().map(|folder| folder.join(SUBMISSIONS));
+    let mut folders = Vec::from_iter(own.filter(|it| it.is_dir()));
+    let beside = Path::new(SUBMISSIONS).join(&problem.name);
+    folders.extend(beside.is_dir().then_some(beside));
+    folders.iter().for_each(|folder| secrets.add(folder));
+    let mut submissions = Vec::new();
+    for found in discover(&folders, false, context.source_options())? {
+        let source = Source::from_path(&found.path, context.source_options());
+        source
+            .iter()
+            .for_each(|source| context.notes(&source.notes));
+        submissions.push(Submission {
+            name: found.path.display().to_string(),
+            source: source.map(Arc::new).map_err(|error| error.to_string()),
+            expectation: found.expectation,
+        });
+    }
+    let spec = origin.folder().map(|folder| folder.join(SPEC_FILE));
+    Ok(Target::Loaded {
+        problem,
+        spec,
+        submissions,
+    })
+}

@@ -1,0 +1,130 @@
+//! Reports for CI. A command gives its results as [`Case`]s, which become JUnit XML, and on GitHub
+//! Actions annotations and a step summary.
+
+mod defuse;
+mod github;
+mod junit;
+
+use std::time::Duration;
+
+use super::details::Details;
+use super::human::{self, Row, one_line};
+use crate::check::Severity;
+use crate::engine::{Expectation, Explanation, Verdict, compile_error};
+use crate::language::Source;
+use crate::text::clip;
+pub use defuse::{Escape, defuse};
+pub use github::{Annotation, GitHub};
+pub use junit::junit;
+
+const MESSAGE_WIDTH: usize = 300;
+const COMPILER_LINES: usize = 25;
+
+/// Something that passed or failed. Its names and texts are printable.
+pub struct Case {
+    pub problem: String,
+    pub name: String,
+    pub time: Duration,
+    pub remarks: Vec<Remark>,
+}
+
+pub struct Remark {
+    pub severity: Severity,
+    /// One line.
+    pub message: String,
+    pub details: String,
+    pub file: Option<String>,
+    pub line: Option<u32>,
+}
+
+impl Case {
+    pub fn new(problem: &str, name: &str) -> Self {
+        Self {
+            problem: one_line(problem),
+            name: one_line(name),
+            time: Duration::ZERO,
+            remarks: Vec::new(),
+        }
+    }
+
+    pub fn of_submission(row: &Row) -> Self {
+        let judged = row.judged;
+        let mut case = Self::new(&judged.problem, &judged.submission);
+        let milliseconds: f64 = judged
+            .tests
+            .iter()
+            .filter_map(|test| test.cpu_ms)
+            .fold(0.0, |sum, ms| sum + ms);
+        case.time = Duration::from_secs_f64(milliseconds / 1e3);
+        if row.expectation.is_met(judged) {
+            return case;
+        }
+        let mut message = judged
+            .verdict
+            .map_or("unreadable".into(), |it| it.to_string());
+        if let Some(failure) = &judged.failure {
+            message += &format!(" on {}", failure.test);
+        }
+        if row.expectation != Expectation::ACCEPTED {
+            message += &format!(" (expected {})", row.expectation);
+        }
+        if let Some(explanation) = &judged.explanation {
+            message += &format!(": {}", explanation.text);
+        }
+        let severity = match judged.verdict {
+            None | Some(Verdict::Je) => Severity::Fault,
+            Some(_) => Severity::Error,
+        };
+        let remark = Remark::new(severity, message, &human::details(row).join("\n"));
+        let nowhere = Explanation::plain("");
+        case.remarks.push(remark.at_explanation(
+            judged.explanation.as_ref().unwrap_or(&nowhere),
+            &judged.submission,
+        ));
+        case
+    }
+
+    pub fn of_compile_error(problem: &str, source: &Source, log: &str) -> Self {
+        let path = source.entry().path.display().to_string();
+        let explanation = compile_error(source, log);
+        let mut details = Details::default();
+        details.clipped("compiler", log, COMPILER_LINES);
+        let message = format!("{}: {}", Verdict::Ce, explanation.text);
+        let remark = Remark::new(Severity::Error, message, &details.into_lines().join("\n"));
+        Self {
+            remarks: vec![remark.at_explanation(&explanation, &path)],
+            ..Self::new(problem, &path)
+        }
+    }
+
+    fn worst(&self) -> Option<Severity> {
+        self.remarks.iter().map(|remark| remark.severity).max()
+    }
+}
+
+impl Remark {
+    /// `details` are lines of the terminal report, whose colours are dropped.
+    pub fn new(severity: Severity, message: impl AsRef<str>, details: &str) -> Self {
+        let first_line = message.as_ref().lines().next().unwrap_or_default();
+        Self {
+            severity,
+            message: one_line(&clip(first_line, 1, MESSAGE_WIDTH)),
+            details: anstream::adapter::strip_str(details).to_string(),
+            file: None,
+            line: None,
+        }
+    }
+
+    /// At the line to blame, or else at the submission as a whole.
+    pub fn at_explanation(mut self, explanation: &Explanation, submission: &str) -> Self {
+        self.file = Some(explanation.file.as_deref().unwrap_or(submission).to_owned());
+        self.line = explanation.line;
+        self
+    }
+
+    fn text(&self) -> String {
+        format!("{}\n{}", self.message, self.details)
+            .trim_end()
+            .to_owned()
+    }
+}
