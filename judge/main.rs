@@ -9,6 +9,7 @@ mod engine;
 mod error;
 mod files;
 mod grade;
+mod harden;
 mod input;
 mod interrupt;
 mod language;

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use clap::Args;
 
-use super::discover::discover;
+use super::discover::{discover, submission_folders};
 use super::shared::Format;
 use super::{Context, Exit};
 use crate::check::{Checked, Finding, Severity, Step, Submission, check};
@@ -16,8 +16,6 @@ use crate::error::{Error, Result};
 use crate::language::Source;
 use crate::problem::{Origin, Problem, SPEC_FILE, subfolders};
 use crate::report::check::CheckReport;
-
-const SUBMISSIONS: &str = "submissions";
 
 /// Verify problems: their tests, reference, checker, submissions and limits
 #[derive(Args)]
@@ -157,10 +155,7 @@ fn load(context: &Context, origin: &Origin, secrets: &mut Secrets) -> Result<Tar
     let problem = catalog.get(origin)?;
     context.notes(&catalog.notes);
     secrets.add_problem(&problem);
-    let own = origin.folder().map(|folder| folder.join(SUBMISSIONS));
-    let mut folders = Vec::from_iter(own.filter(|it| it.is_dir()));
-    let beside = Path::new(SUBMISSIONS).join(&problem.name);
-    folders.extend(beside.is_dir().then_some(beside));
+    let folders = submission_folders(origin, &problem.name);
     folders.iter().for_each(|folder| secrets.add(folder));
     let mut submissions = Vec::new();
     for found in discover(&folders, false, context.source_options())? {

@@ -1,4 +1,4 @@
-//! Finds the submissions among the paths given to `run`.
+//! Finds the submissions among the paths given to a command, and those that belong to a problem.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use crate::engine::Expectation;
 use crate::error::{Error, Result};
 use crate::language::{SourceOptions, is_litter};
+use crate::problem::Origin;
 use crate::text::natural_order;
 
+const SUBMISSIONS: &str = "submissions";
 const MAX_DEPTH: usize = 32;
 
 pub struct Found {
@@ -42,6 +44,14 @@ pub fn discover(paths: &[PathBuf], projects: bool, options: SourceOptions) -> Re
     let mut seen = std::collections::HashSet::new();
     found.retain(|found| seen.insert(found.path.clone()));
     Ok(found)
+}
+
+/// Where a problem's own submissions lie: in its `submissions/`, and in `./submissions/<name>/`.
+pub fn submission_folders(origin: &Origin, name: &str) -> Vec<PathBuf> {
+    let inside = origin.folder().map(|folder| folder.join(SUBMISSIONS));
+    let beside = Path::new(SUBMISSIONS).join(name);
+    let folders = inside.into_iter().chain([beside]).filter(|it| it.is_dir());
+    folders.collect()
 }
 
 /// That of the verdict folder in which `path` lies directly.

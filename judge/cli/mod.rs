@@ -7,6 +7,7 @@ mod discover;
 mod doctor;
 mod grade;
 mod gradescope;
+mod harden;
 mod inputs;
 mod integration;
 mod new;
@@ -54,6 +55,7 @@ enum Command {
     Grade(grade::Arguments),
     Gradescope(gradescope::Arguments),
     Check(check::Arguments),
+    Harden(harden::Arguments),
     Validate(inputs::Validate),
     Solve(inputs::Solve),
     Gen(inputs::Generate),
@@ -132,6 +134,7 @@ fn dispatch(command: Command, context: &Context) -> Result<Exit> {
         Command::Grade(arguments) => arguments.run(context),
         Command::Gradescope(arguments) => arguments.run(context),
         Command::Check(arguments) => arguments.run(context),
+        Command::Harden(arguments) => arguments.run(context),
         Command::Validate(arguments) => arguments.run(context),
         Command::Solve(arguments) => arguments.run(context),
         Command::Gen(arguments) => arguments.run(context),

@@ -60,7 +60,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     runs: Option<u64>,
     /// Repeat an earlier search [default: a new one each time]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..SEED_BOUND))]
+    #[arg(long, value_name = "N", value_parser = seed_parser())]
     seed: Option<u64>,
     /// Write the counterexample there, as a test
     #[arg(long, value_name = "DIR")]
@@ -101,9 +101,7 @@ impl Arguments {
         let hunt = Hunt {
             problem: &problem,
             source: &source,
-            seed: self
-                .seed
-                .unwrap_or_else(|| RandomState::new().hash_one(()) % CHOSEN_SEED_BOUND),
+            seed: self.seed.unwrap_or_else(any_seed),
             budget: self.budget(),
             sanitize,
             explain: !self.no_explain,
@@ -134,6 +132,11 @@ impl Arguments {
                 return Ok(Exit::Unexpected);
             }
         };
+        if tally.runs == 0 && !crate::interrupt::requested() {
+            return Err(
+                Error::usage("no input was tried").help("give the search more time with --for")
+            );
+        }
         // A folder that cannot be written must not cost the counterexample.
         let saved = counterexample
             .as_deref()
@@ -225,6 +228,14 @@ impl Arguments {
                 .chain(seed.into_iter().flatten()),
         )
     }
+}
+
+pub fn seed_parser() -> clap::builder::RangedU64ValueParser {
+    clap::value_parser!(u64).range(..SEED_BOUND)
+}
+
+pub fn any_seed() -> u64 {
+    RandomState::new().hash_one(()) % CHOSEN_SEED_BOUND
 }
 
 fn given_input(context: &Context, engine: &Engine, problem: &Problem, from: &Path) -> Result<Data> {

@@ -159,6 +159,11 @@ impl Engine {
 }
 
 impl Contestant<'_> {
+    /// Gives a TLE for more CPU time than this, which must be below the limit.
+    pub fn stop_after(&mut self, time: Duration) {
+        self.job.limits.cpu = time;
+    }
+
     /// Text from the program chooses only between verdicts that all score nothing.
     fn abnormal_end(&self, outcome: &Outcome) -> Option<(Verdict, String)> {
         let stated = Limits {

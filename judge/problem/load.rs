@@ -270,7 +270,7 @@ impl Loader<'_> {
                 generator: &spec.generator,
             };
             let mut group = Group::whole(total.unwrap_or(DEFAULT_POINTS));
-            let has_stored = problem.stored.iter().any(|test| !test.is_sample);
+            let has_stored = problem.stored.iter().any(|test| test.replaces_generated());
             self.plan_generation(problem, &mut group, &making, has_stored)?;
             problem.groups = vec![group];
             return Ok(());
@@ -403,7 +403,7 @@ impl Loader<'_> {
             generator: &spec.generator,
         };
         let has_stored = problem.stored.iter().any(|test| {
-            !test.is_sample && test.group.is_none_or(|own| own == problem.groups.len())
+            test.replaces_generated() && test.group.is_none_or(|own| own == problem.groups.len())
         });
         self.plan_generation(problem, &mut group, &making, has_stored)?;
         Ok(group)

@@ -23,7 +23,7 @@ pub use files::{StoredFile, list_folder};
 pub use limits::{Limits, RunLimits};
 pub use overrides::Overrides;
 pub use spec::{Seed, Spec};
-pub use stored::StoredTest;
+pub use stored::{HARDENING_PREFIX, StoredTest};
 
 const DEFAULT_POINTS: f64 = 100.0;
 

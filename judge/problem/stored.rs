@@ -9,6 +9,9 @@ use super::StoredFile;
 use crate::error::{Error, Result};
 use crate::text::natural_order;
 
+/// Begins the names of the tests that `judge harden` writes.
+pub const HARDENING_PREFIX: &str = "harden-";
+
 pub struct StoredTest {
     pub name: String,
     pub is_sample: bool,
@@ -16,6 +19,14 @@ pub struct StoredTest {
     pub group: Option<usize>,
     pub input: StoredFile,
     pub answer: Option<StoredFile>,
+}
+
+impl StoredTest {
+    /// Whether its group generates no tests by default. What hardening adds must take nothing away.
+    pub(super) fn replaces_generated(&self) -> bool {
+        let file = self.name.rsplit('/').next().unwrap_or_default();
+        !self.is_sample && !file.starts_with(HARDENING_PREFIX)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

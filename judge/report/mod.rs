@@ -4,6 +4,7 @@ pub mod check;
 pub mod ci;
 mod console;
 pub mod details;
+pub mod harden;
 pub mod human;
 pub mod json;
 pub mod stress;

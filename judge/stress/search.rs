@@ -101,11 +101,12 @@ pub fn search<'a>(bench: &'a Bench<'a>, hunt: &'a Hunt<'a>) -> Result<(Tally, Op
     let mut tally = lock(&search.tally).clone();
     tally.time = search.started.elapsed();
     if tally.runs == 0 && !interrupt::requested() {
-        return Err(match lock(&search.last_objection).take() {
-            Some(objection) => Error::usage(format!("no input was valid: {objection}")),
-            None if tally.too_slow > 0 => Error::fault("the reference answered no input in time"),
-            None => Error::usage("no input was tried").help("give the search more time with --for"),
-        });
+        if let Some(objection) = lock(&search.last_objection).take() {
+            return Err(Error::usage(format!("no input was valid: {objection}")));
+        }
+        if tally.too_slow > 0 {
+            return Err(Error::fault("the reference answered no input in time"));
+        }
     }
     Ok((tally, found))
 }

@@ -69,7 +69,7 @@ impl Header {
 
 impl Engine {
     /// Counts the builds that a batch is going to need, so that the first of them can precompile.
-    pub(in crate::engine) fn expect_builds<'a>(&self, sources: impl Iterator<Item = &'a Source>) {
+    pub fn expect_builds<'a>(&self, sources: impl Iterator<Item = &'a Source>) {
         let mut seen = std::collections::HashSet::new();
         for source in sources {
             if let Some(header) = Header::of(source, Flavor::Contest)

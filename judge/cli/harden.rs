@@ -1,0 +1,163 @@
+//! `judge harden`: finds wrong programs that a problem's tests accept, and the tests that catch them.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::discover::{discover, submission_folders};
+use super::stress::{any_seed, seed_parser};
+use super::{Context, Exit};
+use crate::engine::{Expectation, Secrets};
+use crate::error::{Error, Result};
+use crate::harden::{Findings, Hardening, folder_for_tests, search_spaces, store};
+use crate::interrupt;
+use crate::language::{Source, SourceOptions};
+use crate::problem::{Origin, Problem, Program};
+use crate::report::harden::HardenReport;
+use crate::units::Time;
+
+/// Find wrong programs that a problem's tests accept, and add tests that catch them
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  judge harden problems/maze
+  judge harden problems/maze class/ --for 5m --write")]
+pub struct Arguments {
+    /// A folder, a name under ./problems or a bundled id
+    problem: PathBuf,
+    /// More programs to stress-test if they pass the tests: files, or folders to search
+    submissions: Vec<PathBuf>,
+    /// Add the tests that close the gaps to the problem's folder
+    #[arg(long)]
+    write: bool,
+    /// How long to work, once the tests are made and the accepted solutions have passed them
+    #[arg(long = "for", value_name = "TIME", default_value = "1m")]
+    duration: Time,
+    /// Repeat the order of mutants and inputs of an earlier call [default: a new one each time]
+    #[arg(long, value_name = "N", value_parser = seed_parser())]
+    seed: Option<u64>,
+}
+
+impl Arguments {
+    pub fn run(&self, context: &Context) -> Result<Exit> {
+        let origin = Origin::named(&self.problem)?;
+        let problem = context.problem(&self.problem)?;
+        require_search(&problem)?;
+        let folder = self.write.then(|| folder_for_tests(&origin, &problem));
+        let folder = folder.transpose()?;
+        let accepted = accepted(context, &origin, &problem)?;
+        let given = self.given(context, &accepted)?;
+        let has_own_source = matches!(problem.reference, Some(Program::Source(_)));
+        if accepted.is_empty() && given.is_empty() && !has_own_source {
+            let name = &problem.name;
+            return Err(
+                Error::usage(format!("{name} has no solution to mutate")).help(format!(
+                    "put one in submissions/{name}/accepted/, or name submissions to stress-test"
+                )),
+            );
+        }
+        let mut secrets = Secrets::default();
+        secrets.add_problem(&problem);
+        for source in accepted.iter().chain(&given) {
+            secrets.add(&source.entry().path);
+        }
+        let engine = context.engine(secrets)?;
+        let hardening = Hardening {
+            problem: &problem,
+            spaces: &search_spaces(&problem, || context.catalog().load(&origin))?,
+            accepted: &accepted,
+            given: &given,
+            seed: self.seed.unwrap_or_else(any_seed),
+            budget: self.duration.0,
+        };
+        context.console.begin("Hardening", None);
+        let findings = hardening.run(&engine)?;
+        context.console.end();
+
+        // A folder that cannot be written must not cost the report.
+        let mut written = Vec::new();
+        let stored = match folder.filter(|_| !interrupt::requested()) {
+            Some(folder) => (findings.new_tests.iter())
+                .try_for_each(|test| store(test, &folder).map(|file| written.push(file))),
+            None => Ok(()),
+        };
+        let report = HardenReport {
+            problem: &problem.name,
+            seed: hardening.seed,
+            sandbox: engine.level(),
+            findings: &findings,
+            written: &written,
+        };
+        context.console.print(if context.is_human() {
+            report.human()
+        } else {
+            report.json()
+        });
+        stored?;
+        self.exit(&findings)
+    }
+
+    /// A folder of submissions may hold the accepted solutions too.
+    fn given(&self, context: &Context, accepted: &[Source]) -> Result<Vec<Source>> {
+        let options = context.source_options();
+        let found = discover(&self.submissions, false, options)?;
+        if let Some(folder) = self.submissions.first().filter(|_| found.is_empty()) {
+            let message = format!("{} holds no source file", folder.display());
+            return Err(Error::usage(message));
+        }
+        let real = |source: &Source| source.entry().path.canonicalize().ok();
+        let known: Vec<_> = accepted.iter().map(real).collect();
+        let mut given = Vec::new();
+        for found in found {
+            match Source::from_path(&found.path, options) {
+                Ok(source) if known.contains(&real(&source)) => {}
+                Ok(source) => given.push(source),
+                Err(error) if found.was_searched => context.console.warn(&error.to_string()),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(given)
+    }
+
+    fn exit(&self, findings: &Findings) -> Result<Exit> {
+        let has_passed = findings.gaps.len() + findings.survivors.len() > 0;
+        if findings.has_faults {
+            Ok(Exit::Fault)
+        } else if !findings.gaps.is_empty() && !self.write {
+            Ok(Exit::Unexpected)
+        } else if findings.mutants.caught == 0 && !has_passed {
+            Err(Error::usage("nothing was learned about the tests")
+                .help("that takes a program that passes them, and enough time (--for)"))
+        } else {
+            Ok(Exit::AsExpected)
+        }
+    }
+}
+
+fn require_search(problem: &Problem) -> Result<()> {
+    let name = &problem.name;
+    if problem.reference.is_none() {
+        Err(
+            Error::usage(format!("{name} has no reference to compare with"))
+                .help("name a solution in problem.toml: reference = \"reference.rs\""),
+        )
+    } else if problem.input.is_none() && problem.generators().next().is_none() {
+        Err(Error::usage(format!("{name} has no way to make inputs"))
+            .help("add an `input` description or a `generator` to problem.toml"))
+    } else {
+        Ok(())
+    }
+}
+
+fn accepted(context: &Context, origin: &Origin, problem: &Problem) -> Result<Vec<Source>> {
+    // `--lang` speaks of the submissions that are named.
+    let options = SourceOptions {
+        language: None,
+        ..context.source_options()
+    };
+    discover(&submission_folders(origin, &problem.name), false, options)?
+        .into_iter()
+        .filter(|found| found.expectation == Expectation::ACCEPTED)
+        .map(|found| Source::from_path(&found.path, options))
+        .collect()
+}

@@ -1,0 +1,241 @@
+//! The reports of `harden`: each gap with its mutation and input, the survivors, and the score.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::details::Details;
+use super::json;
+use super::style::{BAD, CAUTION, GOOD, STRONG, heading};
+use crate::engine::Verdict;
+use crate::harden::{Change, Counts, Findings, Gap, Survivor, Suspect};
+use crate::sandbox::Level;
+use crate::stress::Counterexample;
+use crate::text::{count, printable};
+use crate::units::{Time, rounded};
+
+const INPUT_LINES: usize = 14;
+const OUTPUT_LINES: usize = 5;
+const CODE_LINES: usize = 3;
+
+pub struct HardenReport<'a> {
+    pub problem: &'a str,
+    pub seed: u64,
+    pub sandbox: Level,
+    pub findings: &'a Findings,
+    /// The files of the new tests, as far as they were written.
+    pub written: &'a [PathBuf],
+}
+
+#[derive(Serialize)]
+struct Program<'a> {
+    submission: String,
+    mutation: Option<&'a Change>,
+}
+
+impl<'a> From<&'a Suspect> for Program<'a> {
+    fn from(suspect: &'a Suspect) -> Self {
+        Self {
+            submission: suspect.source.entry().path.display().to_string(),
+            mutation: suspect.change.as_ref(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct GapEntry<'a> {
+    #[serde(flatten)]
+    program: Program<'a>,
+    counterexample: &'a Counterexample,
+}
+
+#[derive(Serialize)]
+struct SurvivorEntry<'a> {
+    #[serde(flatten)]
+    program: Program<'a>,
+    runs: u64,
+    flaky: bool,
+}
+
+#[derive(Serialize)]
+struct TestEntry<'a> {
+    input: &'a str,
+    closes: &'a [usize],
+    file: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    problem: &'a str,
+    seed: u64,
+    seconds: f64,
+    sandbox: Level,
+    score: Option<f64>,
+    mutants: Counts,
+    submissions: Counts,
+    gaps: Vec<GapEntry<'a>>,
+    survivors: Vec<SurvivorEntry<'a>>,
+    new_tests: Vec<TestEntry<'a>>,
+}
+
+impl HardenReport<'_> {
+    pub fn json(&self) -> String {
+        let findings = self.findings;
+        let gaps = findings.gaps.iter().map(|gap| GapEntry {
+            program: (&gap.suspect).into(),
+            counterexample: &gap.counterexample,
+        });
+        let survivors = findings.survivors.iter().map(|survivor| SurvivorEntry {
+            program: (&survivor.suspect).into(),
+            runs: survivor.runs,
+            flaky: survivor.is_flaky,
+        });
+        let tests = findings.new_tests.iter().enumerate();
+        let tests = tests.map(|(number, test)| TestEntry {
+            input: &test.input,
+            closes: &test.closes,
+            file: self.written.get(number).map(|it| it.display().to_string()),
+        });
+        json::document(&Document {
+            problem: self.problem,
+            seed: self.seed,
+            seconds: rounded(findings.time.as_secs_f64(), 3),
+            sandbox: self.sandbox,
+            score: findings.mutants.score().map(|score| rounded(score, 1)),
+            mutants: findings.mutants,
+            submissions: findings.submissions,
+            gaps: gaps.collect(),
+            survivors: survivors.collect(),
+            new_tests: tests.collect(),
+        })
+    }
+
+    pub fn human(&self) -> String {
+        let survivors = self.findings.survivors.iter().flat_map(survivor_lines);
+        let gaps = self.findings.gaps.iter().flat_map(gap_lines);
+        let lines: Vec<_> = survivors
+            .chain(gaps)
+            .chain(self.summary())
+            .chain(self.new_tests())
+            .collect();
+        lines.join("\n")
+    }
+
+    fn summary(&self) -> Vec<String> {
+        let findings = self.findings;
+        let mutants = findings.mutants;
+        let score = match mutants.score() {
+            // Rounded down, so that 100% means no gap.
+            Some(score) => format!(
+                "{}%: the tests catch {} of {} known to be wrong",
+                score.floor(),
+                mutants.caught,
+                count(mutants.caught + mutants.gaps, "mutant")
+            ),
+            None => "none: no mutant is known to be wrong".into(),
+        };
+        let mut details = Details::default();
+        details.text("mutants", &breakdown(mutants, "possibly equivalent"));
+        details.text("programs", &breakdown(findings.submissions, "not broken"));
+        let mut search = format!("{}, seed {}", Time(findings.time), self.seed);
+        if mutants.not_tried + findings.submissions.not_tried > 0 {
+            search.push_str("; a longer --for tries more");
+        }
+        details.text("search", &search);
+        let headline = format!("{} {score}", heading(STRONG, "Score"));
+        [vec![headline], details.into_lines()].concat()
+    }
+
+    fn new_tests(&self) -> Vec<String> {
+        let tests = &self.findings.new_tests;
+        if self.written.is_empty() && !tests.is_empty() {
+            return vec![format!(
+                "{} {}, which --write closes with {}",
+                heading(BAD, "Open"),
+                count(self.findings.gaps.len(), "gap"),
+                count(tests.len(), "test")
+            )];
+        }
+        let written = self.written.iter().zip(tests).map(|(file, test)| {
+            format!(
+                "{} {}, which closes {}",
+                heading(GOOD, "Wrote"),
+                printable(&file.display().to_string()),
+                count(test.closes.len(), "gap")
+            )
+        });
+        written.collect()
+    }
+}
+
+/// Empty where there are none.
+fn breakdown(counts: Counts, survivors: &str) -> String {
+    let parts = [
+        (counts.caught - counts.cut_off, "caught"),
+        (counts.cut_off, "cut off as too slow"),
+        (counts.gaps, "wrong but accepted"),
+        (counts.survivors, survivors),
+        (counts.not_compiled, "not compiled"),
+        (counts.not_tried, "not tried"),
+    ];
+    let parts = parts.iter().filter(|(number, _)| *number > 0);
+    let parts: Vec<_> = parts
+        .map(|(number, what)| format!("{number} {what}"))
+        .collect();
+    parts.join(", ")
+}
+
+fn place(suspect: &Suspect) -> String {
+    printable(&match &suspect.change {
+        Some(change) => format!("{}:{}:{}", change.file, change.line, change.column),
+        None => suspect.source.entry().path.display().to_string(),
+    })
+}
+
+fn mutation(suspect: &Suspect) -> Details {
+    let mut details = Details::default();
+    if let Some(change) = &suspect.change {
+        details.clipped("was", &change.before, CODE_LINES);
+        details.clipped("now", &change.after, CODE_LINES);
+        if change.places > 1 {
+            let others = count(change.places - 1, "more place");
+            details.text("", &format!("(and alike in {others})"));
+        }
+    }
+    details
+}
+
+/// A submission that nothing broke is as it should be, and is only counted.
+fn survivor_lines(survivor: &Survivor) -> Vec<String> {
+    let remark = match survivor.runs {
+        _ if survivor.is_flaky => "fails on some input, but only some of the time".into(),
+        0 => "passes the tests, and was not stress-tested".into(),
+        _ if survivor.suspect.change.is_none() => return Vec::new(),
+        runs => format!(
+            "is possibly equivalent: right on {}",
+            count(runs as usize, "input")
+        ),
+    };
+    let place = place(&survivor.suspect);
+    let headline = format!("{} {place} {remark}", heading(CAUTION, "Survivor"));
+    [vec![headline], mutation(&survivor.suspect).into_lines()].concat()
+}
+
+fn gap_lines(gap: &Gap) -> Vec<String> {
+    let found = &gap.counterexample;
+    let headline = format!(
+        "{} {} passes the tests, but gets {} on this input",
+        heading(BAD, "Gap"),
+        place(&gap.suspect),
+        found.verdict
+    );
+    let mut details = mutation(&gap.suspect);
+    details.clipped("input", &found.input, INPUT_LINES);
+    details.clipped("expected", &found.expected, OUTPUT_LINES);
+    if found.verdict == Verdict::Wa && !found.actual.trim().is_empty() {
+        details.clipped("got", &found.actual, OUTPUT_LINES);
+    } else {
+        details.text("why", &found.reason);
+    }
+    [vec![headline], details.into_lines()].concat()
+}
