@@ -8,6 +8,7 @@ mod grade;
 mod gradescope;
 mod install;
 mod pages;
+mod harden;
 mod problems;
 mod run;
 mod sandbox;
