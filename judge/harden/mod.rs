@@ -30,7 +30,7 @@ pub use suspect::{Change, Suspect};
 
 /// The share of the remaining time in which new suspects are taken on, before survivors get a turn.
 const SCREENING_SHARE: f64 = 0.6;
-/// No new suspect is taken on after this share of the budget, as it could not be searched.
+/// Testing suspects ends at this share of the budget, so that the last survivors get searched too.
 const LAST_SCREENING: f64 = 0.8;
 /// The share of the budget that is kept for choosing the tests.
 const COVER_SHARE: f64 = 0.05;
@@ -162,8 +162,7 @@ impl Hardening<'_> {
         let deadline = after(1.0 - COVER_SHARE);
         loop {
             let turn = Instant::now() + left_until(deadline).mul_f64(SCREENING_SHARE);
-            let turn = turn.min(after(LAST_SCREENING));
-            session.screen(&mut waiting, turn, deadline, &mut findings);
+            session.screen(&mut waiting, turn, after(LAST_SCREENING), &mut findings);
             session.pursue(deadline, &mut findings);
             let can_screen = !waiting.is_empty() && !is_over(after(LAST_SCREENING));
             let can_pursue = findings.survivors.iter().any(Survivor::is_open);

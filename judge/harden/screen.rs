@@ -100,7 +100,7 @@ impl<'a> Session<'a> {
             waiting.pop_front()
         };
         let work = |_| {
-            while !is_over(turn_ends)
+            while !is_over(turn_ends.min(deadline))
                 && let Some(next) = take()
             {
                 let original = match next {
