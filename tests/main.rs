@@ -6,9 +6,9 @@ mod docs;
 mod grade;
 #[cfg(target_os = "linux")]
 mod gradescope;
+mod harden;
 mod install;
 mod pages;
-mod harden;
 mod problems;
 mod run;
 mod sandbox;
