@@ -58,6 +58,24 @@ fn a_folder_for_each_problem() {
 }
 
 #[test]
+fn a_folder_for_each_problem_inside_a_wrapper() {
+    assert_matches(
+        &[
+            "hw/sum/s01.py",
+            "hw/sum/s02.py",
+            "hw/sum/s03.py",
+            "hw/2206/s01.py",
+        ],
+        &[
+            "s01 sum sum/s01.py",
+            "s01 2206 2206/s01.py",
+            "s02 sum sum/s02.py",
+            "s03 sum sum/s03.py",
+        ],
+    );
+}
+
+#[test]
 fn a_class_of_one_is_not_taken_for_a_wrapper() {
     assert_matches(
         &["hw/s01/sum.py", "hw/s01/2206.py"],

@@ -45,14 +45,27 @@ impl Plain<'_> {
             .iter()
             .filter(|(name, it)| self.may_hold_program(name, it))
             .collect();
-        let is_program = |(name, _): &&(&String, _)| {
+        let is_program = |name: &str| {
             let stem = stem(name);
             self.names.is_problem(stem) || PROGRAM_NAMES.contains(&&*stem.to_lowercase())
         };
+        // `2206/` holds a student's project, or many students' files.
+        let lists_students = |(name, items): &(&String, &Vec<Item>)| {
+            let within = by_first_name(items.iter().cloned().filter_map(inside).collect());
+            let mut names = within
+                .iter()
+                .filter(|(name, it)| self.may_hold_program(name, it));
+            self.names.is_problem(name)
+                && names.clone().count() > 2
+                && !names.any(|(name, _)| is_program(name))
+        };
+        if holders.iter().any(lists_students) {
+            return false;
+        }
         match holders[..] {
             [] => true,
             [(_, items)] if !is_folder(items) && !items.iter().any(Item::is_archive) => true,
-            _ => holders.iter().filter(|it| is_program(it)).count() * 2 >= holders.len(),
+            _ => holders.iter().filter(|(name, _)| is_program(name)).count() * 2 >= holders.len(),
         }
     }
 
