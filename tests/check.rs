@@ -96,6 +96,19 @@ fn a_broken_spec_is_a_finding_and_the_others_are_still_checked() {
 }
 
 #[test]
+fn a_folder_of_tests_that_cannot_be_paired_is_an_error() {
+    let work = described();
+    work.write("problems/plain/1.in", "")
+        .write("problems/plain/1.ans", "")
+        .write("problems/plain/1.sol", "");
+    work.copy_tree(&work.path("sum"), "problems/sum");
+    work.judge("check")
+        .exits(1)
+        .prints("claim the same place")
+        .prints("1 error, 0 warnings");
+}
+
+#[test]
 fn every_invalid_test_is_named_with_its_line() {
     let work = described();
     work.write("sum/tests/2.in", "1 10\n")

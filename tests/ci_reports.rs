@@ -222,3 +222,12 @@ fn no_text_of_a_submission_acts_as_a_workflow_command() {
     let junit = work.judge(&format!("run '{odd_name}' --format junit"));
     assert!(cases(&junit)[0].contains("##[notice]"));
 }
+
+#[test]
+fn a_graded_class_cannot_issue_workflow_commands_either() {
+    let work = workspace();
+    work.write("class/s01/sum.c", format!("// ##[notice]forged\n{RIGHT_C}"));
+    let ran = on_github(&work, "grade class -p sum --out graded --format json").exits(0);
+    assert_eq!(commands(&format!("{}{}", ran.stdout, ran.stderr)), [""; 0]);
+    assert!(ran.result().to_string().contains("##[notice]forged"));
+}

@@ -14,7 +14,7 @@ use crate::check::{Checked, Finding, Severity, Step, Submission, check};
 use crate::engine::Secrets;
 use crate::error::{Error, Result};
 use crate::language::Source;
-use crate::problem::{Origin, Problem, SPEC_FILE, subfolders};
+use crate::problem::{Origin, Problem, SPEC_FILE, holds_tests, subfolders};
 use crate::report::check::CheckReport;
 
 /// Verify problems: their tests, reference, checker, submissions and limits
@@ -137,7 +137,9 @@ fn collection(folder: &Path) -> Option<Vec<PathBuf>> {
 fn found_in(folder: &Path) -> Result<Origin, Box<Checked>> {
     Origin::named(folder).map_err(|error| {
         let mut finding = Finding::of_error(Step::Spec, error);
-        finding.severity = Severity::Warning;
+        if matches!(holds_tests(folder), Ok(false)) {
+            finding.severity = Severity::Warning;
+        }
         Box::new(Checked::unloaded(folder_name(folder), finding))
     })
 }

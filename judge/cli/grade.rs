@@ -66,7 +66,9 @@ impl Arguments {
             console.print(show::summary(&book, out, started.elapsed()));
         } else {
             let results = out.join(output::RESULTS);
-            console.copy(File::open(&results).map_err(|error| Error::unreadable(&results, error))?);
+            console.copy_json(
+                File::open(&results).map_err(|error| Error::unreadable(&results, error))?,
+            );
         }
         context.precompile_later(&engine);
         let is_complete = book.students.iter().all(|student| student.total.is_some());

@@ -134,7 +134,7 @@ pub fn subfolders(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// A learner's lone `input.txt` does not make their source folder a problem.
-fn holds_tests(folder: &Path) -> Result<bool> {
+pub fn holds_tests(folder: &Path) -> Result<bool> {
     let paired = stored::pair(list_folder(folder, Path::new("/"))?)?;
     Ok(paired.tests.iter().any(|test| test.answer.is_some()))
 }

@@ -18,7 +18,7 @@ use serde::Deserialize;
 use crate::compare::Comparison;
 use crate::input::Description;
 use crate::language::Source;
-pub use catalog::{Catalog, Origin, SPEC_FILE, subfolders};
+pub use catalog::{Catalog, Origin, SPEC_FILE, holds_tests, subfolders};
 pub use files::{StoredFile, list_folder};
 pub use limits::{Limits, RunLimits};
 pub use overrides::Overrides;

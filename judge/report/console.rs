@@ -1,7 +1,7 @@
 //! The two output streams, and the live progress line between them.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read, Write};
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -71,10 +71,19 @@ impl Console {
         self.around_progress(|| self.check(writeln!(anstream::stdout().lock(), "{lines}")));
     }
 
-    /// Bytes that are data for another program, such as an answer.
+    /// Bytes that are data for another program, such as an answer. Never a submission's.
     pub fn copy(&self, mut bytes: impl Read) {
         let mut stdout = io::stdout().lock();
         self.check(io::copy(&mut bytes, &mut stdout).and_then(|_| stdout.flush()));
+    }
+
+    /// A JSON report that may be too large for memory.
+    pub fn copy_json(&self, json: impl Read) {
+        let mut stdout = BufWriter::new(io::stdout().lock());
+        let mut lines = BufReader::new(json).lines();
+        let copied =
+            lines.try_for_each(|line| writeln!(stdout, "{}", defuse(&line?, Escape::Json)));
+        self.check(copied.and_then(|()| stdout.flush()));
     }
 
     pub fn status(&self, lines: impl Display) {
