@@ -10,6 +10,7 @@ mod error;
 mod files;
 mod grade;
 mod harden;
+mod import;
 mod input;
 mod interrupt;
 mod language;
@@ -19,6 +20,7 @@ mod sandbox;
 mod stress;
 mod text;
 mod units;
+mod verdict;
 
 use std::process::ExitCode;
 

@@ -147,6 +147,16 @@ impl<'de> Deserialize<'de> for Size {
     }
 }
 
+impl Size {
+    /// As it can be written in a spec.
+    pub fn exactly(self) -> String {
+        match self.0 {
+            bytes if bytes.is_multiple_of(MIB) => format!("{}MiB", bytes / MIB),
+            bytes => format!("{bytes}B"),
+        }
+    }
+}
+
 impl fmt::Display for Time {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let seconds = self.0.as_secs_f64();

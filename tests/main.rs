@@ -8,6 +8,7 @@ mod grade;
 mod gradescope;
 mod harden;
 mod install;
+mod packages;
 mod pages;
 mod problems;
 mod run;

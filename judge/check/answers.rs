@@ -15,6 +15,9 @@ const LEAST_TESTS: usize = 4;
 const NEARLY_ALL_PERCENT: usize = 90;
 
 pub fn check(subject: &Subject) -> Result<Vec<Finding>> {
+    if subject.problem.interactor.is_some() {
+        return Ok(Vec::new());
+    }
     let findings = [one_answer(subject)?, blurred_integer(subject)?];
     Ok(findings.into_iter().flatten().collect())
 }

@@ -58,7 +58,8 @@ impl Output {
 
 /// The built-in comparisons need no check.
 pub fn check(subject: &Subject) -> Result<Vec<Finding>> {
-    let Checker::Program(program) = &subject.problem.checker else {
+    let (Checker::Program(checker), None) = (&subject.problem.checker, &subject.problem.interactor)
+    else {
         return Ok(Vec::new());
     };
     let mut findings = Vec::new();
@@ -70,7 +71,7 @@ pub fn check(subject: &Subject) -> Result<Vec<Finding>> {
             ),
             tried => tried?,
         };
-        findings.extend(finding.map(|it| it.in_program(program).at_key("[checker]")));
+        findings.extend(finding.map(|it| it.in_program(&checker.program).at_key("[checker]")));
     }
     Ok(findings)
 }
@@ -135,7 +136,7 @@ fn response(subject: &Subject, test: &Test, output: Output) -> Result<Response> 
         let Some(bytes) = output.made_from(&answer) else {
             return Ok(Response::NotAsked);
         };
-        let rejection = engine.rejection(problem, [&test.input, &test.answer], bytes);
+        let rejection = engine.rejection(problem, test, bytes);
         let given = format_args!("given {} on the test {}", output.in_words(), test.name);
         Ok(rejection
             .map_err(|it| it.during(given))?

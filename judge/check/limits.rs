@@ -77,7 +77,7 @@ impl Timed {
 }
 
 fn base_limit(limits: &Limits) -> Duration {
-    limits.forced.time.unwrap_or(limits.time).0
+    limits.base_time().0
 }
 
 pub fn check(
@@ -96,10 +96,15 @@ pub fn check(
             language: Some(source.language.clone()),
             cpu,
         };
-        match (submission.expectation, judged.verdict) {
+        match (submission.expectation.clone(), judged.verdict) {
             (Expectation::ACCEPTED, Some(Verdict::Ac)) => right.push(timed(worst_time(judged))),
-            (Expectation::Verdict(Verdict::Tle), Some(Verdict::Tle)) => {
-                slow.extend(time_with_margin(subject, source, judged)?.map(timed));
+            (Expectation::Verdict(Verdict::Tle), Some(Verdict::Tle))
+                if subject.problem.interactor.is_none() =>
+            {
+                slow.extend(
+                    time_with_margin(subject, &subject.problem.completed(source), judged)?
+                        .map(timed),
+                );
             }
             _ => {}
         }
@@ -169,7 +174,7 @@ fn time_with_margin(
         let mut worst = Duration::ZERO;
         for (test, _) in open {
             let outcome = engine
-                .execute(&job, &test.input, &[], Company::Shared, NEVER)?
+                .execute_solution(problem, &job, &test.input, Company::Shared, NEVER)?
                 .outcome;
             if matches!(outcome.ending, Ending::Exceeded(Limit::Cpu | Limit::Idle))
                 || outcome.cpu > limits.time
@@ -187,6 +192,7 @@ fn suggest(limits: &Limits, right: &[Timed], slow: &[Timed]) -> Option<Duration>
     let fits = |limit: &Duration| {
         let mut changed = limits.clone();
         (changed.time, changed.forced.time) = (Time(*limit), None);
+        changed.derived.take();
         let all = |solutions: &[Timed], fits: fn(f64) -> bool| {
             solutions
                 .iter()

@@ -8,6 +8,7 @@ mod bounds;
 mod checker;
 mod finding;
 mod limits;
+mod package;
 mod reference;
 
 use std::path::PathBuf;
@@ -123,7 +124,9 @@ fn check_plan(
         suite,
     };
     checked.tests = suite.tests.len();
-    checked.take(Step::Tests, bounds::check(&subject))?;
+    let findings = package::check(&subject)
+        .and_then(|own| Ok(own.into_iter().chain(bounds::check(&subject)?).collect()));
+    checked.take(Step::Tests, findings)?;
     checked.take(Step::Answers, answers::check(&subject))?;
     let has_sound_checker = checked.take(Step::Checker, checker::check(&subject))?;
     let mut right = Vec::new();

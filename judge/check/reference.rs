@@ -48,6 +48,10 @@ pub fn check(
             .help("name a `reference`, or put a solution in submissions/accepted/");
         return Ok(Vec::from_iter((!has_right_submission).then_some(warning)));
     };
+    // A package's reference is one of its solutions, and is judged with them.
+    if !subject.problem.package.jury.is_empty() {
+        return Ok(Vec::new());
+    }
     let trials = try_all(subject, reference)?;
     let mut findings = Vec::new();
     let in_reference = |message| {
@@ -152,7 +156,10 @@ fn trial(subject: &Subject, reference: &Program, test: &Test) -> Result<Trial> {
                 varies: false,
             };
             // An answer that is not stored is itself the output of an earlier run.
-            if !trial.did_not_finish() && output != test.answer.digest {
+            if !trial.did_not_finish()
+                && problem.interactor.is_none()
+                && output != test.answer.digest
+            {
                 trial.varies = !is_stored || run(subject, reference, test)?.output != output;
             }
             Ok(trial)
@@ -164,13 +171,13 @@ fn run(subject: &Subject, reference: &Program, test: &Test) -> Result<Run> {
     let Subject {
         engine, problem, ..
     } = subject;
-    let pair = [&test.input, &test.answer];
+
     if let Program::Source(source) = reference {
         let program = engine
             .build(source, Flavor::Contest)?
             .program
             .map_err(Error::fault)?;
-        let (result, run) = engine.try_test(&engine.contestant(problem, program), pair, NEVER)?;
+        let (result, run) = engine.try_case(&engine.contestant(problem, program), test, NEVER)?;
         let output = Digest::of_stream(run.stdout()?)?;
         return Ok(Run {
             verdict: result.verdict,
@@ -187,7 +194,7 @@ fn run(subject: &Subject, reference: &Program, test: &Test) -> Result<Run> {
     let before = thread_time();
     let output = read_all(engine.answer(problem, &test.input)?)?;
     let cpu = thread_time().saturating_sub(before);
-    let rejection = engine.rejection(problem, pair, &output)?;
+    let rejection = engine.rejection(problem, test, &output)?;
     Ok(Run {
         verdict: if rejection.is_some() {
             Verdict::Wa

@@ -11,10 +11,10 @@ use super::discover::{discover, submission_folders};
 use super::shared::Format;
 use super::{Context, Exit};
 use crate::check::{Checked, Finding, Severity, Step, Submission, check};
-use crate::engine::Secrets;
+use crate::engine::{Expectation, Secrets};
 use crate::error::{Error, Result};
 use crate::language::Source;
-use crate::problem::{Origin, Problem, SPEC_FILE, holds_tests, subfolders};
+use crate::problem::{self, Origin, Problem, SPEC_FILE, holds_tests, subfolders};
 use crate::report::check::CheckReport;
 
 /// Verify problems: their tests, reference, checker, submissions and limits
@@ -127,7 +127,7 @@ impl Arguments {
 
 /// The subfolders of a folder that is no problem itself, but holds some.
 fn collection(folder: &Path) -> Option<Vec<PathBuf>> {
-    let has_spec = |folder: &Path| folder.join(SPEC_FILE).is_file();
+    let has_spec = |folder: &Path| problem::Format::of(folder).is_some();
     subfolders(folder)
         .ok()
         .filter(|inner| !has_spec(folder) && inner.iter().any(|it| has_spec(it)))
@@ -160,6 +160,19 @@ fn load(context: &Context, origin: &Origin, secrets: &mut Secrets) -> Result<Tar
     let folders = submission_folders(origin, &problem.name);
     folders.iter().for_each(|folder| secrets.add(folder));
     let mut submissions = Vec::new();
+    context.notes(&problem.package.remarks);
+    for jury in &problem.package.jury {
+        match &jury.source {
+            Ok(source) => submissions.push(Submission {
+                name: jury.path.display().to_string(),
+                source: Ok(source.clone()),
+                expectation: Expectation::of_jury(jury),
+            }),
+            Err(reason) => context
+                .console
+                .note(&format!("a solution is not run: {reason}")),
+        }
+    }
     for found in discover(&folders, false, context.source_options())? {
         let source = Source::from_path(&found.path, context.source_options());
         source
@@ -171,7 +184,10 @@ fn load(context: &Context, origin: &Origin, secrets: &mut Secrets) -> Result<Tar
             expectation: found.expectation,
         });
     }
-    let spec = origin.folder().map(|folder| folder.join(SPEC_FILE));
+    let spec = origin
+        .folder()
+        .filter(|_| origin.is_native())
+        .map(|folder| folder.join(SPEC_FILE));
     Ok(Target::Loaded {
         problem,
         spec,

@@ -48,7 +48,10 @@ pub fn discover(paths: &[PathBuf], projects: bool, options: SourceOptions) -> Re
 
 /// Where a problem's own submissions lie: in its `submissions/`, and in `./submissions/<name>/`.
 pub fn submission_folders(origin: &Origin, name: &str) -> Vec<PathBuf> {
-    let inside = origin.folder().map(|folder| folder.join(SUBMISSIONS));
+    let inside = origin
+        .folder()
+        .filter(|_| origin.is_native())
+        .map(|folder| folder.join(SUBMISSIONS));
     let beside = Path::new(SUBMISSIONS).join(name);
     let folders = inside.into_iter().chain([beside]).filter(|it| it.is_dir());
     folders.collect()

@@ -136,6 +136,13 @@ impl Arguments {
 
 fn require_search(problem: &Problem) -> Result<()> {
     let name = &problem.name;
+    if !problem.drivers.is_empty() || problem.interactor.is_some() {
+        return Err(Error::usage(format!(
+            "{} has a driver or an interactor, which hardening does not support",
+            problem.name
+        ))
+        .help("`judge stress` finds inputs that break a given solution"));
+    }
     if problem.reference.is_none() {
         Err(
             Error::usage(format!("{name} has no reference to compare with"))

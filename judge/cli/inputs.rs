@@ -68,7 +68,10 @@ struct Validity {
 impl Validate {
     pub fn run(&self, context: &Context) -> Result<Exit> {
         let problem = context.problem(&self.problem)?;
-        if problem.input.is_none() && problem.validator.is_none() {
+        if problem.input.is_none()
+            && problem.validator.is_none()
+            && problem.package.validators.is_empty()
+        {
             return Err(Error::usage(format!(
                 "{} does not say what a legal input is",
                 problem.name

@@ -8,6 +8,7 @@ mod doctor;
 mod grade;
 mod gradescope;
 mod harden;
+mod import;
 mod inputs;
 mod integration;
 mod new;
@@ -60,6 +61,7 @@ enum Command {
     Solve(inputs::Solve),
     Gen(inputs::Generate),
     New(new::Arguments),
+    Import(import::Arguments),
     List(problems::List),
     Show(problems::Show),
     Doctor(doctor::Arguments),
@@ -139,6 +141,7 @@ fn dispatch(command: Command, context: &Context) -> Result<Exit> {
         Command::Solve(arguments) => arguments.run(context),
         Command::Gen(arguments) => arguments.run(context),
         Command::New(arguments) => arguments.run(context),
+        Command::Import(arguments) => arguments.run(context),
         Command::List(arguments) => arguments.run(context),
         Command::Show(arguments) => arguments.run(context),
         Command::Doctor(arguments) => arguments.run(context),

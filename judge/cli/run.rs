@@ -16,7 +16,7 @@ use crate::engine::{
 };
 use crate::error::{Error, Result};
 use crate::language::Source;
-use crate::problem::{Origin, Problem, SPEC_FILE};
+use crate::problem::{Origin, Problem};
 use crate::report::ci::Case;
 use crate::report::human::{self, Layout, Row};
 use crate::report::{details, json};
@@ -35,7 +35,7 @@ pub struct Arguments {
     /// A folder, a name under ./problems or a bundled id [default: from each submission's path]
     #[arg(short, long)]
     problem: Option<PathBuf>,
-    /// A folder of tests, such as 1.in and 1.ans
+    /// A folder or a zip of tests, such as 1.in and 1.ans
     #[arg(long, value_name = "DIR", conflicts_with = "problem")]
     tests: Option<PathBuf>,
     /// Take each folder as one submission of several files
@@ -68,7 +68,7 @@ impl Submission {
     fn row<'a>(&self, entry: &'a Entry, judged: &'a Judged, flags: &[String]) -> Row<'a> {
         Row {
             judged,
-            expectation: self.found.expectation,
+            expectation: self.found.expectation.clone(),
             source: entry.source.as_deref().ok(),
             shrink: shrink_command(self, judged, flags),
         }
@@ -98,10 +98,7 @@ impl Arguments {
     fn given_problem(&self) -> Result<Option<Origin>> {
         match (&self.problem, &self.tests) {
             (Some(name), _) => Origin::named(name).map(Some),
-            (None, Some(folder)) if folder.join(SPEC_FILE).is_file() => {
-                Origin::named(folder).map(Some)
-            }
-            (None, tests) => Ok(tests.clone().map(Origin::Tests)),
+            (None, tests) => Ok(tests.as_deref().map(Origin::of_tests)),
         }
     }
 
@@ -138,7 +135,10 @@ impl Arguments {
             }
         })?;
         console.end();
-        let expectations: Vec<_> = submissions.iter().map(|it| it.found.expectation).collect();
+        let expectations: Vec<_> = submissions
+            .iter()
+            .map(|it| it.found.expectation.clone())
+            .collect();
         match context.shared.format {
             Format::Human => {
                 console.print(human::summary(&results, &expectations, started.elapsed()))
@@ -168,12 +168,38 @@ impl Arguments {
         let given = self.given_problem()?;
         let mut catalog = context.catalog();
         let mut submissions = Vec::new();
-        for found in discover(&self.paths, self.project, context.source_options())? {
+        for mut found in discover(&self.paths, self.project, context.source_options())? {
             let origin = given.clone().or_else(|| Origin::of_submission(&found.path)).ok_or_else(|| {
                 Error::usage(format!("cannot tell which problem {} solves", found.path.display()))
                     .help("name it with -p (`judge list` shows them), or give a folder of tests with --tests")
             })?;
             let problem = catalog.get(&origin)?;
+            // A package knows how to build its own solutions, and what it expects of them.
+            let jury = problem.package.jury_at(&found.path);
+            if let Some(jury) = jury {
+                found.expectation = Expectation::of_jury(jury);
+            }
+            let is_in_package = !problem.package.jury.is_empty()
+                && problem.folder.as_ref().is_some_and(|it| {
+                    found
+                        .path
+                        .canonicalize()
+                        .is_ok_and(|path| path.starts_with(it))
+                });
+            if found.was_searched && is_in_package {
+                match jury.map(|jury| &jury.source) {
+                    Some(Ok(_)) => submissions.push(Submission {
+                        found,
+                        origin,
+                        problem,
+                    }),
+                    Some(Err(reason)) => context
+                        .console
+                        .note(&format!("a solution is not run: {reason}")),
+                    None => {}
+                }
+                continue;
+            }
             // A search of a problem's folder also meets its checker and its generators.
             let is_same = |own: &Path| own.canonicalize().ok() == found.path.canonicalize().ok();
             if !(found.was_searched
@@ -220,9 +246,13 @@ impl Arguments {
         } in submissions
         {
             // One bad file in a folder must not keep the others from their verdicts.
-            let source = match Source::from_path(&found.path, context.source_options()) {
+            let read = match problem.package.jury_at(&found.path) {
+                Some(jury) => jury.source.clone().map_err(Error::usage),
+                None => Source::from_path(&found.path, context.source_options()).map(Arc::new),
+            };
+            let source = match read {
                 Err(error) if !found.was_searched => return Err(error),
-                read => read.map(Arc::new).map_err(|error| error.to_string()),
+                read => read.map_err(|error| error.to_string()),
             };
             source
                 .iter()

@@ -15,7 +15,7 @@ use crate::engine::{Engine, Secrets, Selection};
 use crate::error::{Error, Result};
 use crate::files::write_atomically;
 use crate::language::Source;
-use crate::problem::{Catalog, Origin, Overrides, Problem};
+use crate::problem::{Catalog, Origin, Overrides, Problem, STRESS_PREFIX};
 use crate::report::ci::Case;
 use crate::report::stress::StressReport;
 use crate::stress::{Budget, Counterexample, Hunt, Memory, Outcome};
@@ -78,14 +78,16 @@ impl Arguments {
         let source = Source::from_path(&self.file, context.source_options())?;
         context.notes(&source.notes);
         let problem = self.problem(context)?;
+        let source = problem.completed(&source);
         let mut secrets = Secrets::default();
         secrets.add(&self.file);
         secrets.add_problem(&problem);
         let engine = context.engine(secrets)?;
-        let sanitize = self.sanitize && !source.language.sanitize.is_empty();
+        let sanitize =
+            self.sanitize && !source.language.sanitize.is_empty() && problem.interactor.is_none();
         if self.sanitize && !sanitize {
             context.console.note(&format!(
-                "{} has no further run-time checks to turn on",
+                "{} has no further run-time checks to turn on here",
                 source.language.name
             ));
         }
@@ -184,7 +186,7 @@ impl Arguments {
             None => catalog.finish(Problem::bare("this search"))?,
         };
         context.notes(&catalog.notes);
-        if problem.reference.is_none() {
+        if !problem.can_answer() {
             return Err(
                 Error::usage("there is no right program to compare with").help(
                     "name a problem that has a reference with -p, or a brute force with --against",
@@ -266,7 +268,7 @@ fn given_input(context: &Context, engine: &Engine, problem: &Problem, from: &Pat
 /// Named for its contents, so that saving again adds nothing and replaces nothing.
 fn save(found: &Counterexample, folder: &Path) -> Result<String> {
     let name = format!(
-        "stress-{}",
+        "{STRESS_PREFIX}{}",
         &Digest::of(found.input.as_bytes()).to_string()[..8]
     );
     let input = folder.join(format!("{name}.in"));

@@ -31,7 +31,11 @@ pub fn describe(
 ) -> io::Result<(String, Mismatch)> {
     let answer = Window::read(answer, difference.in_answer)?;
     let output = Window::read(output, difference.in_output)?;
-    let by_tokens = matches!(rule, Comparison::Tokens | Comparison::Float(_));
+    let by_tokens = match rule {
+        Comparison::Lines | Comparison::Exact => false,
+        Comparison::Kattis(flags) => !flags.space_change_sensitive,
+        Comparison::Tokens | Comparison::Float(_) => true,
+    };
     let place = format!("line {}, column {}", output.line, output.column);
     let sentence = match (answer.quote(by_tokens), output.quote(by_tokens)) {
         (Some(expected), Some(actual)) => format!("{place}: expected {expected}, got {actual}"),

@@ -2,12 +2,14 @@
 //!
 //! Equal stretches are skipped in bulk. The rules are consulted only where the two differ.
 
+mod kattis;
 mod mismatch;
 
 use std::io::{self, BufRead};
 
 use serde::Serialize;
 
+use kattis::KattisFlags;
 pub use mismatch::{Mismatch, describe};
 
 /// A longer token is no number.
@@ -23,6 +25,8 @@ pub enum Comparison {
     Exact,
     /// Tokens, with numbers compared by value.
     Float(Tolerance),
+    /// Tokens, by default in any letter case.
+    Kattis(KattisFlags),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -65,8 +69,7 @@ pub fn compare(
         let difference = match rule {
             Comparison::Exact => Some(pair.position(0)),
             Comparison::Lines => pair.resolve_line_ends()?,
-            Comparison::Tokens => pair.resolve_tokens(None)?,
-            Comparison::Float(tolerance) => pair.resolve_tokens(Some(tolerance))?,
+            _ => pair.resolve_tokens(rule)?,
         };
         if difference.is_some() {
             return Ok(difference);
@@ -178,35 +181,55 @@ impl<A: BufRead, O: BufRead> Pair<A, O> {
         self.output.skip_while(is_space)
     }
 
-    fn resolve_tokens(&mut self, tolerance: Option<Tolerance>) -> io::Result<Option<Difference>> {
+    fn resolve_tokens(&mut self, rule: Comparison) -> io::Result<Option<Difference>> {
+        let (ignores_case, heeds_spaces) = match rule {
+            Comparison::Kattis(flags) => (!flags.case_sensitive, flags.space_change_sensitive),
+            _ => (false, false),
+        };
         let (a, b) = self.peek()?;
-        if self.token_length == 0 || (a.is_none_or(is_space) && b.is_none_or(is_space)) {
+        let ends = [a, b].map(|byte| byte.is_none_or(is_space));
+        if ends == [true; 2] || (self.token_length == 0 && ends != [false; 2]) {
+            if heeds_spaces {
+                return Ok(Some(self.position(0)));
+            }
             self.token.clear();
             self.token_length = 0;
-            self.skip_spaces()?;
-            let (a, b) = self.peek()?;
-            if a == b {
-                return Ok(None);
-            }
+            return self.skip_spaces().and_then(|()| match self.peek()? {
+                (Some(_), None) | (None, Some(_)) => Ok(Some(self.position(0))),
+                _ => Ok(None),
+            });
+        }
+        if let Some((a, _)) = a
+            .zip(b)
+            .filter(|(a, b)| ignores_case && a.eq_ignore_ascii_case(b))
+        {
+            self.token
+                .extend(Some(a).filter(|_| self.token.len() < LONGEST_NUMBER));
+            self.token_length += 1;
+            self.answer.advance(1);
+            self.output.advance(1);
+            return Ok(None);
         }
         // A long token, such as a row of a grid, is pointed at where it differs.
-        let is_long = self.token_length > LONGEST_QUOTED
-            && !a.is_none_or(is_space)
-            && !b.is_none_or(is_space);
+        let is_long = self.token_length > LONGEST_QUOTED && ends == [false; 2];
         let difference = self.position(if is_long {
             0
         } else {
             self.token_length.min(LONGEST_QUOTED)
         });
-        let fits = self.token_length < LONGEST_NUMBER as u64;
-        let Some(tolerance) = tolerance.filter(|_| fits) else {
+        if rule == Comparison::Tokens || self.token_length >= LONGEST_NUMBER as u64 {
             return Ok(Some(difference));
-        };
+        }
         let answer = self.answer.finish_number(&self.token)?;
         let output = self.output.finish_number(&self.token)?;
         self.token.clear();
         self.token_length = 0;
-        Ok((!tolerance.accepts(&answer, &output)).then_some(difference))
+        let is_close = match rule {
+            Comparison::Float(tolerance) => tolerance.accepts(&answer, &output),
+            Comparison::Kattis(flags) => flags.accepts(&answer, &output),
+            _ => false,
+        };
+        Ok((!is_close).then_some(difference))
     }
 }
 
@@ -222,11 +245,14 @@ fn common_length(a: &[u8], b: &[u8]) -> usize {
     start + rest.take_while(|(a, b)| a == b).count()
 }
 
+/// Infinities and NaN are no numbers: they match only as text.
+fn finite(token: &str) -> Option<f64> {
+    token.parse::<f64>().ok().filter(|value| value.is_finite())
+}
+
 impl Tolerance {
-    /// Infinities and NaN are no numbers: they match only as equal bytes.
     fn accepts(self, answer: &str, output: &str) -> bool {
-        let number = |token: &str| token.parse::<f64>().ok().filter(|value| value.is_finite());
-        let (Some(expected), Some(actual)) = (number(answer), number(output)) else {
+        let (Some(expected), Some(actual)) = (finite(answer), finite(output)) else {
             return false;
         };
         let is_integer = |token: &str| !token.contains(['.', 'e', 'E']);
@@ -330,6 +356,10 @@ mod tests {
             let close = x.len() == y.len() && x.iter().zip(&y).all(|(x, y)| x == y || FLOAT.accepts(x, y));
             prop_assert_eq!(accepts(&a, &b, Comparison::Exact), a == b);
             prop_assert_eq!(accepts(&a, &b, Comparison::Tokens), x == y);
+            let (upper, lower) = (a.replace('0', "X"), b.replace('0', "x"));
+            let kattis = |flags: &[String]| Comparison::of_kattis_flags(flags).unwrap();
+            prop_assert_eq!(accepts(&upper, &lower, kattis(&[])), x == y);
+            prop_assert_eq!(accepts(&upper, &lower, kattis(&["space_change_sensitive".into()])), a == b);
             prop_assert_eq!(accepts(&a, &b, Comparison::Lines), lines(&a) == lines(&b));
             prop_assert_eq!(accepts(&a, &b, Comparison::Float(FLOAT)), close);
         }

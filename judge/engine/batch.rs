@@ -12,13 +12,13 @@ use super::memo::lock;
 use super::result::GroupScore;
 use super::score::{Standing, group_scores};
 use super::{
-    Contestant, Engine, Event, Explanation, Failure, Flavor, Judged, Status, Suite, Test,
-    TestReport, TestResult, Verdict,
+    Contestant, Engine, Event, Expectation, Explanation, Failure, Flavor, Judged, Status, Suite,
+    Test, TestReport, TestResult, Verdict,
 };
 use crate::cache::{Data, Digest, Key, Shelf};
 use crate::error::{Error, Result};
 use crate::language::Source;
-use crate::problem::{Checker, Problem};
+use crate::problem::{Checker, CheckerProgram, Jury, Problem};
 use crate::units::Size;
 use crate::{interrupt, sandbox};
 
@@ -55,6 +55,7 @@ impl Engine {
         self.expect_builds(
             entries
                 .iter()
+                .filter(|entry| entry.plan.problem.drivers.is_empty())
                 .filter_map(|entry| entry.source.as_deref().ok()),
         );
         self.warn_of_small_stack(entries);
@@ -113,7 +114,26 @@ impl Engine {
                 .iter()
                 .map(|test| TestReport::new(&test.name, None))
                 .collect();
-            self.judge_source(entry, source, suite, &mut judged)
+            let whole = problem.completed(source);
+            self.judge_source(entry, entry.all_tests, &whole, suite, &mut judged)?;
+            // What a package requires of its solution may happen on a test that was skipped.
+            let is_own =
+                |jury: &&Jury| jury.source.as_ref().is_ok_and(|it| Arc::ptr_eq(it, source));
+            match problem
+                .package
+                .jury
+                .iter()
+                .find(is_own)
+                .map(|jury| &jury.demands)
+            {
+                Some(demands)
+                    if !demands.is_accepted()
+                        && !Expectation::Jury(demands.clone()).is_met(&judged) =>
+                {
+                    self.judge_source(entry, true, &whole, suite, &mut judged)
+                }
+                _ => Ok(()),
+            }
         });
         match result {
             Err(Error::Cancelled) => return None,
@@ -129,6 +149,7 @@ impl Engine {
     fn judge_source(
         &self,
         entry: &Entry,
+        all_tests: bool,
         source: &Source,
         suite: &Suite,
         judged: &mut Judged,
@@ -145,6 +166,7 @@ impl Engine {
         };
         let attempt = Attempt {
             engine: self,
+            all_tests,
             entry,
             suite,
             results: suite
@@ -164,7 +186,7 @@ impl Engine {
                     judged.cached = built.was_cached && !self.settings.rerun;
                     judged.explanation = Some(super::explain::compile_error(source, &log));
                     judged.compiler_output = Some(log);
-                    fill_scores(judged, problem, suite, |_| false);
+                    fill_scores(judged, problem, suite, |_| 0.0);
                     return Ok(());
                 }
             };
@@ -186,9 +208,8 @@ impl Engine {
             .zip(&counted)
             .map(|(test, it)| TestReport::new(&test.name, *it))
             .collect();
-        let passed =
-            |test: usize| counted[test].is_some_and(|result| result.verdict == Verdict::Ac);
-        fill_scores(judged, problem, suite, passed);
+        let credit = |test: usize| counted[test].map_or(0.0, |result| result.credit);
+        fill_scores(judged, problem, suite, credit);
         judged.verdict = Some(Verdict::Ac);
         if let Some((test, result)) =
             deciding.and_then(|index| Some((&suite.tests[index], counted[index]?)))
@@ -221,10 +242,23 @@ impl Engine {
     }
 
     pub fn checker_key(&self, problem: &Problem) -> Result<Key> {
-        match &problem.checker {
-            Checker::Compare(rule) => Ok(Key::of(rule)),
-            Checker::Program(program) => self.program_key(Some(program)),
-        }
+        let of_program = |it: &CheckerProgram| {
+            Ok::<_, Error>(Key::of(&(
+                self.program_key(Some(&it.program))?,
+                it.convention,
+                &it.arguments,
+                it.full_score,
+            )))
+        };
+        let checker = match &problem.checker {
+            Checker::Compare(rule) => Key::of(rule),
+            Checker::Program(checker) => of_program(checker)?,
+        };
+        Ok(Key::of(&(
+            checker,
+            problem.interactor.as_ref().map(of_program).transpose()?,
+            &problem.files,
+        )))
     }
 
     fn remember(&self, key: Key, results: &Remembered) {
@@ -242,6 +276,7 @@ impl Engine {
 struct Attempt<'a> {
     engine: &'a Engine,
     entry: &'a Entry,
+    all_tests: bool,
     suite: &'a Suite,
     results: Vec<OnceLock<TestResult>>,
 }
@@ -254,7 +289,7 @@ impl Attempt<'_> {
         Standing::new(
             self.suite.groups(&self.entry.plan.problem),
             &self.suite.tests,
-            self.entry.all_tests,
+            self.all_tests,
         )
     }
 
@@ -270,7 +305,7 @@ impl Attempt<'_> {
                 if standing.needs(index)
                     && let Ok(result) = self.result(contestant, index, &|| !standing.needs(index))
                 {
-                    standing.record(index, result.verdict);
+                    standing.record(index, result.verdict, result.credit);
                 }
             }
         };
@@ -297,7 +332,7 @@ impl Attempt<'_> {
                 (None, Some(contestant)) => self.result(contestant, index, NEVER)?,
                 (None, None) => return Ok(None),
             };
-            standing.record(index, result.verdict);
+            standing.record(index, result.verdict, result.credit);
             *place = Some(result);
         }
         Ok(Some((counted, standing.deciding_test())))
@@ -313,6 +348,10 @@ impl Attempt<'_> {
         if let Some(known) = self.results[index].get() {
             return Ok(known);
         }
+        // Packages repeat a test in each group that it belongs to.
+        if let Some(known) = self.results[self.suite.first_alike[index]].get() {
+            return Ok(self.results[index].get_or_init(|| known.clone()));
+        }
         let (test, name, count) = (
             &self.suite.tests[index],
             &self.entry.name,
@@ -322,10 +361,7 @@ impl Attempt<'_> {
             "{name}: test {} of {count}",
             index + 1
         )));
-        let result = match self
-            .engine
-            .try_test(contestant, [&test.input, &test.answer], cancelled)
-        {
+        let result = match self.engine.try_case(contestant, test, cancelled) {
             Ok((result, _)) => result,
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             Err(fault) => TestResult::fault(fault.to_string()),
@@ -338,10 +374,10 @@ fn fill_scores(
     judged: &mut Judged,
     problem: &Problem,
     suite: &Suite,
-    passed: impl Fn(usize) -> bool,
+    credit: impl Fn(usize) -> f64,
 ) {
     let groups = suite.groups(problem);
-    let scores = group_scores(groups, &suite.tests, passed);
+    let scores = group_scores(groups, &suite.tests, credit);
     judged.score = Some(scores.iter().sum());
     let named = groups.iter().zip(scores).filter_map(|(group, score)| {
         Some(GroupScore {

@@ -10,7 +10,7 @@ use super::{Engine, Executable};
 use crate::cache::Data;
 use crate::error::{Error, Result};
 use crate::interrupt;
-use crate::problem::RunLimits;
+use crate::problem::{NamedFiles, Problem, RunLimits};
 use crate::sandbox::{self, Company, Ending, Job, Limit, Limits, Outcome, SandboxError, Streams};
 use crate::units::{GIB, KIB, MIB};
 
@@ -46,6 +46,12 @@ impl Captured {
 }
 
 impl Execution {
+    pub(super) fn new(outcome: Outcome, stdout: File) -> Self {
+        Self {
+            outcome,
+            stdout: Captured(stdout),
+        }
+    }
     /// From its start.
     pub fn stdout(&self) -> io::Result<BufReader<&File>> {
         self.stdout.reader()
@@ -105,6 +111,7 @@ impl Executable {
             view: self.runtime.view.with(&self.folder),
             build_folder: None,
             wants_pipe: self.reopens_stdout,
+            links: Vec::new(),
             limits: Limits {
                 cpu: limits.time,
                 wall: limits.time * 2 + Duration::from_secs(1),
@@ -126,7 +133,51 @@ impl Engine {
         company: Company,
         cancelled: Cancelled,
     ) -> Result<Execution> {
-        let stdin = open(input)?;
+        self.execute_on(job, &open(input)?, files, company, cancelled)
+    }
+
+    /// A submission or a reference, with the files that the problem names. The output file, if there
+    /// is one, takes the place of standard output.
+    pub fn execute_solution(
+        &self,
+        problem: &Problem,
+        job: &Job,
+        input: &Data,
+        company: Company,
+        cancelled: Cancelled,
+    ) -> Result<Execution> {
+        let NamedFiles {
+            input: input_name,
+            output: output_name,
+        } = &problem.files;
+        if input_name.is_none() && output_name.is_none() {
+            return self.execute(job, input, &[], company, cancelled);
+        }
+        let mut job = job.clone();
+        job.links = [(input_name, 3), (output_name, 4)]
+            .into_iter()
+            .filter_map(|(name, fd)| Some((name.clone()?, fd)))
+            .collect();
+        let files = [open(input)?, self.capture_file(job.limits.output)?];
+        let mut run = self.execute(&job, input, &files, company, cancelled)?;
+        if output_name.is_some() {
+            let [_, output] = files;
+            run.stdout = Captured(output);
+            if run.stdout.length()? > job.limits.output {
+                run.outcome.ending = Ending::Exceeded(Limit::Output);
+            }
+        }
+        Ok(run)
+    }
+
+    pub(super) fn execute_on(
+        &self,
+        job: &Job,
+        stdin: &File,
+        files: &[File],
+        company: Company,
+        cancelled: Cancelled,
+    ) -> Result<Execution> {
         let stdout = self.capture_file(job.limits.output)?;
         let streams = Streams {
             stdin: stdin.as_fd(),
@@ -159,12 +210,7 @@ impl Engine {
         let cancelled = || interrupt::requested() || cancelled();
         self.sandbox
             .run(job, streams, company, &cancelled)
-            .map_err(|error| match error {
-                SandboxError::Cancelled => Error::Cancelled,
-                SandboxError::Failed(reason) => {
-                    Error::fault(format!("the sandbox failed: {reason}"))
-                }
-            })
+            .map_err(sandbox_error)
     }
 
     /// An empty, nameless file that can grow to `limit` bytes.
@@ -184,6 +230,13 @@ impl Engine {
             return Err(io::Error::from(io::ErrorKind::StorageFull).into());
         }
         Ok(())
+    }
+}
+
+pub(super) fn sandbox_error(error: SandboxError) -> Error {
+    match error {
+        SandboxError::Cancelled => Error::Cancelled,
+        SandboxError::Failed(reason) => Error::fault(format!("the sandbox failed: {reason}")),
     }
 }
 

@@ -2,16 +2,21 @@
 
 use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::{Judged, Verdict};
+use crate::problem::{Demands, Jury, Rule};
+use crate::text::printable;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Expectation {
     Verdict(Verdict),
     /// Some of the points, but not all.
     Partial,
     /// Any verdict but AC.
     Rejected,
+    /// What a package says of one of its own solutions.
+    Jury(Arc<Demands>),
 }
 
 impl Expectation {
@@ -32,10 +37,26 @@ impl Expectation {
         }))
     }
 
-    pub fn is_met(self, judged: &Judged) -> bool {
+    pub fn of_jury(jury: &Jury) -> Self {
+        match jury.demands.is_accepted()
+            && jury.demands.rules.iter().all(|rule| rule.score.is_none())
+        {
+            true => Self::ACCEPTED,
+            false => Self::Jury(jury.demands.clone()),
+        }
+    }
+
+    pub fn is_met(&self, judged: &Judged) -> bool {
         match (self, judged.verdict) {
             (_, None | Some(Verdict::Je)) => false,
-            (Self::Verdict(expected), Some(verdict)) => verdict == expected,
+            (Self::Verdict(expected), Some(verdict)) => verdict == *expected,
+            (Self::Jury(_), Some(Verdict::Ce)) => false,
+            (Self::Jury(demands), Some(verdict)) => {
+                let is_enough =
+                    demands.first_failure_suffices && demands.rules[0].required.contains(&verdict);
+                (is_enough || demands.rules.iter().all(|rule| holds(rule, judged)))
+                    && (!demands.is_partial || Self::Partial.is_met(judged))
+            }
             (Self::Rejected, Some(verdict)) => verdict != Verdict::Ac,
             (Self::Partial, _) => judged
                 .score
@@ -44,12 +65,28 @@ impl Expectation {
     }
 }
 
+fn holds(rule: &Rule, judged: &Judged) -> bool {
+    let covered = judged.tests.iter().filter(|test| rule.covers(&test.name));
+    let verdicts: Vec<_> = covered.filter_map(|test| test.verdict).collect();
+    let is_within = |[low, high]: [f64; 2]| {
+        judged
+            .score
+            .is_some_and(|score| (low - 1e-6..=high + 1e-6).contains(&score))
+    };
+    rule.permitted
+        .as_ref()
+        .is_none_or(|permitted| verdicts.iter().all(|it| permitted.contains(it)))
+        && (rule.required.is_empty() || verdicts.iter().any(|it| rule.required.contains(it)))
+        && rule.score.is_none_or(is_within)
+}
+
 impl fmt::Display for Expectation {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Verdict(verdict) => verdict.fmt(f),
             Self::Partial => f.write_str("a partial score"),
             Self::Rejected => f.write_str("a rejection"),
+            Self::Jury(demands) => f.write_str(&printable(&demands.label)),
         }
     }
 }

@@ -4,9 +4,11 @@
 
 mod batch;
 mod build;
+mod checker;
 mod execute;
 mod expectation;
 mod explain;
+mod interact;
 mod memo;
 mod programs;
 mod result;

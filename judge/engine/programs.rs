@@ -1,22 +1,22 @@
-//! Runs a problem's own programs: its reference, validator, generators and checker.
+//! Runs a problem's own programs: its reference, validators and generators.
 //!
 //! They are confined like submissions, with wider limits. When one fails, that is a fault.
 
 use std::cell::Cell;
-use std::io::{BufWriter, Read, Seek, Write};
+use std::io::Read;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Once};
 use std::time::Duration;
 
-use super::execute::{Cancelled, Captured, Execution, NEVER, open};
+use super::execute::{Cancelled, Execution, NEVER};
 use super::trial::ending_in_words;
 use super::{Engine, Executable, Flavor};
 use crate::cache::{Data, Key};
 use crate::error::{Error, Result};
 use crate::language::Source;
 use crate::problem::{Problem, Program, RunLimits};
-use crate::sandbox::{Company, Ending, Job, Limit};
-use crate::text::{clip, copy_without_cr, last_lines};
+use crate::sandbox::{Company, Ending, Job, Limit, Outcome};
+use crate::text::{clip, last_lines};
 use crate::units::{GIB, MIB};
 
 const LEAST_TIME: Duration = Duration::from_secs(10);
@@ -30,18 +30,18 @@ pub enum Answer {
     TooSlow,
 }
 
-struct Helper<'a> {
+pub(super) struct Helper<'a> {
     role: &'static str,
     source: &'a Source,
     executable: Arc<Executable>,
-    job: Job,
+    pub job: Job,
 }
 
 impl Helper<'_> {
-    fn failure(&self, run: &Execution) -> Error {
-        let stderr = self.executable.tidy(&run.outcome.stderr);
+    pub fn failure(&self, outcome: &Outcome) -> Error {
+        let stderr = self.executable.tidy(&outcome.stderr);
         let stderr = self.source.with_own_names(last_lines(&stderr, 12));
-        let ending = ending_in_words(&run.outcome, &self.job.limits);
+        let ending = ending_in_words(outcome, &self.job.limits);
         let path = self.source.entry().path.display();
         Error::fault(
             format!(
@@ -53,18 +53,15 @@ impl Helper<'_> {
         )
     }
 
-    fn succeeded(&self, run: &Execution) -> bool {
-        self.executable.succeeded(&run.outcome)
-            && !self.source.language.lost_a_thread(&run.outcome.stderr)
+    fn succeeded(&self, outcome: &Outcome) -> bool {
+        self.executable.succeeded(outcome) && !self.source.language.lost_a_thread(&outcome.stderr)
     }
 
     /// The exit code, unless it only says that an exception went uncaught.
-    fn chosen_exit_code(&self, run: &Execution) -> Option<i32> {
-        match run.outcome.ending {
-            Ending::Exited(0) if self.succeeded(run) => Some(0),
-            Ending::Exited(code) if !self.source.language.crashed(&run.outcome.stderr) => {
-                Some(code)
-            }
+    pub fn chosen_exit_code(&self, outcome: &Outcome) -> Option<i32> {
+        match outcome.ending {
+            Ending::Exited(0) if self.succeeded(outcome) => Some(0),
+            Ending::Exited(code) if !self.source.language.crashed(&outcome.stderr) => Some(code),
             _ => None,
         }
     }
@@ -79,7 +76,7 @@ impl Engine {
         }
     }
 
-    fn helper<'a>(
+    pub(super) fn helper<'a>(
         &self,
         problem: &Problem,
         role: &'static str,
@@ -120,6 +117,9 @@ impl Engine {
 
     /// The reference's output, which may be too large for memory.
     pub fn answer(&self, problem: &Problem, input: &Data) -> Result<Box<dyn Read>> {
+        if problem.interactor.is_some() {
+            return Ok(Box::new(std::io::empty()));
+        }
         match reference(problem)? {
             Program::Builtin { id, builtin } => {
                 let answer = run_builtin(id, input, builtin.solve)?;
@@ -127,9 +127,10 @@ impl Engine {
             }
             Program::Source(source) => {
                 let helper = self.helper(problem, "reference", source, &[])?;
-                let run = self.execute(&helper.job, input, &[], Company::Shared, NEVER)?;
-                if !helper.succeeded(&run) {
-                    return Err(helper.failure(&run));
+                let run =
+                    self.execute_solution(problem, &helper.job, input, Company::Shared, NEVER)?;
+                if !helper.succeeded(&run.outcome) {
+                    return Err(helper.failure(&run.outcome));
                 }
                 Ok(Box::new(run.into_stdout()?))
             }
@@ -144,16 +145,17 @@ impl Engine {
         time: Duration,
         cancelled: Cancelled,
     ) -> Result<Answer> {
-        let Program::Source(source) = reference(problem)? else {
+        let (Some(Program::Source(source)), None) = (&problem.reference, &problem.interactor)
+        else {
             return Ok(Answer::Given(read_all(self.answer(problem, input)?)?));
         };
         let mut helper = self.helper(problem, "reference", source, &[])?;
         helper.job.limits.cpu = time;
-        let run = self.execute(&helper.job, input, &[], Company::Shared, cancelled)?;
+        let run = self.execute_solution(problem, &helper.job, input, Company::Shared, cancelled)?;
         match run.outcome.ending {
-            _ if helper.succeeded(&run) => Ok(Answer::Given(read_all(run.stdout()?)?)),
+            _ if helper.succeeded(&run.outcome) => Ok(Answer::Given(read_all(run.stdout()?)?)),
             Ending::Exceeded(Limit::Cpu | Limit::Memory) => Ok(Answer::TooSlow),
-            _ => Err(helper.failure(&run)),
+            _ => Err(helper.failure(&run.outcome)),
         }
     }
 
@@ -171,15 +173,9 @@ impl Engine {
                     Ending::Exited(0 | 42) => Ok(None),
                     // A failed assertion is how many validators object.
                     Ending::Exited(_) | Ending::Signalled(libc::SIGABRT) => {
-                        let said = message(&run, "the validator refused it")?;
-                        let is_trace = source.language.crashed(&said);
-                        Ok(Some(if is_trace {
-                            last_lines(&said, 1).to_owned()
-                        } else {
-                            said
-                        }))
+                        objection_of(source, &run).map(Some)
                     }
-                    _ => Err(helper.failure(&run)),
+                    _ => Err(helper.failure(&run.outcome)),
                 }
             }
         }
@@ -196,67 +192,59 @@ impl Engine {
                 Ok(text.unwrap_or_default().into())
             }
             Program::Source(source) => {
-                let helper = self.helper(problem, "generator", source, &[seed.to_string()])?;
-                let run = self.execute(&helper.job, &nothing, &[], Company::Shared, NEVER)?;
-                if !helper.succeeded(&run) {
-                    return Err(helper
-                        .failure(&run)
-                        .during(format_args!("with the seed {seed}")));
-                }
-                read_all(run.stdout()?)
+                read_all(self.generated_input(problem, source, &[seed.to_string()])?)
             }
         }
     }
 
-    /// The checker's objection to an output, if it has one.
-    pub(super) fn check(
+    /// What a package's generator prints for these arguments.
+    pub(super) fn generated_input(
         &self,
         problem: &Problem,
-        checker: &Program,
-        [input, answer]: [&Data; 2],
-        submission: &Captured,
-    ) -> Result<Option<String>> {
-        let source = match checker {
-            Program::Source(source) => source,
-            Program::Builtin { id, builtin } => {
-                let (output, answer) = (read_all(submission.reader()?)?, answer.bytes()?);
-                let [output, answer] = [&output[..], &answer].map(String::from_utf8_lossy);
-                let check = |input: &str| {
-                    builtin
-                        .check
-                        .and_then(|check| check(input, &output, &answer).err())
-                };
-                return run_builtin(id, input, check);
-            }
-        };
-        // CRLF passes the built-in comparisons, so it must not fail here.
-        let mut output = self.capture_file(submission.length()?)?;
-        let mut writer = BufWriter::new(&output);
-        copy_without_cr(submission.reader()?, &mut writer)?;
-        writer.flush()?;
-        drop(writer);
-        output.rewind()?;
-        let helper = self.helper(
-            problem,
-            "checker",
-            source,
-            &[3, 4, 5].map(|fd| format!("/dev/fd/{fd}")),
-        )?;
-        let files = [open(input)?, output, open(answer)?];
-        let run = self.execute(
-            &helper.job,
-            &Vec::new().into(),
-            &files,
-            Company::Shared,
-            NEVER,
-        )?;
-        match helper.chosen_exit_code(&run) {
-            Some(0) => Ok(None),
-            // Wrong answer, wrong format, extra output and early end, as testlib numbers them.
-            Some(1 | 2 | 4 | 8) => message(&run, "the checker rejected the output").map(Some),
-            _ => Err(helper.failure(&run)),
+        source: &Source,
+        arguments: &[String],
+    ) -> Result<std::fs::File> {
+        let helper = self.helper(problem, "generator", source, arguments)?;
+        let run = self.execute(&helper.job, &Vec::new().into(), &[], Company::Shared, NEVER)?;
+        if !helper.succeeded(&run.outcome) {
+            return Err(helper
+                .failure(&run.outcome)
+                .during(format_args!("with `{}`", arguments.join(" "))));
         }
+        Ok(run.into_stdout()?)
     }
+
+    /// The first objection of a package's own validators.
+    pub fn package_objection(
+        &self,
+        problem: &Problem,
+        input: &Data,
+        arguments: &[String],
+    ) -> Result<Option<String>> {
+        for validator in &problem.package.validators {
+            let helper = self.helper(problem, "validator", &validator.source, arguments)?;
+            let run = self.execute(&helper.job, input, &[], Company::Shared, NEVER)?;
+            match run.outcome.ending {
+                Ending::Exited(code) if code == validator.valid => {}
+                Ending::Exceeded(_) => return Err(helper.failure(&run.outcome)),
+                _ => return objection_of(&validator.source, &run).map(Some),
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn objection_of(validator: &Source, run: &Execution) -> Result<String> {
+    let stdout = run.stdout_start(4096)?;
+    let said = message(
+        &[&run.outcome.stderr, &String::from_utf8_lossy(&stdout)],
+        "the validator refused it",
+    );
+    Ok(if validator.language.crashed(&said) {
+        last_lines(&said, 1).to_owned()
+    } else {
+        said
+    })
 }
 
 fn reference(problem: &Problem) -> Result<&Program> {
@@ -272,24 +260,21 @@ pub fn read_all(mut from: impl Read) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// What the program said, on either stream.
-fn message(run: &Execution, otherwise: &str) -> Result<String> {
-    let stdout = run.stdout_start(4096)?;
-    let said = [
-        &*run.outcome.stderr,
-        &String::from_utf8_lossy(&stdout),
-        otherwise,
-    ]
-    .map(|it| clip(it.trim(), 20, 300));
-    Ok(said
-        .into_iter()
-        .find(|text| !text.is_empty())
-        .unwrap_or_default())
+/// The first of the things that a program said.
+pub(super) fn message(said: &[&str], otherwise: &str) -> String {
+    clip(
+        said.iter()
+            .map(|text| text.trim())
+            .find(|text| !text.is_empty())
+            .unwrap_or(otherwise),
+        20,
+        300,
+    )
 }
 
 /// A built-in program panics on an input that its own problem does not allow. That is a fault of
 /// the problem that borrowed it, and no crash of ours.
-fn run_builtin<T>(id: &str, input: &Data, program: impl FnOnce(&str) -> T) -> Result<T> {
+pub(super) fn run_builtin<T>(id: &str, input: &Data, program: impl FnOnce(&str) -> T) -> Result<T> {
     thread_local!(static IN_BUILTIN: Cell<bool> = const { Cell::new(false) });
     static QUIETEN: Once = Once::new();
     QUIETEN.call_once(|| {

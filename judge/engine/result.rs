@@ -1,7 +1,6 @@
 //! Verdicts and results. [`Judged`] is an element of `results` in the JSON report, so its fields are
 //! a promise: add to them, and rename none.
 
-use std::fmt;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize, Serializer};
@@ -9,30 +8,14 @@ use serde::{Deserialize, Serialize, Serializer};
 use crate::compare::Mismatch;
 use crate::sandbox::{Ending, Level, Outcome};
 use crate::units::rounded;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "UPPERCASE")]
-pub enum Verdict {
-    Ac,
-    Wa,
-    Tle,
-    Mle,
-    Ole,
-    Re,
-    Ce,
-    Je,
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_uppercase())
-    }
-}
+pub use crate::verdict::Verdict;
 
 /// One run on one test, as the cache keeps it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TestResult {
     pub verdict: Verdict,
+    /// The share of the test's points that it earns.
+    pub credit: f64,
     /// `None` for a JE.
     pub ending: Option<Ending>,
     pub cpu: Duration,
@@ -41,7 +24,7 @@ pub struct TestResult {
     /// Why it failed, in a sentence. This and the rest are empty for AC.
     pub reason: String,
     pub mismatch: Option<Box<Mismatch>>,
-    /// The start of the output, where there is no mismatch to show.
+    /// The start of the output, where there is no mismatch to show, or an interaction's transcript.
     pub output: String,
     pub stderr: String,
 }
@@ -50,6 +33,7 @@ impl TestResult {
     pub fn accepted(outcome: &Outcome) -> Self {
         Self {
             verdict: Verdict::Ac,
+            credit: 1.0,
             ending: Some(outcome.ending),
             cpu: outcome.cpu,
             wall: outcome.wall,
@@ -58,9 +42,14 @@ impl TestResult {
         }
     }
 
+    pub(super) fn fail(&mut self, verdict: Verdict, reason: String) {
+        (self.verdict, self.credit, self.reason) = (verdict, 0.0, reason);
+    }
+
     pub fn fault(reason: String) -> Self {
         Self {
             verdict: Verdict::Je,
+            credit: 0.0,
             ending: None,
             cpu: Duration::ZERO,
             wall: Duration::ZERO,

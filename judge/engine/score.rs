@@ -15,6 +15,7 @@ pub struct Standing<'a> {
     run_all: bool,
     first_failure: AtomicUsize,
     first_fault: AtomicUsize,
+    /// Of the tests that earned nothing.
     first_failure_in: Vec<AtomicUsize>,
 }
 
@@ -30,15 +31,14 @@ impl<'a> Standing<'a> {
         }
     }
 
-    pub fn record(&self, test: usize, verdict: Verdict) {
-        if verdict == Verdict::Ac {
-            return;
+    pub fn record(&self, test: usize, verdict: Verdict, credit: f64) {
+        if verdict != Verdict::Ac {
+            self.first_failure.fetch_min(test, Relaxed);
         }
-        self.first_failure.fetch_min(test, Relaxed);
         if verdict == Verdict::Je {
             self.first_fault.fetch_min(test, Relaxed);
         }
-        for group in &self.tests[test].groups {
+        for group in self.tests[test].groups.iter().filter(|_| credit == 0.0) {
             self.first_failure_in[*group].fetch_min(test, Relaxed);
         }
     }
@@ -73,21 +73,27 @@ impl<'a> Standing<'a> {
     }
 }
 
-/// Each group's points, given which tests passed.
-pub fn group_scores(groups: &[Group], tests: &[Test], passed: impl Fn(usize) -> bool) -> Vec<f64> {
-    let mut counts = vec![(0, 0); groups.len()];
+/// Each group's points, given the share that each test earned.
+pub fn group_scores(groups: &[Group], tests: &[Test], credit: impl Fn(usize) -> f64) -> Vec<f64> {
+    let mut credits = vec![Vec::new(); groups.len()];
     for (index, test) in tests.iter().enumerate() {
-        for group in &test.groups {
-            counts[*group].0 += usize::from(passed(index));
-            counts[*group].1 += 1;
-        }
+        test.groups
+            .iter()
+            .for_each(|group| credits[*group].push(credit(index)));
     }
-    let is_complete = |group: &usize| counts[*group].0 == counts[*group].1;
-    let score = |(index, group): (usize, &Group)| match group.scoring {
-        _ if !group.depends.iter().all(is_complete) => 0.0,
-        _ if is_complete(&index) => group.points,
-        Scoring::AllOrNothing => 0.0,
-        Scoring::PerTest => group.points * counts[index].0 as f64 / counts[index].1 as f64,
+    let least = |group: &usize| credits[*group].iter().copied().fold(1.0, f64::min);
+    let score = |(index, group): (usize, &Group)| {
+        let own = credits[index].iter();
+        let share = match group.scoring {
+            _ if group.depends.iter().any(|it| least(it) == 0.0) => 0.0,
+            _ if own.len() == 0 => 1.0,
+            Scoring::AllOrNothing => least(&index),
+            Scoring::PerTest => own.sum::<f64>() / credits[index].len() as f64,
+            Scoring::UntilFailure => {
+                own.take_while(|it| **it > 0.0).sum::<f64>() / credits[index].len() as f64
+            }
+        };
+        group.points * share
     };
     groups.iter().enumerate().map(score).collect()
 }
@@ -107,7 +113,7 @@ mod tests {
             outcomes in proptest::collection::vec((0..8usize, proptest::bool::weighted(0.7)), 1..10),
         ) {
             let groups: Vec<_> = shapes.iter().enumerate().map(|(index, &(points, per_test, depends))| Group {
-                scoring: if per_test { Scoring::PerTest } else { Scoring::AllOrNothing },
+                scoring: if per_test { Scoring::PerTest } else { [Scoring::AllOrNothing, Scoring::UntilFailure][index % 2] },
                 depends: if depends { (0..index).collect() } else { Vec::new() },
                 ..Group::whole(points.into())
             }).collect();
@@ -117,19 +123,20 @@ mod tests {
                 groups: (0..3).filter(|group| members >> group & 1 == 1).collect(),
                 input: Vec::new().into(),
                 answer: Vec::new().into(),
+                terms: Default::default(),
             }).collect();
             let standing = Standing::new(&groups, &tests, false);
             let passed: Vec<_> = outcomes.iter().enumerate().map(|(index, (_, passes))| {
                 let is_run = standing.needs(index);
                 if is_run && !passes {
-                    standing.record(index, Verdict::Wa);
+                    standing.record(index, Verdict::Wa, 0.0);
                 }
                 is_run && *passes
             }).collect();
             prop_assert_eq!(standing.deciding_test(), outcomes.iter().position(|it| !it.1));
             prop_assert_eq!(
-                group_scores(&groups, &tests, |test| passed[test]),
-                group_scores(&groups, &tests, |test| outcomes[test].1)
+                group_scores(&groups, &tests, |test| u8::from(passed[test]).into()),
+                group_scores(&groups, &tests, |test| u8::from(outcomes[test].1).into())
             );
         }
     }

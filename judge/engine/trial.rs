@@ -5,11 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::execute::{Cancelled, Captured, Execution};
-use super::{Engine, Executable, TestResult, Verdict, cores};
+use super::interact::Conversation;
+use super::{Engine, Executable, Test, TestResult, Verdict, cores};
 use crate::cache::Data;
 use crate::compare;
 use crate::error::Result;
-use crate::problem::{Checker, Problem, RunLimits};
+use crate::problem::{Checker, Problem, RunLimits, Terms};
 use crate::sandbox::{
     self, Company, Ending, Job, Limit, Limits, MAX_THREADS, Outcome, SCRATCH_BYTES,
 };
@@ -35,6 +36,15 @@ impl Engine {
         executable: Arc<Executable>,
     ) -> Contestant<'a> {
         let limits = problem.limits.for_language(&executable.language);
+        self.contestant_within(problem, executable, limits)
+    }
+
+    pub(super) fn contestant_within<'a>(
+        &self,
+        problem: &'a Problem,
+        executable: Arc<Executable>,
+        limits: RunLimits,
+    ) -> Contestant<'a> {
         let mut job = executable.job(&[], limits);
         job.limits.cpu += self.near_margin(limits.time);
         Contestant {
@@ -61,28 +71,66 @@ impl Engine {
         test: [&Data; 2],
         cancelled: Cancelled,
     ) -> Result<(TestResult, Execution)> {
-        let run = self.measure(contestant, test[0], cancelled)?;
-        let mut result = TestResult::accepted(&run.outcome);
-        match contestant.abnormal_end(&run.outcome) {
-            Some((verdict, reason)) => (result.verdict, result.reason) = (verdict, reason),
-            None => self.judge_output(contestant.problem, test, &run.stdout, &mut result)?,
-        }
+        self.try_on_terms(contestant, test, &Terms::default(), cancelled)
+    }
+
+    pub fn try_case(
+        &self,
+        contestant: &Contestant,
+        test: &Test,
+        cancelled: Cancelled,
+    ) -> Result<(TestResult, Execution)> {
+        self.try_on_terms(
+            contestant,
+            [&test.input, &test.answer],
+            &test.terms,
+            cancelled,
+        )
+    }
+
+    fn try_on_terms(
+        &self,
+        contestant: &Contestant,
+        test: [&Data; 2],
+        terms: &Terms,
+        cancelled: Cancelled,
+    ) -> Result<(TestResult, Execution)> {
+        let problem = contestant.problem;
+        let (mut result, run) = match &problem.interactor {
+            Some(interactor) => {
+                let conversation = self.converse(contestant, interactor, test, terms, cancelled)?;
+                self.judge_conversation(contestant, test, terms, conversation)?
+            }
+            None => {
+                let run = self.measure(contestant, test[0], cancelled)?;
+                let mut result = TestResult::accepted(&run.outcome);
+                match contestant.abnormal_end(&run.outcome) {
+                    Some((verdict, reason)) => result.fail(verdict, reason),
+                    None => self.judge_output(problem, test, terms, &run.stdout, &mut result)?,
+                }
+                (result, run)
+            }
+        };
         if result.verdict == Verdict::Ac {
             return Ok((result, run));
         }
         self.require_disk_space()?;
         let language = &contestant.executable.language;
-        if result.verdict == Verdict::Wa && language.lost_a_thread(&run.outcome.stderr) {
+        if result.verdict == Verdict::Wa
+            && run.outcome.succeeded()
+            && language.lost_a_thread(&run.outcome.stderr)
+        {
             let died = (
                 Verdict::Re,
                 "a thread ended with an uncaught exception".into(),
             );
-            (result.verdict, result.reason) = contestant.exhaustion(&run.outcome).unwrap_or(died);
+            let (verdict, reason) = contestant.exhaustion(&run.outcome).unwrap_or(died);
+            result.fail(verdict, reason);
         }
         if matches!(result.verdict, Verdict::Re | Verdict::Mle) && !language.is_native() {
             self.self_test(language, contestant.limits)?;
         }
-        if result.mismatch.is_none() {
+        if result.mismatch.is_none() && problem.interactor.is_none() {
             result.output = String::from_utf8_lossy(&run.stdout_start(KEPT_OUTPUT)?).into_owned();
         }
         result.stderr = both_ends(&contestant.executable.tidy(&run.outcome.stderr));
@@ -97,7 +145,13 @@ impl Engine {
         input: &Data,
         cancelled: Cancelled,
     ) -> Result<Execution> {
-        let first = self.execute(&contestant.job, input, &[], Company::Shared, cancelled)?;
+        let first = self.execute_solution(
+            contestant.problem,
+            &contestant.job,
+            input,
+            Company::Shared,
+            cancelled,
+        )?;
         let was_stopped = matches!(
             first.outcome.ending,
             Ending::Exceeded(Limit::Cpu | Limit::Idle)
@@ -107,7 +161,8 @@ impl Engine {
         }
         let mut job = contestant.job.clone();
         job.limits.cpu = contestant.limits.time;
-        let second = self.execute(&job, input, &[], Company::Alone, cancelled)?;
+        let second =
+            self.execute_solution(contestant.problem, &job, input, Company::Alone, cancelled)?;
         Ok(if second.outcome.cpu <= contestant.limits.time {
             second
         } else {
@@ -119,13 +174,19 @@ impl Engine {
     pub fn rejection(
         &self,
         problem: &Problem,
-        test: [&Data; 2],
+        test: &Test,
         output: &[u8],
     ) -> Result<Option<String>> {
         let mut file = self.capture_file(output.len() as u64)?;
         file.write_all(output)?;
         let mut result = TestResult::fault(String::new());
-        self.judge_output(problem, test, &Captured(file), &mut result)?;
+        self.judge_output(
+            problem,
+            [&test.input, &test.answer],
+            &test.terms,
+            &Captured(file),
+            &mut result,
+        )?;
         Ok((result.verdict == Verdict::Wa).then_some(result.reason))
     }
 
@@ -133,28 +194,78 @@ impl Engine {
         &self,
         problem: &Problem,
         test: [&Data; 2],
+        terms: &Terms,
         output: &Captured,
         result: &mut TestResult,
     ) -> Result<()> {
         let [_, answer] = test;
         match &problem.checker {
             Checker::Compare(rule) => {
+                let rule = terms.comparison.unwrap_or(*rule);
                 if let Some(difference) =
-                    compare::compare(answer.reader()?, output.reader()?, *rule)?
+                    compare::compare(answer.reader()?, output.reader()?, rule)?
                 {
                     let (reason, mismatch) =
-                        compare::describe(answer.reader()?, output.reader()?, difference, *rule)?;
-                    (result.verdict, result.reason) = (Verdict::Wa, reason);
+                        compare::describe(answer.reader()?, output.reader()?, difference, rule)?;
+                    result.fail(Verdict::Wa, reason);
                     result.mismatch = Some(Box::new(mismatch));
                 }
             }
-            Checker::Program(checker) => {
-                if let Some(reason) = self.check(problem, checker, test, output)? {
-                    (result.verdict, result.reason) = (Verdict::Wa, reason);
-                }
-            }
+            Checker::Program(checker) => self
+                .check(problem, checker, test, terms, output)?
+                .apply_to(result),
+        }
+        if let Some(name) = problem
+            .files
+            .output
+            .as_ref()
+            .filter(|_| result.verdict == Verdict::Wa)
+            && output.length()? == 0
+        {
+            result.reason = format!(
+                "nothing was written to {name}, which is where this problem wants the output"
+            );
         }
         Ok(())
+    }
+
+    /// An interactor that rejects first is right, whatever the submission did once it was cut off.
+    fn judge_conversation(
+        &self,
+        contestant: &Contestant,
+        test: [&Data; 2],
+        terms: &Terms,
+        conversation: Conversation,
+    ) -> Result<(TestResult, Execution)> {
+        let Conversation {
+            submission: run,
+            ruling,
+            interactor_ended_first,
+            transcript,
+        } = conversation;
+        let mut result = TestResult::accepted(&run.outcome);
+        match contestant
+            .abnormal_end(&run.outcome)
+            .filter(|_| !interactor_ended_first || ruling.verdict == Verdict::Ac)
+        {
+            Some((verdict, reason)) if run.outcome.ending == Ending::Exceeded(Limit::Idle) => {
+                result.fail(
+                    verdict,
+                    format!("{reason}; does it flush its output after each query?"),
+                );
+            }
+            Some((verdict, reason)) => result.fail(verdict, reason),
+            None => ruling.apply_to(&mut result),
+        }
+        if result.verdict == Verdict::Ac
+            && matches!(contestant.problem.checker, Checker::Program(_))
+        {
+            self.judge_output(contestant.problem, test, terms, &run.stdout, &mut result)?;
+        }
+        if result.verdict != Verdict::Ac {
+            result.output = transcript;
+        }
+        Ok((result, run))
     }
 }
 

@@ -141,8 +141,7 @@ impl<'a> Session<'a> {
             if let Some(patience) = patience {
                 contestant.stop_after(patience);
             }
-            let (result, _) =
-                engine.try_test(&contestant, [&test.input, &test.answer], cancelled)?;
+            let (result, _) = engine.try_case(&contestant, test, cancelled)?;
             match result.verdict {
                 Verdict::Ac => times.push(result.cpu),
                 Verdict::Tle if patience.is_some() => return Ok(Screened::CutOff),

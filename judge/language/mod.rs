@@ -1,5 +1,6 @@
 //! Languages as rows of a table, the toolchains behind them, and submissions' source files.
 
+mod assemble;
 mod java;
 mod row;
 mod source;

@@ -19,8 +19,7 @@ pub struct Language {
     #[serde(skip)]
     pub digest: Option<Digest>,
     /// Applied before the row is read.
-    #[serde(rename = "like")]
-    _like: Option<String>,
+    pub like: Option<String>,
     pub name: String,
     pub aliases: Vec<String>,
 

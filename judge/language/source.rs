@@ -39,7 +39,7 @@ pub struct Source {
     pub language: Arc<Language>,
     pub files: Vec<SourceFile>,
     /// How many of `files`, from the front, are given to the compiler. The first starts the program.
-    compiled: usize,
+    pub(super) compiled: usize,
     /// Why this cannot be built. It is the submission's fault, so a CE.
     pub defect: Option<String>,
     /// Conversions that the user should hear of.
@@ -141,13 +141,17 @@ impl Source {
 
     /// Puts the user's file names in place of ours in a compiler's or a runtime's message.
     pub fn with_own_names(&self, message: &str) -> String {
-        let Some(file) = self.files.first().filter(|_| self.compiled == 1) else {
-            return message.to_owned();
+        let rename = |message: String, file: &SourceFile| {
+            let own = file.path.file_name().unwrap_or_default().to_string_lossy();
+            // A name that is the end of the user's own needs no change.
+            match file.path.ends_with(&file.name) {
+                true => message,
+                false => message
+                    .replace(&format!("./{}", file.name), &file.name)
+                    .replace(&file.name, &own),
+            }
         };
-        let own = file.path.file_name().unwrap_or_default().to_string_lossy();
-        message
-            .replace(&format!("./{}", file.name), &file.name)
-            .replace(&file.name, &own)
+        self.compiled().iter().fold(message.to_owned(), rename)
     }
 
     fn empty(language: Arc<Language>) -> Self {
@@ -160,7 +164,13 @@ impl Source {
         }
     }
 
-    fn add(&mut self, path: &Path, name: String, bytes: &[u8], legacy: Option<Encoding>) {
+    pub(super) fn add(
+        &mut self,
+        path: &Path,
+        name: String,
+        bytes: &[u8],
+        legacy: Option<Encoding>,
+    ) {
         let so_far: usize = self.files.iter().map(|file| file.text.len()).sum();
         let too_large = (so_far + bytes.len()) as u64 > MAX_BYTES || self.files.len() >= MAX_FILES;
         if too_large {
@@ -264,7 +274,7 @@ impl Source {
         Ok(())
     }
 
-    fn arrange_project(&mut self) {
+    pub(super) fn arrange_project(&mut self) {
         if self.language.classes {
             for file in &mut self.files {
                 if let Some(class) = java::public_class(&file.text) {
@@ -399,7 +409,7 @@ fn project_language(
 }
 
 /// Reads one byte past the limit, so that passing it shows.
-fn read_bounded(path: &Path) -> Result<Vec<u8>> {
+pub(super) fn read_bounded(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     fs::File::open(path)
         .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
@@ -408,7 +418,7 @@ fn read_bounded(path: &Path) -> Result<Vec<u8>> {
 }
 
 /// `folder/relative` without dots, unless it leaves the top folder.
-fn within(folder: &Path, relative: &Path) -> Option<PathBuf> {
+pub(super) fn within(folder: &Path, relative: &Path) -> Option<PathBuf> {
     let mut path = folder.to_owned();
     for component in relative.components() {
         match component {

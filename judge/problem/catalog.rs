@@ -6,21 +6,24 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::files::{Files, bundled_ids, list_folder};
+use super::foreign::{self, Format, companion};
 use super::load::load;
-use super::{Overrides, Problem, stored};
+use super::{Overrides, Problem, Program, stored};
 use crate::error::{Error, Result, closest};
 use crate::language::{SourceOptions, is_litter};
-use crate::text::natural_order;
+use crate::text::{TomlFile, natural_order};
 
 pub const SPEC_FILE: &str = "problem.toml";
 const LOCAL_PROBLEMS: &str = "problems";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
-    /// A folder with a `problem.toml`.
+    /// A folder with a `problem.toml`, or a package of another system.
     Spec(PathBuf),
     /// A folder of input and answer files.
     Tests(PathBuf),
+    /// A zip of either, or a problem in Competitive Companion's JSON.
+    File(PathBuf),
     Bundled(String),
 }
 
@@ -35,8 +38,11 @@ impl Origin {
         } else {
             name
         };
-        if folder.join(SPEC_FILE).is_file() {
+        if Format::of(folder).is_some() {
             return Ok(Self::Spec(folder.to_owned()));
+        }
+        if let Some(file) = Self::of_file(name) {
+            return Ok(file);
         }
         let listed = name
             .to_str()
@@ -47,6 +53,28 @@ impl Origin {
             (Err(error), None) if folder.is_dir() => Err(error),
             _ => Err(unknown(name)),
         }
+    }
+
+    /// A folder or a zip that is to be taken for tests, whatever else it holds.
+    pub fn of_tests(path: &Path) -> Self {
+        match Format::of(path) {
+            Some(_) => Self::Spec(path.to_owned()),
+            None => Self::of_file(path).unwrap_or(Self::Tests(path.to_owned())),
+        }
+    }
+
+    fn of_file(path: &Path) -> Option<Self> {
+        let extension = path.extension()?.to_ascii_lowercase();
+        let is_known = ["zip", "kpp", "json", "prob"]
+            .iter()
+            .any(|it| extension == *it);
+        (is_known && path.is_file()).then(|| Self::File(path.to_owned()))
+    }
+
+    /// Whether it is a `problem.toml` problem.
+    pub fn is_native(&self) -> bool {
+        matches!(self, Self::Bundled(_))
+            || self.folder().is_some_and(|it| it.join(SPEC_FILE).is_file())
     }
 
     /// The problem that a submission's path or a leading id in its name points to.
@@ -64,15 +92,21 @@ impl Origin {
             let short = folder
                 .strip_prefix(&here)
                 .map_or(folder.to_owned(), |it| Path::new(".").join(it));
-            folder
-                .join(SPEC_FILE)
-                .is_file()
-                .then_some(Self::Spec(short))
+            Format::of(folder).map(|_| Self::Spec(short))
         };
         let mut folders = absolute.ancestors();
         folders
             .find_map(|folder| with_spec(folder).or_else(|| listed(folder)))
             .or_else(|| absolute.ancestors().take(2).find_map(with_leading_id))
+            .or_else(|| companion::file_of_source(path).map(Self::File))
+            .or_else(|| {
+                let mut beside = ["test", "tests"]
+                    .map(|name| path.with_file_name(name))
+                    .into_iter();
+                beside
+                    .find(|folder| folder.is_dir() && holds_tests(folder).unwrap_or(true))
+                    .map(Self::Tests)
+            })
     }
 
     /// Those under `./problems`, and the bundled ones that they do not replace.
@@ -86,7 +120,7 @@ impl Origin {
     /// The problem in the current folder, else what lies in `./problems`. Never a bundled one.
     pub fn of_repository() -> Result<Vec<PathBuf>> {
         match Path::new(LOCAL_PROBLEMS) {
-            _ if Path::new(SPEC_FILE).is_file() => Ok(vec![".".into()]),
+            _ if Format::of(Path::new(".")).is_some() => Ok(vec![".".into()]),
             local if local.is_dir() => subfolders(local),
             _ => Ok(Vec::new()),
         }
@@ -95,14 +129,14 @@ impl Origin {
     pub fn folder(&self) -> Option<&Path> {
         match self {
             Self::Spec(folder) | Self::Tests(folder) => Some(folder),
-            Self::Bundled(_) => None,
+            Self::File(_) | Self::Bundled(_) => None,
         }
     }
 
     /// What to give to `-p` for it.
     pub fn argument(&self) -> String {
         match self {
-            Self::Spec(folder) | Self::Tests(folder) => folder.display().to_string(),
+            Self::Spec(path) | Self::Tests(path) | Self::File(path) => path.display().to_string(),
             Self::Bundled(id) => id.clone(),
         }
     }
@@ -111,7 +145,7 @@ impl Origin {
         let local = Path::new(LOCAL_PROBLEMS).join(name);
         if name.is_empty() || name.starts_with('.') {
             None
-        } else if local.join(SPEC_FILE).is_file() {
+        } else if Format::of(&local).is_some() {
             Some(Self::Spec(local))
         } else if holds_tests(&local).unwrap_or(false) {
             Some(Self::Tests(local))
@@ -202,45 +236,45 @@ impl<'a> Catalog<'a> {
     pub fn load(&mut self, origin: &Origin) -> Result<Problem> {
         let problem = match origin {
             Origin::Bundled(id) => load(id, &Files::Bundled(id), self.options, &mut self.notes)?,
-            Origin::Spec(folder) | Origin::Tests(folder) => {
-                let real = folder
-                    .canonicalize()
-                    .map_err(|error| Error::unreadable(folder, error))?;
-                let name = real.file_name().unwrap_or_default().to_string_lossy();
-                let mut problem = match origin {
-                    Origin::Spec(_) => {
-                        load(&name, &Files::Folder(folder), self.options, &mut self.notes)?
-                    }
-                    _ => plain_tests(&name, folder, &mut self.notes)?,
-                };
-                problem.folder = Some(real);
+            Origin::Spec(folder) | Origin::Tests(folder) => self.load_folder(folder)?,
+            Origin::File(path)
+                if path
+                    .extension()
+                    .is_some_and(|it| it == "json" || it == "prob") =>
+            {
+                let file = TomlFile::read(path)?;
+                companion::load(&file.name, &file.text)?
+            }
+            Origin::File(path) => {
+                let (scratch, folder) = foreign::unzip(path, self.options.encoding)?;
+                let mut problem = self.load_folder(&folder)?;
+                problem.package.unpacked = Some(scratch);
                 problem
             }
         };
         self.finish(problem)
     }
 
+    fn load_folder(&mut self, folder: &Path) -> Result<Problem> {
+        let real = folder
+            .canonicalize()
+            .map_err(|error| Error::unreadable(folder, error))?;
+        let name = real.file_name().unwrap_or_default().to_string_lossy();
+        let mut problem = foreign::load(&name, folder, self.options, &mut self.notes)?;
+        problem.folder = Some(real);
+        Ok(problem)
+    }
+
     /// Applies the command line's overrides.
     pub fn finish(&mut self, mut problem: Problem) -> Result<Problem> {
+        if let Some(Program::Source(source)) = &problem.reference {
+            problem.reference = Some(Program::Source(Arc::new(
+                problem.completed(source).into_owned(),
+            )));
+        }
         self.overrides.apply(&mut problem, self.options)?;
         self.notes
             .extend(problem.sources().flat_map(|source| source.notes.clone()));
         Ok(problem)
     }
-}
-
-fn plain_tests(name: &str, folder: &Path, notes: &mut Vec<String>) -> Result<Problem> {
-    let mut problem = Problem::bare(name);
-    let paired = stored::pair(list_folder(folder, Path::new("/"))?)?;
-    notes.extend(paired.notes());
-    problem.stored = paired.tests;
-    for test in &mut problem.stored {
-        test.is_sample = test
-            .name
-            .split('/')
-            .rev()
-            .skip(1)
-            .any(|it| matches!(it, "sample" | "samples"));
-    }
-    Ok(problem)
 }

@@ -5,11 +5,12 @@ use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rust_embed::RustEmbed;
 
 use crate::error::{Error, Result};
-use crate::language::is_litter;
+use crate::language::{Source, SourceFile, is_litter};
 
 const MAX_FILES: usize = 200_000;
 const MAX_DEPTH: usize = 16;
@@ -32,6 +33,11 @@ pub enum StoredFile {
         name: String,
         bytes: Cow<'static, [u8]>,
     },
+    /// What a program prints. Only the engine can open it.
+    Generated {
+        source: Arc<Source>,
+        arguments: Vec<String>,
+    },
 }
 
 impl StoredFile {
@@ -39,6 +45,7 @@ impl StoredFile {
         Ok(match self {
             Self::Disk(path) => Box::new(File::open(path)?),
             Self::Memory { bytes, .. } => Box::new(&bytes[..]),
+            Self::Generated { .. } => return Err(io::Error::other("it has not been generated")),
         })
     }
 
@@ -61,6 +68,12 @@ impl fmt::Display for StoredFile {
         match self {
             Self::Disk(path) => path.display().fmt(f),
             Self::Memory { name, .. } => name.fmt(f),
+            Self::Generated { source, arguments } => write!(
+                f,
+                "the output of {} {}",
+                source.entry().path.display(),
+                arguments.join(" ")
+            ),
         }
     }
 }
@@ -141,6 +154,19 @@ pub fn list_folder(folder: &Path, boundary: &Path) -> Result<Vec<(String, Stored
         }
     }
     Ok(found)
+}
+
+/// Everything in one language's folder under `include/`.
+pub fn driver_files(folder: &Path, boundary: &Path) -> Result<Vec<SourceFile>> {
+    let mut names: Vec<_> = list_folder(folder, boundary)?
+        .into_iter()
+        .map(|(name, _)| name)
+        .collect();
+    names.sort();
+    names
+        .iter()
+        .map(|name| SourceFile::read(&folder.join(name), name))
+        .collect()
 }
 
 /// A problem from elsewhere must not be able to read, and then show, the user's other files.

@@ -1,6 +1,7 @@
 //! A problem's limits, and the extra that it grants to slow languages.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -28,6 +29,9 @@ pub struct Limits {
     /// From the command line, and so the last word for every language.
     #[serde(skip)]
     pub forced: OwnLimits,
+    /// Replaces `time` once a package's solutions have been measured.
+    #[serde(skip)]
+    pub derived: OnceLock<Time>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -61,13 +65,14 @@ impl Default for Limits {
             allowance: Allowance::None,
             language: BTreeMap::new(),
             forced: OwnLimits::default(),
+            derived: OnceLock::new(),
         }
     }
 }
 
 impl Limits {
     pub fn for_language(&self, language: &Language) -> RunLimits {
-        let (mut time, mut memory) = (self.time.0, self.memory.0);
+        let (mut time, mut memory) = (self.base_time().0, self.memory.0);
         if let (Allowance::Baekjoon, Some(extra)) = (self.allowance, language.baekjoon) {
             time = time * extra.time[0].into() + Duration::from_secs(extra.time[1].into());
             memory = memory * u64::from(extra.memory[0]) + u64::from(extra.memory[1]) * MIB;
@@ -90,7 +95,10 @@ impl Limits {
 
     /// Before any language's extra.
     pub fn base_time(&self) -> Time {
-        self.forced.time.unwrap_or(self.time)
+        self.forced
+            .time
+            .or(self.derived.get().copied())
+            .unwrap_or(self.time)
     }
 
     pub fn is_baekjoon(&self) -> bool {

@@ -5,13 +5,15 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
-use super::files::{Files, require_inside};
+use super::files::{Files, driver_files, require_inside};
 use super::overrides::{builtin_checker, check_tolerance};
 use super::spec::{CheckerKind, CheckerSpec, FORMAT, GeneratorSpec, GroupSpec, Spec};
 use super::stored;
 use super::{
-    Checker, DEFAULT_POINTS, Generator, Group, InputFormat, Problem, Program, SPEC_FILE, StoredFile,
+    Checker, CheckerProgram, Convention, DEFAULT_POINTS, Generator, Group, InputFormat, Problem,
+    Program, SPEC_FILE, StoredFile,
 };
+use crate::compare::Comparison;
 use crate::error::{Error, Result, closest};
 use crate::input::{Description, DescriptionError};
 use crate::language::{Source, SourceOptions};
@@ -35,7 +37,7 @@ pub fn load(
     let toml = match files.get(SPEC_FILE) {
         Some(StoredFile::Disk(path)) => TomlFile::read(&path)?,
         Some(StoredFile::Memory { name, bytes }) => TomlFile::new(name, &bytes),
-        None => return Err(Error::usage(format!("{name} has no {SPEC_FILE}"))),
+        _ => return Err(Error::usage(format!("{name} has no {SPEC_FILE}"))),
     };
     toml.require_format(FORMAT)?;
     let spec: Spec = toml.parse()?;
@@ -46,6 +48,8 @@ pub fn load(
     };
     let mut problem = Problem::bare(name);
     loader.fill(&mut problem, &spec)?;
+    loader.add_streams(&mut problem, &spec)?;
+    loader.add_drivers(&mut problem)?;
     loader.add_tests(&mut problem, notes)?;
     loader.add_groups(&mut problem, &spec)?;
     let mut astray = problem
@@ -199,25 +203,103 @@ impl Loader<'_> {
             .map(check_tolerance)
             .transpose()
             .map_err(|reason| wrong(&reason))?;
-        match (
-            builtin_checker(kind, spec.tolerance, spec.exact_integers),
-            &spec.program,
-        ) {
-            (Some(comparison), None) => Ok(Checker::Compare(comparison)),
-            (None, Some(name)) => {
+        if spec
+            .full_score
+            .is_some_and(|score| !(score.is_finite() && score > 0.0))
+        {
+            return Err(wrong("`full_score` must be above 0"));
+        }
+        let convention = match kind {
+            CheckerKind::Testlib => Some(Convention::Testlib),
+            CheckerKind::Kattis => Some(Convention::Kattis),
+            CheckerKind::Cms => Some(Convention::Cms),
+            _ => None,
+        };
+        match (convention, &spec.program) {
+            (Some(convention), Some(name)) => {
                 let program = self.program(name.get_ref(), name.span(), "checker", |it| {
                     it.check.is_some()
-                });
-                program.map(Checker::Program)
+                })?;
+                let (arguments, full_score) = (spec.arguments.clone(), spec.full_score);
+                Ok(Checker::Program(CheckerProgram {
+                    program,
+                    convention,
+                    arguments,
+                    full_score,
+                }))
             }
-            (None, None) => {
+            (Some(Convention::Kattis), None) => Comparison::of_kattis_flags(&spec.arguments)
+                .map(Checker::Compare)
+                .map_err(|it| wrong(&it)),
+            (None, None) if spec.arguments.is_empty() && spec.full_score.is_none() => {
+                Ok(Checker::Compare(
+                    builtin_checker(kind, spec.tolerance, spec.exact_integers)
+                        .unwrap_or(Comparison::Tokens),
+                ))
+            }
+            (Some(_), None) => {
                 Err(wrong("this kind of checker needs a program")
                     .help("add program = \"checker.cpp\""))
             }
-            (Some(_), Some(_)) => {
-                Err(wrong("this kind of checker takes no program").help("set kind = \"testlib\""))
-            }
+            (None, _) => Err(
+                wrong("this kind of checker takes no program, arguments or score")
+                    .help("set kind to \"testlib\", \"kattis\" or \"cms\""),
+            ),
         }
+    }
+
+    fn add_streams(&self, problem: &mut Problem, spec: &Spec) -> Result<()> {
+        if let Some(table) = &spec.interactor {
+            problem.interactor = match self.checker(table)? {
+                Checker::Program(it)
+                    if it.convention != Convention::Cms
+                        && matches!(it.program, Program::Source(_))
+                        && spec.files.is_none() =>
+                {
+                    Some(it)
+                }
+                _ => {
+                    let error = self.toml.error(
+                        table.span(),
+                        "an interactor is a testlib or kattis program, and has no [files]",
+                    );
+                    return Err(error.help("add program = \"interactor.cpp\""));
+                }
+            };
+        }
+        if let Some(files) = &spec.files {
+            problem.files = files.get_ref().clone();
+            problem
+                .files
+                .check()
+                .map_err(|reason| self.toml.error(files.span(), reason))?;
+        }
+        Ok(())
+    }
+
+    fn add_drivers(&self, problem: &mut Problem) -> Result<()> {
+        let Files::Folder(root) = self.files else {
+            return Ok(());
+        };
+        for folder in super::subfolders(&root.join("include")).unwrap_or_default() {
+            let name = folder.file_name().unwrap_or_default().to_string_lossy();
+            let unknown = |error| {
+                Error::usage(format!("{}: {error}", folder.display()))
+                    .help("name the folder for a language's id, or `default`")
+            };
+            let id = if name == "default" {
+                name.into()
+            } else {
+                self.options
+                    .languages
+                    .named(&name)
+                    .map_err(unknown)?
+                    .id
+                    .clone()
+            };
+            problem.drivers.insert(id, driver_files(&folder, root)?);
+        }
+        Ok(())
     }
 
     /// Points into the string where it is written without escapes, and else at the whole of it.
@@ -417,7 +499,7 @@ impl Loader<'_> {
         has_stored: bool,
     ) -> Result<()> {
         let asked = making.generate.as_ref();
-        let can_describe = problem.input.is_some() && problem.reference.is_some();
+        let can_describe = problem.input.is_some() && problem.can_answer();
         let by_default = if can_describe && !has_stored {
             DEFAULT_GENERATED
         } else {
@@ -454,7 +536,7 @@ impl Loader<'_> {
         } else if group.described > 0 && problem.input.is_none() {
             Err(wrong("there is nothing to generate tests from")
                 .help("add an `input` description or a `generator`"))
-        } else if count > 0 && problem.reference.is_none() {
+        } else if count > 0 && !problem.can_answer() {
             Err(wrong("generated tests need a reference to answer them")
                 .help("add reference = \"reference.rs\""))
         } else {

@@ -2,28 +2,35 @@
 
 mod catalog;
 mod files;
+mod foreign;
 mod limits;
 mod load;
 mod overrides;
+mod package;
 mod spec;
 mod stored;
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use judge_reference::Builtin;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::compare::Comparison;
 use crate::input::Description;
-use crate::language::Source;
+use crate::language::{Source, SourceFile};
 pub use catalog::{Catalog, Origin, SPEC_FILE, holds_tests, subfolders};
 pub use files::{StoredFile, list_folder};
+pub use foreign::Format;
+pub use foreign::companion::load as from_companion;
 pub use limits::{Limits, RunLimits};
 pub use overrides::Overrides;
+pub use package::{Demands, Jury, Package, Rule};
 pub use spec::{Seed, Spec};
-pub use stored::{HARDENING_PREFIX, StoredTest};
+pub use stored::{HARDENING_PREFIX, STRESS_PREFIX, StoredTest};
 
 const DEFAULT_POINTS: f64 = 100.0;
 
@@ -37,6 +44,11 @@ pub struct Problem {
     pub folder: Option<PathBuf>,
     pub limits: Limits,
     pub checker: Checker,
+    pub interactor: Option<CheckerProgram>,
+    pub files: NamedFiles,
+    /// Files that are built with each solution, by the language's id or under `default`.
+    pub drivers: BTreeMap<String, Vec<SourceFile>>,
+    pub package: Package,
     pub reference: Option<Program>,
     pub validator: Option<Program>,
     pub input: Option<InputFormat>,
@@ -57,6 +69,10 @@ impl Problem {
             folder: None,
             limits: Limits::default(),
             checker: Checker::Compare(Comparison::Tokens),
+            interactor: None,
+            files: NamedFiles::default(),
+            drivers: BTreeMap::new(),
+            package: Package::default(),
             reference: None,
             validator: None,
             input: None,
@@ -64,6 +80,41 @@ impl Problem {
             groups: vec![Group::whole(DEFAULT_POINTS)],
             stored: Vec::new(),
         }
+    }
+
+    /// A solution as it is built: with the driver for its language, if there is one.
+    pub fn completed<'a>(&self, source: &'a Source) -> Cow<'a, Source> {
+        let language = &source.language;
+        if let Some(allowed) = self
+            .package
+            .languages
+            .as_ref()
+            .filter(|it| !it.contains(&language.id))
+        {
+            let mut refused = source.clone();
+            refused.defect = Some(format!(
+                "{} is not allowed for this problem; use one of {}",
+                language.name,
+                allowed.join(", ")
+            ));
+            return Cow::Owned(refused);
+        }
+        let mut names = [
+            Some(language.id.as_str()),
+            language.like.as_deref(),
+            Some("default"),
+        ]
+        .into_iter()
+        .flatten();
+        match names.find_map(|name| self.drivers.get(name)) {
+            Some(driver) => Cow::Owned(source.with_driver(driver)),
+            None => Cow::Borrowed(source),
+        }
+    }
+
+    /// An interactor needs no answer file.
+    pub fn can_answer(&self) -> bool {
+        self.reference.is_some() || self.interactor.is_some()
     }
 
     pub fn max_score(&self) -> f64 {
@@ -79,16 +130,21 @@ impl Problem {
     /// The problem's own programs that have source files.
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         let checker = match &self.checker {
-            Checker::Program(program) => Some(program),
+            Checker::Program(checker) => Some(&checker.program),
             Checker::Compare(_) => None,
         };
-        [self.reference.as_ref(), self.validator.as_ref(), checker]
-            .into_iter()
-            .chain(self.generators().map(Some))
-            .filter_map(|program| match program? {
-                Program::Source(source) => Some(&**source),
-                Program::Builtin { .. } => None,
-            })
+        [
+            self.reference.as_ref(),
+            self.validator.as_ref(),
+            checker,
+            self.interactor.as_ref().map(|it| &it.program),
+        ]
+        .into_iter()
+        .chain(self.generators().map(Some))
+        .filter_map(|program| match program? {
+            Program::Source(source) => Some(&**source),
+            Program::Builtin { .. } => None,
+        })
     }
 }
 
@@ -106,8 +162,75 @@ pub enum Program {
 #[derive(Clone)]
 pub enum Checker {
     Compare(Comparison),
-    /// Called as testlib's checkers are.
-    Program(Program),
+    Program(CheckerProgram),
+}
+
+/// A checker or an interactor.
+#[derive(Clone)]
+pub struct CheckerProgram {
+    pub program: Program,
+    pub convention: Convention,
+    /// After those that the convention gives.
+    pub arguments: Vec<String>,
+    /// The score that it reports for an output that earns all of a test's points.
+    pub full_score: Option<f64>,
+}
+
+impl CheckerProgram {
+    pub fn new(program: Program, convention: Convention) -> Self {
+        Self {
+            program,
+            convention,
+            arguments: Vec::new(),
+            full_score: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+pub enum Convention {
+    Testlib,
+    /// As testlib, but every exit code other than 0 rejects.
+    LibraryChecker,
+    Kattis,
+    Cms,
+}
+
+/// How one test differs from its problem.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Terms {
+    pub comparison: Option<Comparison>,
+    /// For the checker or the interactor.
+    pub arguments: Vec<String>,
+    pub full_score: Option<f64>,
+    pub validator_arguments: Vec<String>,
+}
+
+/// The `[files]` table: names that stand in for the standard streams.
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NamedFiles {
+    /// The file that holds the input, which is on standard input too.
+    pub input: Option<String>,
+    /// The file that is judged in place of standard output.
+    pub output: Option<String>,
+}
+
+impl NamedFiles {
+    pub fn check(&self) -> Result<(), String> {
+        let is_bad = |name: &&String| {
+            matches!(name.as_str(), "" | "." | "..")
+                || name.contains(['/', '\0'])
+                || name.len() > 200
+        };
+        match self.input.iter().chain(&self.output).find(is_bad) {
+            Some(name) => Err(format!("`{name}` is not a plain file name")),
+            None if self.input.is_some() && self.input == self.output => {
+                Err("the input and the output need different names".into())
+            }
+            None => Ok(()),
+        }
+    }
 }
 
 pub struct InputFormat {
@@ -133,6 +256,13 @@ pub struct Group {
 }
 
 impl Group {
+    /// The one group of a problem that is either solved or not.
+    fn pass_or_fail() -> Self {
+        Self {
+            scoring: Scoring::AllOrNothing,
+            ..Self::whole(DEFAULT_POINTS)
+        }
+    }
     pub fn whole(points: f64) -> Self {
         Self {
             name: None,
@@ -152,10 +282,11 @@ pub struct Generator {
     pub tests: usize,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Scoring {
     #[default]
     AllOrNothing,
     PerTest,
+    UntilFailure,
 }

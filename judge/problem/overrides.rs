@@ -6,7 +6,7 @@ use std::sync::Arc;
 use clap::ValueEnum;
 
 use super::spec::CheckerKind;
-use super::{Checker, Generator, Group, InputFormat, Problem, Program};
+use super::{Checker, CheckerProgram, Convention, Generator, Group, InputFormat, Problem, Program};
 use crate::compare::{Comparison, Tolerance};
 use crate::error::{Error, Result};
 use crate::input::Description;
@@ -40,7 +40,9 @@ impl Overrides {
             let kind = CheckerKind::from_str(&checker.to_string_lossy(), true).ok();
             problem.checker = match kind.and_then(|kind| builtin_checker(kind, None, false)) {
                 Some(comparison) => Checker::Compare(comparison),
-                None if checker.is_file() => Checker::Program(program(checker)?),
+                None if checker.is_file() => {
+                    Checker::Program(CheckerProgram::new(program(checker)?, Convention::Testlib))
+                }
                 None => {
                     let error = Error::usage(format!(
                         "`{}` is neither a kind of checker nor a file",
@@ -52,6 +54,13 @@ impl Overrides {
         }
         if let Some(error) = self.tolerance {
             self.apply_tolerance(problem, check_tolerance(error).map_err(Error::usage)?)?;
+        }
+        if self.checker.is_some() || self.tolerance.is_some() {
+            for test in &mut problem.stored {
+                let terms = Arc::make_mut(&mut test.terms);
+                terms.comparison = None;
+                terms.arguments.retain(|_| problem.interactor.is_some());
+            }
         }
         if let Some(path) = &self.reference {
             problem.reference = Some(program(path)?);
@@ -108,7 +117,8 @@ pub fn builtin_checker(
             error: tolerance.unwrap_or(DEFAULT_TOLERANCE),
             exact_integers,
         }),
-        CheckerKind::Testlib => return None,
+        CheckerKind::Kattis => return Comparison::of_kattis_flags(&[]).ok(),
+        CheckerKind::Testlib | CheckerKind::Cms => return None,
     })
 }
 

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, Visitor};
 use toml::Spanned;
 
-use super::{Limits, Scoring};
+use super::{Limits, NamedFiles, Scoring};
 
 pub const FORMAT: u32 = 1;
 
@@ -54,6 +54,12 @@ pub struct Spec {
     pub checker: Option<Spanned<CheckerSpec>>,
     /// Tests that are scored together.
     pub group: Vec<GroupSpec>,
+    /// The program that a submission talks to, in an interactive problem.
+    #[schemars(with = "Option<CheckerSpec>")]
+    pub interactor: Option<Spanned<CheckerSpec>>,
+    /// Files that solutions read and write in place of the standard streams.
+    #[schemars(with = "Option<NamedFiles>")]
+    pub files: Option<Spanned<NamedFiles>>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -68,6 +74,10 @@ pub struct CheckerSpec {
     pub tolerance: Option<f64>,
     /// Two tokens that are both written as integers must be equal.
     pub exact_integers: bool,
+    /// For the program, or for Kattis's default validator.
+    pub arguments: Vec<String>,
+    /// The score that the program reports for an output that earns all of a test's points.
+    pub full_score: Option<f64>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema, clap::ValueEnum)]
@@ -78,6 +88,8 @@ pub enum CheckerKind {
     Exact,
     Float,
     Testlib,
+    Kattis,
+    Cms,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,16 +1,19 @@
 //! Pairs input files with answer files, in the namings that judges and people use.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use regex_lite::Regex;
 
-use super::StoredFile;
+use super::{StoredFile, Terms};
 use crate::error::{Error, Result};
 use crate::text::natural_order;
 
 /// Begins the names of the tests that `judge harden` writes.
 pub const HARDENING_PREFIX: &str = "harden-";
+
+/// And of those that `judge stress` saves.
+pub const STRESS_PREFIX: &str = "stress-";
 
 pub struct StoredTest {
     pub name: String,
@@ -19,13 +22,30 @@ pub struct StoredTest {
     pub group: Option<usize>,
     pub input: StoredFile,
     pub answer: Option<StoredFile>,
+    pub terms: Arc<Terms>,
+    /// Of the input and of the answer, where a package states them.
+    pub sha256: [Option<String>; 2],
 }
 
 impl StoredTest {
-    /// Whether its group generates no tests by default. What hardening adds must take nothing away.
+    pub fn new(name: String, input: StoredFile, answer: Option<StoredFile>) -> Self {
+        Self {
+            name,
+            is_sample: false,
+            group: None,
+            input,
+            answer,
+            terms: Arc::default(),
+            sha256: [None, None],
+        }
+    }
+}
+
+impl StoredTest {
+    /// Whether its group generates no tests by default. What we add ourselves must take nothing away.
     pub(super) fn replaces_generated(&self) -> bool {
         let file = self.name.rsplit('/').next().unwrap_or_default();
-        !self.is_sample && !file.starts_with(HARDENING_PREFIX)
+        !self.is_sample && !file.starts_with(HARDENING_PREFIX) && !file.starts_with(STRESS_PREFIX)
     }
 }
 
@@ -109,13 +129,7 @@ pub fn pair(files: Vec<(String, StoredFile)>) -> Result<Paired> {
         let bare = roles.remove(&Role::Bare);
         match (roles.remove(&Role::Input), bare, answer) {
             (Some(input), _, answer) | (None, Some(input), answer @ Some(_)) => {
-                paired.tests.push(StoredTest {
-                    name,
-                    is_sample: false,
-                    group: None,
-                    input,
-                    answer,
-                })
+                paired.tests.push(StoredTest::new(name, input, answer))
             }
             // A compiler's own default name.
             (None, None, Some(answer)) if name == "a" => paired.ignored.push(answer),

@@ -36,8 +36,8 @@ impl Layout {
             Some(verdict) => heading(of_verdict(verdict), verdict),
             None => heading(CAUTION, "SKIP"),
         };
-        let remark = match (row.expectation, is_met) {
-            (Expectation::ACCEPTED, _) => String::new(),
+        let remark = match (&row.expectation, is_met) {
+            (&Expectation::ACCEPTED, _) => String::new(),
             (_, true) => paint(FAINT, " (as expected)"),
             (expected, false) => paint(BAD, format_args!(" (expected {expected})")),
         };

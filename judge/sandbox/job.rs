@@ -14,8 +14,8 @@ pub(super) const SCRATCH_FILES: u64 = 1024;
 pub const MAX_THREADS: u64 = 256;
 /// Also bounds what can be parked in pipes and socket pairs.
 pub(super) const MAX_OPEN_FILES: u64 = 128;
-/// Standard input and output, and up to four more.
-pub(super) const MAX_PASSED_FILES: usize = 6;
+/// Standard input and output, and up to eight more.
+pub(super) const MAX_PASSED_FILES: usize = 10;
 
 /// The first message to a new supervisor.
 #[derive(Serialize, Deserialize)]
@@ -47,6 +47,8 @@ pub struct Job {
     pub limits: Limits,
     /// For a program that opens `/dev/stdout`, which would empty a file. A file is faster otherwise.
     pub wants_pipe: bool,
+    /// Names in the working folder that lead to descriptors, so that no file is ever taken from there.
+    pub links: Vec<(String, usize)>,
 }
 
 impl Job {
@@ -83,7 +85,7 @@ pub struct Streams<'a> {
     pub stdin: BorrowedFd<'a>,
     /// Without one, standard output joins standard error.
     pub stdout: Option<BorrowedFd<'a>>,
-    /// Readable as `/dev/fd/3` and up.
+    /// Open as `/dev/fd/3` and up.
     pub extra: &'a [BorrowedFd<'a>],
 }
 

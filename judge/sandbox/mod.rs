@@ -85,10 +85,20 @@ pub enum Company {
     Alone,
 }
 
+/// One of two jobs that run at once.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Main,
+    Partner,
+}
+
+type Around<'a> = dyn Fn(Side, &mut dyn FnMut(Streams)) + Sync + 'a;
+
 #[derive(Default)]
 struct Slot {
     runs: Option<Supervisor>,
     builds: Option<Supervisor>,
+    partners: Option<Supervisor>,
 }
 
 pub struct Sandbox {
@@ -121,7 +131,7 @@ impl Sandbox {
         };
         sandbox.slots[0] = Mutex::new(Slot {
             runs: Some(sandbox.start(Profile::Run)?),
-            builds: None,
+            ..Slot::default()
         });
         Ok(sandbox)
     }
@@ -143,6 +153,46 @@ impl Sandbox {
         company: Company,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Outcome, SandboxError> {
+        self.with_slot(company, cancelled, |slot| {
+            let place = match job.profile() {
+                Profile::Run => &mut slot.runs,
+                Profile::Build => &mut slot.builds,
+            };
+            self.run_in(place, job, streams, cancelled)
+        })
+    }
+
+    /// Runs two jobs at once, under two supervisors. For each side, `around` gets a function that runs
+    /// it with the given streams.
+    pub fn run_pair(
+        &self,
+        [main, partner]: [&Job; 2],
+        company: Company,
+        cancelled: &(dyn Fn() -> bool + Sync),
+        around: &Around,
+    ) -> Result<[Outcome; 2], SandboxError> {
+        let run = |side, place: &mut Option<Supervisor>, job| {
+            let mut outcome = Err(SandboxError::Cancelled);
+            around(side, &mut |streams| {
+                outcome = self.run_in(place, job, streams, cancelled)
+            });
+            outcome
+        };
+        self.with_slot(company, cancelled, |Slot { runs, partners, .. }| {
+            std::thread::scope(|scope| {
+                let other = scope.spawn(|| run(Side::Partner, partners, partner));
+                let own = run(Side::Main, runs, main);
+                Ok([own?, other.join().unwrap_or(Err(SandboxError::Cancelled))?])
+            })
+        })
+    }
+
+    fn with_slot<T>(
+        &self,
+        company: Company,
+        cancelled: &dyn Fn() -> bool,
+        work: impl FnOnce(&mut Slot) -> Result<T, SandboxError>,
+    ) -> Result<T, SandboxError> {
         let (_shared, _alone);
         match company {
             Company::Shared => _shared = self.machine.read(),
@@ -152,13 +202,20 @@ impl Sandbox {
             return Err(SandboxError::Cancelled);
         }
         let worker = rayon::current_thread_index().unwrap_or(0) % self.slots.len();
-        let mut slot = self.slots[worker]
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        let place = match job.profile() {
-            Profile::Run => &mut slot.runs,
-            Profile::Build => &mut slot.builds,
-        };
+        work(
+            &mut self.slots[worker]
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner),
+        )
+    }
+
+    fn run_in(
+        &self,
+        place: &mut Option<Supervisor>,
+        job: &Job,
+        streams: Streams,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Outcome, SandboxError> {
         let mut supervisor = match place.take() {
             Some(warm) => warm,
             None => self.start(job.profile())?,

@@ -186,6 +186,7 @@ pub fn small_counterexample(
     else {
         return Ok(None);
     };
+    let source = &*problem.completed(source);
     let programs = [&problem.reference, &problem.validator]
         .map(Option::as_ref)
         .into_iter()

@@ -182,7 +182,11 @@ impl<'a> Search<'a> {
             .iter()
             .filter(|test| self.hunt.use_tests || test.is_sample)
         {
-            if test.input.start(SMALL_BYTES + 1)?.len() as u64 <= SMALL_BYTES {
+            if test
+                .input
+                .start(SMALL_BYTES + 1)
+                .is_ok_and(|start| start.len() as u64 <= SMALL_BYTES)
+            {
                 let input =
                     engine.read_data(&test.input, problem.input.is_some(), &mut Vec::new())?;
                 inputs.extend(

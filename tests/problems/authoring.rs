@@ -109,6 +109,15 @@ fn frozen_tests_are_the_same_tests() {
 }
 
 #[test]
+fn a_saved_counterexample_adds_to_the_generated_tests() {
+    let work = problem(DESCRIBED);
+    work.write("sol.c", c_program("puts(\"0\");"))
+        .judge("stress sol.c -p p --save p/tests --no-explain")
+        .exits(1);
+    work.judge("gen -p p --out out").exits(0).prints("41 tests");
+}
+
+#[test]
 fn source_files_serve_as_generator_and_validator() {
     let work = problem(&format!(
         "{DESCRIBED}validator = \"even.c\"\ngenerate = 5\ngenerator = {{ program = \"gen.c\", tests = 3 }}"

@@ -187,6 +187,7 @@ impl Engine {
             view: view.clone(),
             build_folder: Some(workspace.path().to_owned()),
             wants_pipe: false,
+            links: Vec::new(),
             limits,
         };
         let nothing = File::open("/dev/null")?;

@@ -13,7 +13,7 @@ use super::{Contestant, Engine, Executable, Explanation, Flavor, TestResult, Ver
 use crate::cache::{Data, Key, Shelf};
 use crate::error::{Error, Result};
 use crate::language::{Source, SourceFile};
-use crate::problem::{Problem, RunLimits};
+use crate::problem::{Problem, RunLimits, Terms};
 use crate::sandbox::{Company, Ending};
 use crate::units::GIB;
 pub use trace::compile_error;
@@ -144,7 +144,7 @@ impl Engine {
             );
             job.limits.memory = widened(own).memory;
             let stderr = self
-                .execute(&job, input, &[], Company::Shared, NEVER)?
+                .execute_solution(problem, &job, input, Company::Shared, NEVER)?
                 .outcome
                 .stderr;
             Ok(trace::crash(source, &stderr).filter(|_| language.ran_out_of_stack(&stderr)))
@@ -160,9 +160,14 @@ impl Engine {
         flavor: Flavor,
         run: impl FnOnce(&Executable) -> Result<Option<Finding>>,
     ) -> Result<Option<Finding>> {
+        // The test alone does not say what the program would be told.
+        if problem.interactor.is_some() {
+            return Ok(None);
+        }
         let limits = problem.limits.for_language(&source.language);
         let key = Key::of(&(
             "finding",
+            &problem.files,
             self.source_key(source)?,
             flavor,
             input.digest,
@@ -202,9 +207,15 @@ impl Engine {
             self.run_checked(contestant.problem, source, program, test[0], cancelled)?;
         let mut result = TestResult::accepted(&run.outcome);
         if program.succeeded(&run.outcome) {
-            self.judge_output(contestant.problem, test, &run.stdout, &mut result)?;
+            self.judge_output(
+                contestant.problem,
+                test,
+                &Terms::default(),
+                &run.stdout,
+                &mut result,
+            )?;
         } else if !matches!(run.outcome.ending, Ending::Exceeded(_)) {
-            result.verdict = Verdict::Re;
+            (result.verdict, result.credit) = (Verdict::Re, 0.0);
             result.reason = match &finding {
                 Some(finding) => finding.text.clone(),
                 None => ending_in_words(&run.outcome, &contestant.job.limits),
@@ -227,7 +238,7 @@ impl Engine {
         // Frames are larger here. Overflow must still come before the memory limit, to be reported.
         job.limits.stack = own.memory * 3;
         job.env.extend(SANITIZER_OPTIONS.map(Into::into));
-        let run = self.execute(&job, input, &[], Company::Shared, cancelled)?;
+        let run = self.execute_solution(problem, &job, input, Company::Shared, cancelled)?;
         let stderr = &run.outcome.stderr;
         let finding = match program.succeeded(&run.outcome) {
             true => None,

@@ -52,6 +52,7 @@ impl Engine {
             format.map(|it| &it.text),
             counts,
             programs,
+            &problem.files,
         ));
         let made = self.cache.entry_or_fill(Shelf::Tests, key, |draft| {
             let mut tests = Shelving {

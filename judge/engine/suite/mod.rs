@@ -1,9 +1,10 @@
 //! Gathers a problem's tests, stored and generated, in their fixed order.
 
+mod derive;
 mod generated;
 mod stored;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -11,7 +12,7 @@ use rayon::prelude::*;
 use super::{Engine, Event, Plan};
 use crate::cache::{Data, Digest};
 use crate::error::{Error, Result};
-use crate::problem::{Group, Problem};
+use crate::problem::{Group, Problem, Terms};
 pub use stored::Invalid;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,11 +29,23 @@ pub struct Test {
     pub groups: Vec<usize>,
     pub input: Data,
     pub answer: Data,
+    pub terms: Arc<Terms>,
 }
 
 impl Test {
     pub fn digest(&self) -> Digest {
-        Digest::of([self.input.digest.bytes(), self.answer.digest.bytes()].as_flattened())
+        let data =
+            Digest::of([self.input.digest.bytes(), self.answer.digest.bytes()].as_flattened());
+        let Terms {
+            comparison,
+            arguments,
+            full_score,
+            ..
+        } = &*self.terms;
+        match (comparison, &arguments[..], full_score) {
+            (None, [], None) => data,
+            own => Digest::of_value(&(data, own)),
+        }
     }
 }
 
@@ -41,6 +54,8 @@ pub struct Suite {
     pub tests: Vec<Test>,
     /// Changes whenever a test does.
     pub digest: Digest,
+    /// For each test, the first that is the same.
+    pub(super) first_alike: Vec<usize>,
     /// Stands in for the problem's groups when the samples are the only tests.
     samples_only: Option<[Group; 1]>,
 }
@@ -100,13 +115,16 @@ impl Engine {
                     groups: vec![index],
                     input,
                     answer,
+                    terms: Arc::default(),
                 });
             }
         }
-        tests.sort_by_key(|test| test.groups.first().copied());
+        tests.sort_by_key(|test| (!test.is_sample, test.groups.first().copied()));
         let mut samples_only = None;
         if tests.iter().all(|test| test.is_sample)
-            && (selection == Selection::Samples || problem.groups[0].name.is_none())
+            && (selection == Selection::Samples
+                || tests.iter().all(|test| test.groups.is_empty())
+                    && problem.groups[0].name.is_none())
         {
             samples_only = Some([Group::whole(problem.max_score())]);
             tests.iter_mut().for_each(|test| test.groups = vec![0]);
@@ -115,12 +133,22 @@ impl Engine {
             .iter()
             .map(|test| (&test.name, test.digest(), &test.groups))
             .collect();
+        let mut firsts = HashMap::new();
+        let first_alike = digests
+            .iter()
+            .enumerate()
+            .map(|(index, it)| *firsts.entry(it.1).or_insert(index))
+            .collect();
         let suite = Suite {
+            first_alike,
             digest: Digest::of_value(&digests),
             tests,
             samples_only,
         };
         require_tests(problem, &suite, selection)?;
+        if selection == Selection::All {
+            self.derive_time_limit(problem, &suite)?;
+        }
         Ok(suite)
     }
 }

@@ -1,8 +1,10 @@
 //! Reads stored tests: normalises and validates them, finds their groups, and fills in answers.
 
 use std::fmt;
+use std::io::{self, BufRead, Read};
 
 use rayon::prelude::*;
+use sha2::{Digest as _, Sha256};
 
 use super::{Selection, Test};
 use crate::cache::{Data, DataFile, DataWriter, Digest, Key, Shelf};
@@ -67,17 +69,33 @@ impl Engine {
             return Err(Error::Cancelled);
         }
         let mut notes = Vec::new();
-        let input = self.read_data(&test.input, problem.input.is_some(), &mut notes)?;
+        let input = match &test.input {
+            StoredFile::Generated { source, arguments } => {
+                let key = Key::of(&("input", self.source_key(source)?, arguments));
+                self.kept(key, &test.sha256[0], || {
+                    self.generated_input(problem, source, arguments)
+                })?
+            }
+            file => self.read_data(file, problem.input.is_some(), &mut notes)?,
+        };
         let groups = self.remembered_groups(problem, test, &input)?;
         let answer = match &test.answer {
             Some(file) => self.read_data(file, false, &mut notes)?,
-            None if problem.reference.is_none() => {
+            None if !problem.can_answer() => {
                 return Err(Error::usage(format!("{} has no answer file", test.input))
                     .help("add a .ans file beside it, or name a `reference` in problem.toml"));
             }
-            None => self
-                .remembered_answer(problem, &input)
-                .map_err(|it| it.during(&test.input))?,
+            None => {
+                let key = Key::of(&(
+                    "answer",
+                    input.digest,
+                    self.program_key(problem.reference.as_ref())?,
+                    &problem.files,
+                    problem.interactor.is_some(),
+                ));
+                self.kept(key, &test.sha256[1], || self.answer(problem, &input))
+                    .map_err(|it| it.during(&test.input))?
+            }
         };
         let test = Test {
             name: test.name.clone(),
@@ -85,6 +103,7 @@ impl Engine {
             groups,
             input,
             answer,
+            terms: test.terms.clone(),
         };
         Ok((test, notes))
     }
@@ -144,6 +163,23 @@ impl Engine {
 
     /// Where and why an input is not legal, if it is not.
     pub fn violation(&self, problem: &Problem, input: &Data) -> Result<Option<Invalid>> {
+        if let Some(own) = self.own_violation(problem, input)? {
+            return Ok(Some(own));
+        }
+        // The last test's flags are the widest, as the last group is the whole problem.
+        let arguments = problem
+            .stored
+            .last()
+            .map_or(&[][..], |test| &test.terms.validator_arguments);
+        let objection = self.package_objection(problem, input, arguments)?;
+        Ok(objection.map(|message| Invalid {
+            line: None,
+            column: None,
+            message,
+        }))
+    }
+
+    fn own_violation(&self, problem: &Problem, input: &Data) -> Result<Option<Invalid>> {
         if let Some(format) = &problem.input
             && let Err(violation) = format.description.read(&input.bytes()?)
         {
@@ -196,7 +232,7 @@ impl Engine {
 
     /// A test that breaks the problem's promises would fail right programs, so it is an error.
     fn groups_of(&self, problem: &Problem, test: &StoredTest, input: &Data) -> Result<Vec<usize>> {
-        if let Some(violation) = self.violation(problem, input)? {
+        if let Some(violation) = self.own_violation(problem, input)? {
             return Err(
                 Error::usage(format!("the test {} is not valid: {violation}", test.input))
                     .help("correct the test, or the problem's `input`"),
@@ -209,7 +245,7 @@ impl Engine {
             Ok::<_, Error>(condition.description.read(&input.bytes()?).err())
         };
         if test.is_sample {
-            return Ok(Vec::new());
+            return Ok(test.group.into_iter().collect());
         }
         if let Some(group) = test.group {
             return match objection(group)? {
@@ -234,19 +270,40 @@ impl Engine {
         Ok(groups)
     }
 
-    fn remembered_answer(&self, problem: &Problem, input: &Data) -> Result<Data> {
-        let key = Key::of(&(
-            "answer",
-            input.digest,
-            self.program_key(problem.reference.as_ref())?,
-        ));
-        let (folder, answer) = self.cache.entry_or_fill(Shelf::Tests, key, |draft| {
-            Ok::<_, Error>(DataFile::write(
-                draft,
-                "answer",
-                self.answer(problem, input)?,
-            )?)
-        })?;
-        Ok(answer.in_entry(&folder))
+    /// What a program prints, made once. A package may state what its SHA-256 must be.
+    fn kept<R: Read>(
+        &self,
+        key: Key,
+        sha256: &Option<String>,
+        make: impl FnOnce() -> Result<R>,
+    ) -> Result<Data> {
+        let (folder, file) =
+            self.cache
+                .entry_or_fill(Shelf::Tests, Key::of(&(key, sha256)), |draft| {
+                    let file = DataFile::write(draft, "data", make()?)?;
+                    match sha256 {
+                        Some(stated) if *stated != sha256_of(&file.clone().in_entry(draft))? => {
+                            Err(Error::fault(
+                                "a test that was made here is not the one that hash.json states",
+                            ))
+                        }
+                        _ => Ok(file),
+                    }
+                })?;
+        Ok(file.in_entry(&folder))
     }
+}
+
+fn sha256_of(data: &Data) -> io::Result<String> {
+    let (mut reader, mut hasher) = (data.reader()?, Sha256::new());
+    while let chunk @ [_, ..] = reader.fill_buf()? {
+        hasher.update(chunk);
+        let length = chunk.len();
+        reader.consume(length);
+    }
+    Ok(hasher
+        .finalize()
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect())
 }

@@ -114,9 +114,34 @@ pub fn lower_each_value(search: &mut Search, effort: Effort) -> Step {
             })?;
         }
         lower_together(search, &[place], effort)?;
+        if effort == Effort::Thorough {
+            divide(search, place)?;
+        }
         place += 1;
     }
     Ok(())
+}
+
+/// For failures that need a multiple of something.
+fn divide(search: &mut Search, place: usize) -> Step {
+    const LARGEST_DIVISOR: i64 = 10_000;
+    let best = search.best();
+    let Some(&value) = best
+        .cells
+        .get(place)
+        .filter(|value| **value > LARGEST_DIVISOR)
+    else {
+        return Ok(());
+    };
+    let divisors = (2..LARGEST_DIVISOR)
+        .filter(|divisor| value % divisor == 0)
+        .take(8);
+    let quotients = divisors
+        .map(|divisor| value / divisor)
+        .filter(|it| *it >= best.floors[place]);
+    search
+        .adopt_first(quotients, |&quotient| best.with([(place, quotient)]))
+        .map(drop)
 }
 
 /// For failures that need a repeat.

@@ -184,7 +184,8 @@ impl Confinement for Landlock {
         }
         // Programs open these again by name, as `/dev/stdin`.
         for (number, file) in files.iter().enumerate() {
-            let is_output = matches!(number, 1 | 2);
+            let is_output = number > 0
+                && rustix::fs::fcntl_getfl(file)?.intersects(OFlags::WRONLY | OFlags::RDWR);
             ruleset.allow(*file, if is_output { REWRITE } else { READ_FILE })?;
         }
         let (folder, rights) = match &job.build_folder {

@@ -12,7 +12,7 @@ use rustix::process::{Pid, WaitOptions};
 use super::privileged::{self, c_string};
 use crate::sandbox::Job;
 use crate::sandbox::supervisor::rlimits::Rlimits;
-use crate::sandbox::supervisor::{During, environment};
+use crate::sandbox::supervisor::{During, Links, environment};
 
 /// The step that failed in the new process. It shares our memory, so it must not allocate.
 pub type StepResult = Result<(), (&'static str, io::Error)>;
@@ -38,10 +38,11 @@ pub fn spawn(
         .collect::<io::Result<Vec<_>>>()?;
     let (argv, envp) = (pointers(&arguments), pointers(&variables));
     let folder = c_string(folder)?;
-    let rlimits = Rlimits::for_job(job);
+    let (rlimits, links) = (Rlimits::for_job(job), Links::of(job));
     vfork(&mut || {
         confine()?;
         prepare(&folder, files)?;
+        step("linking files", links.make())?;
         step("setting limits", rlimits.apply())?;
         // SAFETY: both arrays end with a null pointer and point at live C strings.
         unsafe { libc::execve(argv[0], argv.as_ptr(), envp.as_ptr()) };

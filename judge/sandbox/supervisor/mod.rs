@@ -9,6 +9,7 @@ mod stderr;
 pub(super) mod unconfined;
 mod watch;
 
+use std::ffi::CString;
 use std::fs::{self, File};
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, IntoRawFd, OwnedFd};
@@ -160,6 +161,28 @@ fn detach() -> io::Result<UnixStream> {
     }
     rlimits::raise_own_open_files();
     Ok(io::stdin().as_fd().try_clone_to_owned()?.into())
+}
+
+/// A job's links, made ahead so that the new process needs no allocation.
+pub(super) struct Links(Vec<[CString; 2]>);
+
+impl Links {
+    pub fn of(job: &Job) -> Self {
+        let link = |(name, descriptor): &(String, usize)| {
+            Some([
+                CString::new(format!("/dev/fd/{descriptor}")).ok()?,
+                CString::new(&**name).ok()?,
+            ])
+        };
+        Self(job.links.iter().filter_map(link).collect())
+    }
+
+    /// In the current folder.
+    pub fn make(&self) -> rustix::io::Result<()> {
+        self.0
+            .iter()
+            .try_for_each(|[target, name]| rustix::fs::symlink(target, name))
+    }
 }
 
 /// The whole environment of a job that works in `folder`.

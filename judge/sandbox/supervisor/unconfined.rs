@@ -10,7 +10,7 @@ use rustix::process::Pid;
 
 use super::rlimits::Rlimits;
 use super::scratch::{self, ScratchUse};
-use super::{Confinement, During, environment};
+use super::{Confinement, During, Links, environment};
 use crate::sandbox::{Job, os};
 
 pub struct Unconfined {
@@ -43,7 +43,7 @@ impl Unconfined {
                 command.env(name, value);
             }
         }
-        let rlimits = Rlimits::for_job(job);
+        let (rlimits, links) = (Rlimits::for_job(job), Links::of(job));
         let files: Vec<_> = files.iter().map(AsRawFd::as_raw_fd).collect();
         // SAFETY: the closure makes only system calls, on descriptors that outlive `spawn`.
         unsafe {
@@ -53,6 +53,7 @@ impl Unconfined {
                         return Err(io::Error::last_os_error());
                     }
                 }
+                links.make()?;
                 Ok(rlimits.apply()?)
             });
         }
