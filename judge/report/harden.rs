@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::details::Details;
 use super::json;
+use super::stress::{INPUT_LINES, OUTPUT_LINES};
 use super::style::{BAD, CAUTION, GOOD, STRONG, heading};
 use crate::engine::Verdict;
 use crate::harden::{Change, Counts, Findings, Gap, Survivor, Suspect};
@@ -14,8 +15,6 @@ use crate::stress::Counterexample;
 use crate::text::{count, printable};
 use crate::units::{Time, rounded};
 
-const INPUT_LINES: usize = 14;
-const OUTPUT_LINES: usize = 5;
 const CODE_LINES: usize = 3;
 
 pub struct HardenReport<'a> {

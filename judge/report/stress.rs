@@ -13,8 +13,8 @@ use crate::stress::{Counterexample, Reduction, Tally};
 use crate::text::{clip, count};
 use crate::units::{Size, Time, rounded};
 
-const INPUT_LINES: usize = 24;
-const OUTPUT_LINES: usize = 9;
+pub(super) const INPUT_LINES: usize = 24;
+pub(super) const OUTPUT_LINES: usize = 9;
 const WIDTH: usize = 100;
 
 pub struct StressReport<'a> {
