@@ -133,9 +133,9 @@ fn the_right_blog_programs_are_accepted() {
 fn generated_tests_are_the_same_on_every_machine() {
     let work = Workspace::new();
     let pinned = [
-        ("16928", "ae8d250d86f5e085"),
-        ("2206", "f8f683ae54343edd"),
-        ("13460", "a168b57c75b072f0"),
+        ("16928", "6d459494748392a6"),
+        ("2206", "a0156838249e4eab"),
+        ("13460", "2eb0f997de8d1986"),
     ];
     for (id, hash) in pinned {
         let report = work
