@@ -7,7 +7,7 @@ use super::{Finding, Severity, Step, Subject};
 use crate::cache::Key;
 use crate::engine::Test;
 use crate::error::{Error, Result};
-use crate::problem::Checker;
+use crate::problem::{Checker, Convention};
 use crate::text::count;
 
 /// How many tests the wrong outputs are tried on. The answer is tried on all.
@@ -63,7 +63,11 @@ pub fn check(subject: &Subject) -> Result<Vec<Finding>> {
         return Ok(Vec::new());
     };
     let mut findings = Vec::new();
-    for output in [Output::Answer, Output::Empty, Output::Cut, Output::Junk] {
+    // In a Kattis package the answer file is for the validator, and need not be a right output.
+    let is_hint =
+        checker.convention == Convention::Kattis && !subject.problem.package.jury.is_empty();
+    let outputs = [Output::Answer, Output::Cut, Output::Empty, Output::Junk];
+    for output in outputs.into_iter().skip(if is_hint { 2 } else { 0 }) {
         let finding = match try_output(subject, output) {
             Err(Error::Fault(reason)) => Some(
                 Finding::error(Step::Checker, reason)

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use notify::{EventKind, RecursiveMode, Watcher};
 
@@ -89,14 +89,17 @@ fn wait_for_save(
     events: &Receiver<notify::Result<notify::Event>>,
     matters: impl Fn(&Path) -> bool,
 ) -> Result<()> {
-    let mut was_saved = false;
+    let mut last_save = None::<Instant>;
     while !interrupt::requested() {
-        match events.recv_timeout(QUIET) {
-            Ok(Ok(event)) if !matches!(event.kind, EventKind::Access(_)) => {
-                was_saved |= event.paths.iter().any(|path| matters(path));
-            }
-            Err(_) if was_saved => return Ok(()),
-            _ => {}
+        // Other files may be busy all the time, so only our own events put the work off.
+        if let Ok(Ok(event)) = events.recv_timeout(QUIET)
+            && !matches!(event.kind, EventKind::Access(_))
+            && event.paths.iter().any(|path| matters(path))
+        {
+            last_save = Some(Instant::now());
+        }
+        if last_save.is_some_and(|time| time.elapsed() >= QUIET) {
+            return Ok(());
         }
     }
     Err(Error::Cancelled)

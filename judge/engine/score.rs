@@ -46,16 +46,19 @@ impl<'a> Standing<'a> {
     /// Whether the test can change the verdict or the score.
     pub fn needs(&self, test: usize) -> bool {
         let is_clean = |group: &usize| self.first_failure_in[*group].load(Relaxed) >= test;
-        let can_score = |index: usize| {
+        // `ended_by_failure` says which scorings are settled by a test that earns nothing.
+        let is_open = |index: usize, ended_by_failure: &[Scoring]| {
             let group = &self.groups[index];
             group.points > 0.0
                 && group.depends.iter().all(is_clean)
-                && (group.scoring == Scoring::PerTest || is_clean(&index))
+                && (!ended_by_failure.contains(&group.scoring) || is_clean(&index))
         };
         let matters = |group: &usize| {
             let mut dependents =
                 (0..self.groups.len()).filter(|it| self.groups[*it].depends.contains(group));
-            can_score(*group) || dependents.any(can_score)
+            // What a group earned before its first failure still hangs on its dependencies.
+            is_open(*group, &[Scoring::AllOrNothing, Scoring::UntilFailure])
+                || dependents.any(|it| is_open(it, &[Scoring::AllOrNothing]))
         };
         self.run_all
             || self.first_failure.load(Relaxed) >= test

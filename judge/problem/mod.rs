@@ -112,6 +112,15 @@ impl Problem {
         }
     }
 
+    /// All the tests, samples too, become one group that is solved or not.
+    fn make_pass_or_fail(&mut self) {
+        self.groups = vec![Group {
+            scoring: Scoring::AllOrNothing,
+            ..Group::whole(DEFAULT_POINTS)
+        }];
+        self.stored.iter_mut().for_each(|test| test.group = Some(0));
+    }
+
     /// An interactor needs no answer file.
     pub fn can_answer(&self) -> bool {
         self.reference.is_some() || self.interactor.is_some()
@@ -256,13 +265,6 @@ pub struct Group {
 }
 
 impl Group {
-    /// The one group of a problem that is either solved or not.
-    fn pass_or_fail() -> Self {
-        Self {
-            scoring: Scoring::AllOrNothing,
-            ..Self::whole(DEFAULT_POINTS)
-        }
-    }
     pub fn whole(points: f64) -> Self {
         Self {
             name: None,

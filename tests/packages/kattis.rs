@@ -125,6 +125,9 @@ fn validators_get_their_flags_and_constants_and_include_is_used() {
     assert_verdict(&work.result("sol.c -p p --no-explain"), "WA", "too far");
     work.write("p/data/secret/b/2.yaml", "output_validator_args: [lenient]");
     assert_verdict(&work.result("sol.c -p p"), "AC", "");
+    work.write("p/data/secret/c/1.ans", "7 is only a hint")
+        .judge("check p")
+        .exits(0);
     work.write("p/include/c/add.h", "#define ADD(a, b) a + b")
         .write(
             "sol.c",

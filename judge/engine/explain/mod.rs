@@ -242,7 +242,7 @@ impl Engine {
         let stderr = &run.outcome.stderr;
         let finding = match program.succeeded(&run.outcome) {
             true => None,
-            false => sanitizer::finding(source, stderr).or_else(|| trace::crash(source, stderr)),
+            false => trace::crash(source, stderr).or_else(|| sanitizer::finding(source, stderr)),
         };
         Ok((run, finding))
     }

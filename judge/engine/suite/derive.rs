@@ -43,7 +43,7 @@ impl Engine {
                     "{} states no time limit, and has no accepted solution that passes here",
                     problem.name
                 ))
-                .help("give one with --time-limit")
+                .help("give one with --time-limit, and `judge check` shows why they fail")
             }));
         };
         let steps = (slowest.as_secs_f64() * derivation.factor / derivation.resolution)

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::language::{Source, SourceFile};
 use crate::problem::package::{Demands, Jury, Rule, Validator};
 use crate::problem::{
-    Checker, CheckerProgram, Convention, Group, Problem, Program, StoredFile, StoredTest,
+    Checker, CheckerProgram, Convention, Problem, Program, StoredFile, StoredTest,
 };
 use crate::units::{GIB, MIB, Size};
 use crate::verdict::Verdict;
@@ -63,7 +63,6 @@ pub fn load(root: &Root, problem: &mut Problem) -> Result<()> {
     // The format has no keys for these; they are the site's.
     problem.limits.memory = Size(GIB);
     problem.limits.output = Size(256 * MIB);
-    problem.groups = vec![Group::pass_or_fail()];
 
     let mut library = common_headers(root.folder)?;
     library.push(SourceFile {
@@ -79,7 +78,9 @@ pub fn load(root: &Root, problem: &mut Problem) -> Result<()> {
         .validators
         .push(Validator { source, valid: 0 });
     add_solutions(root, &info, &library, problem)?;
-    add_tests(root, &info, &library, problem)
+    add_tests(root, &info, &library, problem)?;
+    problem.make_pass_or_fail();
+    Ok(())
 }
 
 /// The format puts these in `common/` at the top of the repository, two folders up.
@@ -212,7 +213,7 @@ fn add_tests(
             };
             let mut test = StoredTest::new(case.clone(), input, None);
             test.is_sample = stem == "example";
-            test.group = Some(0);
+
             test.sha256 =
                 ["in", "out"].map(|extension| hashes.get(&format!("{case}.{extension}")).cloned());
             problem.stored.push(test);

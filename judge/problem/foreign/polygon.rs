@@ -291,11 +291,7 @@ impl Package<'_> {
                 .iter()
                 .all(|it| self.points(*it).is_ok_and(|it| it == 0.0))
         {
-            problem.groups = vec![Group::pass_or_fail()];
-            problem
-                .stored
-                .iter_mut()
-                .for_each(|test| test.group = Some(0));
+            problem.make_pass_or_fail();
             return Ok(());
         }
         problem.groups.clear();

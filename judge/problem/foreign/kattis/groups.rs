@@ -9,11 +9,7 @@ use crate::problem::{Group, Problem, Scoring};
 
 pub fn add_groups(package: &Package, folders: &Folders, problem: &mut Problem) -> Result<()> {
     if !package.is_scoring {
-        problem.groups = vec![Group::pass_or_fail()];
-        problem
-            .stored
-            .iter_mut()
-            .for_each(|test| test.group = Some(0));
+        problem.make_pass_or_fail();
         return Ok(());
     }
     problem.groups.clear();
@@ -33,7 +29,7 @@ pub fn add_groups(package: &Package, folders: &Folders, problem: &mut Problem) -
         tree.add_new()?;
     }
     if problem.groups.is_empty() {
-        problem.groups.push(Group::pass_or_fail());
+        problem.make_pass_or_fail();
     }
     Ok(())
 }
