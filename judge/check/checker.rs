@@ -66,8 +66,11 @@ pub fn check(subject: &Subject) -> Result<Vec<Finding>> {
     // In a Kattis package the answer file is for the validator, and need not be a right output.
     let is_hint =
         checker.convention == Convention::Kattis && !subject.problem.package.jury.is_empty();
-    let outputs = [Output::Answer, Output::Cut, Output::Empty, Output::Junk];
-    for output in outputs.into_iter().skip(if is_hint { 2 } else { 0 }) {
+    let outputs: &[_] = match is_hint {
+        true => &[Output::Empty, Output::Junk],
+        false => &[Output::Answer, Output::Empty, Output::Cut, Output::Junk],
+    };
+    for &output in outputs {
         let finding = match try_output(subject, output) {
             Err(Error::Fault(reason)) => Some(
                 Finding::error(Step::Checker, reason)
