@@ -176,6 +176,7 @@ pub fn try_protections(engine: &Engine) -> Result<Vec<Protection>> {
             view: view.clone(),
             build_folder: None,
             wants_pipe: false,
+            is_forked: false,
             links: Vec::new(),
             limits: match probe {
                 Probe::Cpu => Limits {

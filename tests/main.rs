@@ -13,5 +13,6 @@ mod pages;
 mod problems;
 mod run;
 mod sandbox;
+mod shortcuts;
 mod stress;
 mod support;

@@ -60,7 +60,7 @@ impl Arguments {
             Action::Precompile { language, header } => {
                 context.engine(Secrets::default())?.precompile(&Header {
                     language: context.languages.named(&language)?,
-                    name: header,
+                    names: vec![header],
                     flavor: Flavor::Contest,
                 })?;
             }

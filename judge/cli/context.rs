@@ -135,7 +135,7 @@ impl Context {
                 "cache",
                 "precompile",
                 &header.language.id,
-                &header.name,
+                &header.names[0],
                 "--jobs",
                 "1",
             ]);

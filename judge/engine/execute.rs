@@ -111,6 +111,7 @@ impl Executable {
             view: self.runtime.view.with(&self.folder),
             build_folder: None,
             wants_pipe: self.reopens_stdout,
+            is_forked: false,
             links: Vec::new(),
             limits: Limits {
                 cpu: limits.time,

@@ -13,6 +13,7 @@ mod memo;
 mod programs;
 mod result;
 mod score;
+mod shortcut;
 mod suite;
 mod trial;
 
@@ -37,7 +38,7 @@ pub use expectation::Expectation;
 pub use explain::{Finding, compile_error};
 use memo::Memo;
 pub use memo::lock;
-pub use programs::{Answer, read_all};
+pub use programs::{Answer, Reference, read_all};
 pub use result::{Explanation, Failure, Judged, Status, TestReport, TestResult, Verdict};
 pub use result::{optional_points, points};
 pub use suite::{Invalid, Selection, Suite, Test};

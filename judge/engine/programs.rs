@@ -9,6 +9,7 @@ use std::sync::{Arc, Once};
 use std::time::Duration;
 
 use super::execute::{Cancelled, Execution, NEVER};
+use super::shortcut::Shortcut;
 use super::trial::ending_in_words;
 use super::{Engine, Executable, Flavor};
 use crate::cache::{Data, Key};
@@ -30,10 +31,19 @@ pub enum Answer {
     TooSlow,
 }
 
+/// A reference that is ready for many inputs.
+pub struct Reference<'a> {
+    problem: &'a Problem,
+    /// `None` where no process answers.
+    helper: Option<Helper<'a>>,
+    shortcut: Option<Shortcut>,
+}
+
 pub(super) struct Helper<'a> {
     role: &'static str,
     source: &'a Source,
     executable: Arc<Executable>,
+    limits: RunLimits,
     pub job: Job,
 }
 
@@ -105,6 +115,7 @@ impl Engine {
             source,
             job: executable.job(arguments, limits),
             executable,
+            limits,
         })
     }
 
@@ -120,7 +131,7 @@ impl Engine {
         if problem.interactor.is_some() {
             return Ok(Box::new(std::io::empty()));
         }
-        match reference(problem)? {
+        match reference_of(problem)? {
             Program::Builtin { id, builtin } => {
                 let answer = run_builtin(id, input, builtin.solve)?;
                 Ok(Box::new(std::io::Cursor::new(answer)))
@@ -137,21 +148,57 @@ impl Engine {
         }
     }
 
+    pub fn reference<'a>(&self, problem: &'a Problem) -> Result<Reference<'a>> {
+        let helper = match (&problem.reference, &problem.interactor) {
+            (Some(Program::Source(source)), None) => {
+                Some(self.helper(problem, "reference", source, &[])?)
+            }
+            _ => None,
+        };
+        let shortcut = helper.as_ref().and_then(|it| {
+            self.forked(problem, &it.executable, it.limits)
+                .or_else(|| Shortcut::quick_run(&it.executable, it.limits))
+        });
+        Ok(Reference {
+            problem,
+            helper,
+            shortcut,
+        })
+    }
+
+    /// An answer that is good enough to pass a program on, but not to fail one.
+    pub fn hasty_answer(
+        &self,
+        reference: &Reference,
+        input: &Data,
+        cancelled: Cancelled,
+    ) -> Result<Option<Vec<u8>>> {
+        let Reference {
+            problem,
+            helper,
+            shortcut,
+        } = reference;
+        self.try_shortcut(shortcut.as_ref(), problem, input, cancelled, |run| {
+            let is_whole = helper.as_ref().is_some_and(|it| it.succeeded(&run.outcome));
+            is_whole.then(|| read_all(run.stdout()?)).transpose()
+        })
+    }
+
     /// For a brute force, which is expected to be too slow for large inputs.
     pub fn answer_within(
         &self,
-        problem: &Problem,
+        reference: &Reference,
         input: &Data,
         time: Duration,
         cancelled: Cancelled,
     ) -> Result<Answer> {
-        let (Some(Program::Source(source)), None) = (&problem.reference, &problem.interactor)
-        else {
+        let problem = reference.problem;
+        let Some(helper) = &reference.helper else {
             return Ok(Answer::Given(read_all(self.answer(problem, input)?)?));
         };
-        let mut helper = self.helper(problem, "reference", source, &[])?;
-        helper.job.limits.cpu = time;
-        let run = self.execute_solution(problem, &helper.job, input, Company::Shared, cancelled)?;
+        let mut job = helper.job.clone();
+        job.limits.cpu = time;
+        let run = self.execute_solution(problem, &job, input, Company::Shared, cancelled)?;
         match run.outcome.ending {
             _ if helper.succeeded(&run.outcome) => Ok(Answer::Given(read_all(run.stdout()?)?)),
             Ending::Exceeded(Limit::Cpu | Limit::Memory) => Ok(Answer::TooSlow),
@@ -247,7 +294,7 @@ fn objection_of(validator: &Source, run: &Execution) -> Result<String> {
     })
 }
 
-fn reference(problem: &Problem) -> Result<&Program> {
+fn reference_of(problem: &Problem) -> Result<&Program> {
     problem.reference.as_ref().ok_or_else(|| {
         Error::usage(format!("{} has no reference", problem.name))
             .help("name a solution in problem.toml: reference = \"reference.rs\"")

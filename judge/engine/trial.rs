@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::execute::{Cancelled, Captured, Execution};
 use super::interact::Conversation;
+use super::shortcut::Shortcut;
 use super::{Engine, Executable, Test, TestResult, Verdict, cores};
 use crate::cache::Data;
 use crate::compare;
@@ -27,6 +28,7 @@ pub struct Contestant<'a> {
     pub(super) limits: RunLimits,
     /// Lets the program run on past its time limit, to learn whether it was near.
     pub(super) job: Job,
+    shortcut: Option<Shortcut>,
 }
 
 impl Engine {
@@ -48,11 +50,24 @@ impl Engine {
         let mut job = executable.job(&[], limits);
         job.limits.cpu += self.near_margin(limits.time);
         Contestant {
+            shortcut: Shortcut::quick_run(&executable, limits),
             problem,
             executable,
             limits,
             job,
         }
+    }
+
+    /// For a search through many inputs, where the times of those that pass are of no interest.
+    pub fn hasty_contestant<'a>(
+        &self,
+        problem: &'a Problem,
+        executable: Arc<Executable>,
+    ) -> Contestant<'a> {
+        let mut contestant = self.contestant(problem, executable);
+        let forked = self.forked(problem, &contestant.executable, contestant.limits);
+        contestant.shortcut = forked.or(contestant.shortcut);
+        contestant
     }
 
     /// How much slower neighbours can make a program, through shared caches and shared cores.
@@ -102,6 +117,9 @@ impl Engine {
                 self.judge_conversation(contestant, test, terms, conversation)?
             }
             None => {
+                if let Some(passed) = self.pass_quickly(contestant, test, terms, cancelled)? {
+                    return Ok(passed);
+                }
                 let run = self.measure(contestant, test[0], cancelled)?;
                 let mut result = TestResult::accepted(&run.outcome);
                 match contestant.abnormal_end(&run.outcome) {
@@ -135,6 +153,21 @@ impl Engine {
         }
         result.stderr = both_ends(&contestant.executable.tidy(&run.outcome.stderr));
         Ok((result, run))
+    }
+
+    fn pass_quickly(
+        &self,
+        contestant: &Contestant,
+        test: [&Data; 2],
+        terms: &Terms,
+        cancelled: Cancelled,
+    ) -> Result<Option<(TestResult, Execution)>> {
+        let (problem, shortcut) = (contestant.problem, contestant.shortcut.as_ref());
+        self.try_shortcut(shortcut, problem, test[0], cancelled, |run| {
+            let mut result = TestResult::accepted(&run.outcome);
+            self.judge_output(problem, test, terms, &run.stdout, &mut result)?;
+            Ok((result.verdict == Verdict::Ac).then_some((result, run)))
+        })
     }
 
     /// A run that ends just over the time limit is repeated with nothing else of ours running.
@@ -273,6 +306,9 @@ impl Contestant<'_> {
     /// Gives a TLE for more CPU time than this, which must be below the limit.
     pub fn stop_after(&mut self, time: Duration) {
         self.job.limits.cpu = time;
+        if let Some(shortcut) = &mut self.shortcut {
+            shortcut.stop_after(time);
+        }
     }
 
     /// Text from the program chooses only between verdicts that all score nothing.

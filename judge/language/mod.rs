@@ -104,6 +104,11 @@ fn resolve(id: &str, row: &toml::Value, rows: &toml::Table) -> Result<Language, 
 }
 
 fn overlay(base: &mut toml::Table, changes: toml::Table) {
+    // These stand in for one command, and would pass what another refuses.
+    if changes.contains_key("run") {
+        base.remove("quick_run");
+        base.remove("forks");
+    }
     for (key, value) in changes {
         match (base.get_mut(&key), value) {
             (Some(toml::Value::Table(inner)), toml::Value::Table(changes)) => {

@@ -43,11 +43,14 @@ pub struct Language {
     pub retry: Vec<Retry>,
     pub precompile: Vec<String>,
     pub warm_folder: Option<String>,
+    pub warm_flags: WarmFlags,
     pub sanitize: Vec<String>,
     pub artifact: Option<String>,
     pub link_map: Option<String>,
 
     pub run: Vec<String>,
+    pub quick_run: Vec<String>,
+    pub forks: bool,
     pub stack_check: Vec<String>,
     pub env: BTreeMap<String, String>,
     pub runtime_memory: Option<Size>,
@@ -79,6 +82,14 @@ pub struct Faster {
     pub flags: Vec<String>,
     pub probe: Vec<String>,
     pub expect: Pattern,
+}
+
+/// For the build that fills the warm folder, and for those that get a copy with something in it.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct WarmFlags {
+    pub make: Vec<String>,
+    pub r#use: Vec<String>,
 }
 
 /// Another try at a failed build whose log matches.

@@ -28,14 +28,15 @@ pub(super) struct Setup {
     pub landlock_abi_cap: Option<u32>,
 }
 
-/// Compilers start other processes; nothing else may.
+/// Compilers start other processes, and a fork server its runs; nothing else may.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Profile {
     Run,
+    Fork,
     Build,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Job {
     /// The program's absolute path, then its arguments.
     pub argv: Vec<String>,
@@ -47,6 +48,8 @@ pub struct Job {
     pub limits: Limits,
     /// For a program that opens `/dev/stdout`, which would empty a file. A file is faster otherwise.
     pub wants_pipe: bool,
+    /// `argv` starts a [`super::FORK_SERVER`], which is kept, and the run is a copy of that.
+    pub is_forked: bool,
     /// Names in the working folder that lead to descriptors, so that no file is ever taken from there.
     pub links: Vec<(String, usize)>,
 }
@@ -55,13 +58,14 @@ impl Job {
     pub(super) fn profile(&self) -> Profile {
         match self.build_folder {
             Some(_) => Profile::Build,
+            None if self.is_forked => Profile::Fork,
             None => Profile::Run,
         }
     }
 }
 
 /// The points at which a program is stopped. Sizes are in bytes.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
     pub cpu: Duration,
     /// Time spent running or asleep. Waiting for a busy machine does not count.

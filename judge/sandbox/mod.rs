@@ -32,6 +32,11 @@ pub use os::{available_memory, freeze, memory_file};
 pub use supervisor::{SUPERVISOR_ARGUMENT, serve};
 pub use view::View;
 
+/// A Python program. Its first argument is the script that it runs.
+pub const FORK_SERVER: &str = include_str!("linux/fork_server.py");
+/// Enough for a submission and its reference.
+const KEPT_FORK_SERVERS: usize = 2;
+
 /// How strongly programs are confined, strongest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -99,6 +104,28 @@ struct Slot {
     runs: Option<Supervisor>,
     builds: Option<Supervisor>,
     partners: Option<Supervisor>,
+    /// Each serves one command. The one used last comes last.
+    forks: Vec<(Vec<String>, Option<Supervisor>)>,
+}
+
+impl Slot {
+    fn place(&mut self, job: &Job) -> &mut Option<Supervisor> {
+        match job.profile() {
+            Profile::Run => &mut self.runs,
+            Profile::Build => &mut self.builds,
+            Profile::Fork => {
+                let known = self.forks.iter().position(|(argv, _)| *argv == job.argv);
+                let entry =
+                    known.map_or_else(|| (job.argv.clone(), None), |at| self.forks.remove(at));
+                if self.forks.len() == KEPT_FORK_SERVERS {
+                    self.forks.remove(0);
+                }
+                let last = self.forks.len();
+                self.forks.push(entry);
+                &mut self.forks[last].1
+            }
+        }
+    }
 }
 
 pub struct Sandbox {
@@ -140,6 +167,11 @@ impl Sandbox {
         self.level
     }
 
+    /// Whether a job may be forked.
+    pub fn can_fork(&self) -> bool {
+        self.level != Level::None
+    }
+
     /// Whether only file permissions keep programs from the judge's files.
     pub fn runs_as_other_user(&self) -> bool {
         self.as_other_user
@@ -154,11 +186,7 @@ impl Sandbox {
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Outcome, SandboxError> {
         self.with_slot(company, cancelled, |slot| {
-            let place = match job.profile() {
-                Profile::Run => &mut slot.runs,
-                Profile::Build => &mut slot.builds,
-            };
-            self.run_in(place, job, streams, cancelled)
+            self.run_in(slot.place(job), job, streams, cancelled)
         })
     }
 

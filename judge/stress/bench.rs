@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use super::Hunt;
 use crate::cache::Data;
-use crate::engine::{Answer, Cancelled, Contestant, Engine, Finding, Flavor, TestResult, Verdict};
+use crate::engine::{
+    Answer, Cancelled, Contestant, Engine, Finding, Flavor, Reference, TestResult, Verdict,
+};
 use crate::error::{Error, Result};
 use crate::language::Source;
 use crate::problem::Problem;
@@ -18,6 +20,9 @@ pub struct Bench<'a> {
     pub problem: &'a Problem,
     source: &'a Source,
     contestant: Contestant<'a>,
+    /// The same program, for inputs that are new.
+    hasty: Contestant<'a>,
+    reference: Reference<'a>,
     sanitize: bool,
 }
 
@@ -72,11 +77,14 @@ impl<'a> Bench<'a> {
                 "cannot build with sanitizers; are their libraries installed?\n{log}"
             )));
         }
+        let reference = engine.reference(hunt.problem)?;
         Ok(program.map(|program| Self {
             engine,
             problem: hunt.problem,
             source: hunt.source,
-            contestant: engine.contestant(hunt.problem, program),
+            contestant: engine.contestant(hunt.problem, program.clone()),
+            hasty: engine.hasty_contestant(hunt.problem, program),
+            reference,
             sanitize: hunt.sanitize,
         }))
     }
@@ -104,25 +112,50 @@ impl<'a> Bench<'a> {
         {
             return Ok(Tried::Invalid(objection));
         }
-        match self
+        self.try_valid(&input, patience, cancelled)
+            .map_err(with_input)
+    }
+
+    fn try_valid(&self, input: &Data, patience: Duration, cancelled: Cancelled) -> Result<Tried> {
+        let run = |answer: Vec<u8>| self.run(&self.hasty, input.clone(), answer.into(), cancelled);
+        let hasty_answer = self
             .engine
-            .answer_within(self.problem, &input, patience, cancelled)
-            .map_err(with_input)?
-        {
-            Answer::TooSlow => Ok(Tried::ReferenceTooSlow),
-            Answer::Given(answer) => self
-                .try_answered(input.clone(), answer.into(), cancelled)
-                .map_err(with_input),
+            .hasty_answer(&self.reference, input, cancelled)?;
+        let suspected = match hasty_answer.map(run) {
+            Some(Ok(Tried::Failed(found))) => Some(found),
+            Some(Ok(passed)) => return Ok(passed),
+            Some(Err(_)) | None => None,
+        };
+        match (
+            self.engine
+                .answer_within(&self.reference, input, patience, cancelled)?,
+            suspected,
+        ) {
+            (Answer::TooSlow, _) => Ok(Tried::ReferenceTooSlow),
+            (Answer::Given(answer), Some(found)) if found.answer.bytes()? == answer => {
+                Ok(Tried::Failed(found))
+            }
+            (Answer::Given(answer), _) => run(answer),
         }
     }
 
     pub fn try_answered(&self, input: Data, answer: Data, cancelled: Cancelled) -> Result<Tried> {
+        self.run(&self.contestant, input, answer, cancelled)
+    }
+
+    fn run(
+        &self,
+        contestant: &Contestant,
+        input: Data,
+        answer: Data,
+        cancelled: Cancelled,
+    ) -> Result<Tried> {
         let test = [&input, &answer];
         let (result, run, finding) = if self.sanitize {
             self.engine
-                .try_checked(&self.contestant, self.source, test, cancelled)?
+                .try_checked(contestant, self.source, test, cancelled)?
         } else {
-            let (result, run) = self.engine.try_test(&self.contestant, test, cancelled)?;
+            let (result, run) = self.engine.try_test(contestant, test, cancelled)?;
             (result, run, None)
         };
         if result.verdict == Verdict::Ac {

@@ -32,6 +32,7 @@ pub struct Compilation<'a> {
     pub runtime: &'a Runtime,
     pub view: &'a View,
     pub flags: Vec<String>,
+    pub warm_flags: &'a [String],
     /// The entry comes first.
     pub sources: Vec<String>,
     pub limits: Limits,
@@ -49,9 +50,6 @@ impl Engine {
         let language = &source.language;
         let workspace = Workspace::new(&self.cache, source)?;
         if !language.compile.is_empty() {
-            if let Some(name) = &language.warm_folder {
-                workspace.add_copy(&self.warm_folder(language, name)?, name)?;
-            }
             if let Some(log) = self.compile_with_retries(source, flavor, runtime, &workspace)? {
                 let log = log.replace(&format!("{}/", workspace.path().display()), "");
                 return Ok(Summary::Failed { log });
@@ -99,6 +97,7 @@ impl Engine {
             .iter()
             .map(|file| format!("./{}", file.name))
             .collect();
+        let warm_flags = self.warm_up(&source.language, workspace)?;
         let header = self.precompiled_header(source, flavor)?;
         let mut logs: Vec<String> = Vec::new();
         let mut tries: VecDeque<_> = [None]
@@ -123,6 +122,7 @@ impl Engine {
                 runtime,
                 view: &view,
                 flags,
+                warm_flags,
                 sources: sources.clone(),
                 limits: BUILD_LIMITS,
             };
@@ -149,7 +149,9 @@ impl Engine {
                     clip(&outcome.stderr, LOG_LINES, LOG_WIDTH)
                 )));
             }
-            logs.push(outcome.stderr);
+            // Of equal logs the first is shown, and the faster linker leaves C++ names mangled.
+            let is_plain_retry = retry.is_some_and(|retry| retry.plain);
+            logs.insert(if is_plain_retry { 0 } else { logs.len() }, outcome.stderr);
         }
         // The standard that the code was written for finds the fewest errors in it.
         let names_source = |log: &String| source.files.iter().any(|file| log.contains(&file.name));
@@ -169,6 +171,7 @@ impl Engine {
             runtime,
             view,
             flags,
+            warm_flags,
             sources,
             limits,
         } = compilation;
@@ -178,6 +181,7 @@ impl Engine {
             .word("dir", workspace.path().display())
             .word("entry", &sources[0])
             .list("flags", flags)
+            .list("warm_flags", warm_flags.to_vec())
             .list("sources", sources);
         let mut env = runtime.toolchain.environment();
         env.extend(variables.environment(&language.compile_env));
@@ -187,6 +191,7 @@ impl Engine {
             view: view.clone(),
             build_folder: Some(workspace.path().to_owned()),
             wants_pipe: false,
+            is_forked: false,
             links: Vec::new(),
             limits,
         };

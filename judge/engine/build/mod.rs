@@ -1,6 +1,7 @@
 //! Builds a source into something that can be run, once, and keeps the result.
 
 mod compile;
+mod includes;
 mod precompile;
 mod self_test;
 mod workspace;

@@ -1,11 +1,12 @@
-//! Precompiled headers. One is used only for a source that begins by including it, where it cannot
-//! change what compiles or what the program does.
+//! Precompiled headers. One is used only for a source that begins by including all that it holds,
+//! where it cannot change what compiles or what the program does.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::compile::{BUILD_LIMITS, Compilation, flags};
+use super::includes::leading_includes;
 use super::workspace::Workspace;
 use super::{Flavor, Summary};
 use crate::cache::{Key, Shelf};
@@ -18,13 +19,15 @@ use crate::units::GIB;
 
 /// Precompiling costs about as much as this many builds save.
 const BUILDS_TO_PAY_OFF: usize = 4;
+/// Standard headers share most of their text, so each after the first saves little.
+const BUILDS_TO_PAY_OFF_SEVERAL: usize = 32;
 const FILE: &str = "precompiled.h";
 const FOLDER: &str = "header";
 
 #[derive(Clone)]
 pub struct Header {
     pub language: Arc<Language>,
-    pub name: String,
+    pub names: Vec<String>,
     pub flavor: Flavor,
 }
 
@@ -33,6 +36,8 @@ pub struct Demand {
     builds: usize,
     /// One worker precompiles, and the others carry on without.
     claimed: bool,
+    /// A build has gone without any header, and this is the least that it could have used.
+    was_missed: bool,
 }
 
 pub struct Precompiled {
@@ -49,21 +54,34 @@ impl Precompiled {
 }
 
 impl Header {
-    fn of(source: &Source, flavor: Flavor) -> Option<Self> {
-        let [only] = source.compiled() else {
-            return None;
+    /// Those that the source could use, each holding one more name than the one before.
+    fn choices(source: &Source, flavor: Flavor) -> Vec<Self> {
+        let ([only], listed) = (source.compiled(), &source.language.precompile) else {
+            return Vec::new();
         };
-        let name = leading_include(&only.text)?;
-        source
-            .language
-            .precompile
-            .iter()
-            .any(|it| it == name)
-            .then(|| Self {
-                language: source.language.clone(),
-                name: name.to_owned(),
-                flavor,
-            })
+        let included = leading_includes(&only.text, listed);
+        let mut names = listed.clone();
+        names.retain(|name| included.contains(&name.as_str()));
+        // `bits/stdc++.h` holds all the others.
+        if names.first().is_some_and(|name| name.starts_with("bits/")) {
+            names.truncate(1);
+        }
+        let header = |length| Self {
+            language: source.language.clone(),
+            names: names[..length].to_vec(),
+            flavor,
+        };
+        (1..=names.len()).map(header).collect()
+    }
+}
+
+impl Demand {
+    fn pays_off(&self) -> bool {
+        self.builds
+            >= match self.header.names.len() {
+                1 => BUILDS_TO_PAY_OFF,
+                _ => BUILDS_TO_PAY_OFF_SEVERAL,
+            }
     }
 }
 
@@ -72,34 +90,45 @@ impl Engine {
     pub fn expect_builds<'a>(&self, sources: impl Iterator<Item = &'a Source>) {
         let mut seen = std::collections::HashSet::new();
         for source in sources {
-            if let Some(header) = Header::of(source, Flavor::Contest)
+            let choices = Header::choices(source, Flavor::Contest);
+            if !choices.is_empty()
                 && let Ok(build) = self.build_key(source, Flavor::Contest)
                 && seen.insert(build)
                 && self.cache.entry::<Summary>(Shelf::Builds, build).is_none()
-                && let Ok(key) = self.header_key(&header)
             {
-                self.with_demand(key, header, |demand| demand.builds += 1);
+                for header in &choices {
+                    // A missing toolchain shows when the build is tried.
+                    let _ = self.with_demand(header, |demand| demand.builds += 1);
+                }
             }
         }
     }
 
+    /// The fullest that is ready or worth making.
     pub(super) fn precompiled_header(
         &self,
         source: &Source,
         flavor: Flavor,
     ) -> Result<Option<Precompiled>> {
-        let Some(header) = Header::of(source, flavor) else {
-            return Ok(None);
-        };
-        let key = self.header_key(&header)?;
-        let is_ready = self.cache.entry::<bool>(Shelf::Builds, key).is_some();
-        let claim = |demand: &mut Demand| {
-            // Contest builds were counted ahead; sanitized ones cannot be foreseen.
-            demand.builds = (demand.builds + usize::from(flavor == Flavor::Sanitized)).max(1);
-            demand.builds >= BUILDS_TO_PAY_OFF && !std::mem::replace(&mut demand.claimed, true)
-        };
-        if is_ready || self.with_demand(key, header.clone(), claim) {
-            return self.precompile(&header);
+        let choices = Header::choices(source, flavor);
+        let mut is_being_made = false;
+        for header in choices.iter().rev() {
+            let claim = |demand: &mut Demand| {
+                // Contest builds were counted ahead; sanitized ones cannot be foreseen.
+                demand.builds += usize::from(flavor == Flavor::Sanitized);
+                let is_wanted = demand.pays_off() && !is_being_made;
+                is_being_made |= is_wanted;
+                is_wanted && !std::mem::replace(&mut demand.claimed, true)
+            };
+            let known = self
+                .cache
+                .entry::<bool>(Shelf::Builds, self.header_key(header)?);
+            if known.is_some() || self.with_demand(header, claim)? {
+                return self.precompile(header);
+            }
+        }
+        if let Some(least) = choices.first().filter(|_| !is_being_made) {
+            self.with_demand(least, |demand| demand.was_missed = true)?;
         }
         Ok(None)
     }
@@ -110,6 +139,7 @@ impl Engine {
         let mut wanted = Vec::new();
         for (key, demand) in lock(&self.builds.header_demand).drain() {
             if demand.header.flavor == Flavor::Contest
+                && demand.was_missed
                 && self.cache.entry::<bool>(Shelf::Builds, key).is_none()
             {
                 let runs = self.cache.record(Shelf::Toolchains, key).unwrap_or(0) + 1;
@@ -131,9 +161,13 @@ impl Engine {
                 .entry_or_fill(Shelf::Builds, self.header_key(header)?, |draft| {
                     self.tell(Event::Activity(format_args!(
                         "precompiling <{}>",
-                        header.name
+                        header.names.join(">, <")
                     )));
-                    let text = format!("#include <{}>\n", header.name);
+                    let lines = header
+                        .names
+                        .iter()
+                        .map(|name| format!("#include <{name}>\n"));
+                    let text: String = lines.collect();
                     let source = Source::from_text(language.clone(), Path::new(FILE), &text);
                     let workspace = Workspace::new(&self.cache, &source)?;
                     let mut flags = flags(language, &runtime, header.flavor, None);
@@ -144,6 +178,7 @@ impl Engine {
                         runtime: &runtime,
                         view: &runtime.view,
                         flags,
+                        warm_flags: &[],
                         sources: vec!["-xc++-header".into(), source.entry().name.clone()],
                         limits: Limits {
                             output: GIB,
@@ -170,67 +205,23 @@ impl Engine {
         Ok(Key::of(&(
             "header",
             self.runtime(&header.language)?.digest,
-            &header.name,
+            &header.names,
             header.flavor,
         )))
     }
 
-    fn with_demand<T>(&self, key: Key, header: Header, change: impl FnOnce(&mut Demand) -> T) -> T {
-        let new = Demand {
-            header,
+    fn with_demand<T>(&self, header: &Header, change: impl FnOnce(&mut Demand) -> T) -> Result<T> {
+        let key = self.header_key(header)?;
+        let new = || Demand {
+            header: header.clone(),
             builds: 0,
             claimed: false,
+            was_missed: false,
         };
-        change(lock(&self.builds.header_demand).entry(key).or_insert(new))
-    }
-}
-
-/// The system header that is included before anything else but comments.
-fn leading_include(source: &str) -> Option<&str> {
-    let mut rest = source.trim_start();
-    while !rest.starts_with('#') {
-        rest = match rest.strip_prefix("//") {
-            // A backslash carries the comment on to the next line.
-            Some(comment) => {
-                comment
-                    .split_once('\n')
-                    .filter(|(line, _)| !line.trim_end().ends_with('\\'))?
-                    .1
-            }
-            None => rest.strip_prefix("/*")?.split_once("*/")?.1,
-        }
-        .trim_start();
-    }
-    let rest = rest[1..].trim_start_matches(' ').strip_prefix("include")?;
-    Some(
-        rest.trim_start_matches(' ')
-            .strip_prefix('<')?
-            .split_once('>')?
-            .0,
-    )
-}
-
-#[cfg(test)]
-mod tests {
-    use super::leading_include;
-
-    #[test]
-    fn only_comments_may_precede_the_header() {
-        assert_eq!(
-            leading_include("/* a */\n// b\n# include<x/y.h>\nint"),
-            Some("x/y.h")
-        );
-        for before in [
-            "#define int long\n",
-            "#pragma GCC target(\"avx2\")\n",
-            "int a;\n",
-            "// a \\\n",
-        ] {
-            assert_eq!(
-                leading_include(&format!("{before}#include <x>\n")),
-                None,
-                "{before}"
-            );
-        }
+        Ok(change(
+            lock(&self.builds.header_demand)
+                .entry(key)
+                .or_insert_with(new),
+        ))
     }
 }

@@ -82,9 +82,26 @@ impl Engine {
         })
     }
 
-    /// What building the self-test leaves in the compiler's own cache. Each build gets a copy, as
-    /// a shared one would let one submission change another's.
-    pub(super) fn warm_folder(&self, language: &Arc<Language>, name: &str) -> Result<PathBuf> {
+    /// Each build gets a copy of the warm folder, as a shared one would let one submission change
+    /// another's. Returns the flags that use it.
+    pub(super) fn warm_up<'a>(
+        &self,
+        language: &'a Arc<Language>,
+        workspace: &Workspace,
+    ) -> Result<&'a [String]> {
+        let is_warm = match &language.warm_folder {
+            Some(name) => workspace.add_copy(&self.warm_folder(language, name)?, name)?,
+            None => false,
+        };
+        Ok(if is_warm {
+            &language.warm_flags.r#use
+        } else {
+            &[]
+        })
+    }
+
+    /// What building the self-test leaves in the compiler's own cache.
+    fn warm_folder(&self, language: &Arc<Language>, name: &str) -> Result<PathBuf> {
         let runtime = self.runtime(language)?;
         let key = Key::of(&("warm", runtime.digest));
         self.builds.warm_folders.get(key, || {
@@ -94,11 +111,13 @@ impl Engine {
                     return Ok(());
                 };
                 let workspace = Workspace::new(&self.cache, &source)?;
+                std::fs::create_dir(workspace.path().join(name))?;
                 let compilation = Compilation {
                     language,
                     runtime: &runtime,
                     view: &runtime.view,
                     flags: flags(language, &runtime, Flavor::Contest, None),
+                    warm_flags: &language.warm_flags.make,
                     sources: vec![source.entry().name.clone()],
                     limits: Limits {
                         cpu: BUILD_LIMITS.cpu * 10,

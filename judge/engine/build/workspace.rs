@@ -36,11 +36,11 @@ impl Workspace {
         self.0.path()
     }
 
-    /// Call before anything has run here.
-    pub fn add_copy(&self, folder: &Path, name: &str) -> io::Result<()> {
+    /// Call before anything has run here. Says whether the folder held any file.
+    pub fn add_copy(&self, folder: &Path, name: &str) -> io::Result<bool> {
         Copier::new(folder, &self.path().join(name), &|_| true)
             .run()
-            .map(drop)
+            .map(|copied| !copied.is_empty())
     }
 
     /// Whether a static link has put one of the program's globals, such as an array called `read`,

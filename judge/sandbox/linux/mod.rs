@@ -1,5 +1,6 @@
 //! The two Linux levels, and what all levels need from Linux.
 
+mod fork;
 mod landlock;
 mod mounts;
 mod namespaces;
@@ -18,7 +19,7 @@ use rustix::fs::{MemfdFlags, SealFlags};
 use rustix::process::DumpableBehavior;
 
 use super::Level;
-use super::job::Setup;
+use super::job::{Profile, Setup};
 use super::supervisor::{Confinement, During};
 pub use procfs::available_memory;
 pub(super) use procfs::{sample_group, sample_process};
@@ -48,10 +49,14 @@ pub fn freeze(file: &File) -> io::Result<()> {
 /// Confines this supervisor for good, and takes one process through the set-up as proof.
 pub(super) fn confine(setup: &Setup) -> io::Result<Box<dyn Confinement>> {
     privileged::choose_secret()?;
-    Ok(match setup.level {
+    let level: Box<dyn Confinement> = match setup.level {
         Level::Namespaces => Box::new(namespaces::Namespaces::enter(setup)?),
         Level::Landlock => Box::new(landlock::Landlock::enter(setup)?),
         Level::None => Box::new(other_user::OtherUser::new(&setup.home)?),
+    };
+    Ok(match setup.profile {
+        Profile::Fork => Box::new(fork::Forking::new(level)?),
+        Profile::Run | Profile::Build => level,
     })
 }
 

@@ -196,6 +196,9 @@ fn allowed(profile: Profile) -> Rules {
         rules.any_of(on_itself, [equals(0, 0)]);
     }
 
+    if profile == Profile::Fork {
+        add_fork_server_calls(&mut rules);
+    }
     if profile == Profile::Build {
         rules.any_of(SYS_clone, [masked(0, NEW_NAMESPACES, 0)]);
         #[cfg(target_arch = "x86_64")]
@@ -203,6 +206,35 @@ fn allowed(profile: Profile) -> Rules {
         rules.always.extend(PRETENDED_IN_BUILDS);
     }
     rules
+}
+
+/// A copy that is the supervisor's child, like any run.
+pub const FORK_FLAGS: c_int = CLONE_PARENT | SIGCHLD;
+
+/// What a fork server and its supervisor may do beyond a run.
+fn add_fork_server_calls(rules: &mut Rules) {
+    rules.always.push(SYS_sendmsg);
+    rules.any_of(SYS_clone, [equals(0, FORK_FLAGS)]);
+    rules.any_of(
+        SYS_prctl,
+        [equals(0, PR_SET_PDEATHSIG), equals(0, PR_SET_SECCOMP)],
+    );
+}
+
+/// The filter with which a copy of a fork server gives those calls up, in the kernel's layout.
+pub fn after_fork() -> io::Result<Vec<u8>> {
+    let mut rules = Rules::default();
+    add_fork_server_calls(&mut rules);
+    let program = rules.compile(SeccompAction::Errno(ENOSYS as u32), SeccompAction::Allow)?;
+    let bytes = program.iter().flat_map(|it| {
+        [
+            &it.code.to_ne_bytes()[..],
+            &[it.jt, it.jf],
+            &it.k.to_ne_bytes(),
+        ]
+        .concat()
+    });
+    Ok(bytes.collect())
 }
 
 /// Filters this process and all that it starts.

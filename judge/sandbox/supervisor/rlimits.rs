@@ -12,7 +12,7 @@ impl Rlimits {
     pub fn for_job(job: &Job) -> Self {
         let limits = &job.limits;
         let open_files = match job.profile() {
-            Profile::Run => MAX_OPEN_FILES,
+            Profile::Run | Profile::Fork => MAX_OPEN_FILES,
             Profile::Build => 4096,
         };
         let fixed = |resource, value| {

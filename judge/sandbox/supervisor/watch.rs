@@ -99,7 +99,7 @@ impl Watch<'_> {
         stderr: &mut StderrPipe,
     ) -> io::Result<Option<Limit>> {
         let tick = match run.job.profile() {
-            Profile::Run => RUN_TICK,
+            Profile::Run | Profile::Fork => RUN_TICK,
             Profile::Build => BUILD_TICK,
         };
         let mut last_sample = run.started;
@@ -154,7 +154,7 @@ impl Run<'_> {
             ));
         }
         let sample = match self.job.profile() {
-            Profile::Run => os::sample_process(self.pid),
+            Profile::Run | Profile::Fork => os::sample_process(self.pid),
             Profile::Build => os::sample_group(self.pid),
         };
         let seen = &mut self.observed;

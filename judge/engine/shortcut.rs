@@ -1,0 +1,98 @@
+//! Ways to start a program sooner: a language's `quick_run`, and forking a started interpreter.
+//!
+//! Neither is quite the real run, so only a success far inside the limits counts. After anything else
+//! the program is run in the ordinary way, and no failure is ever a shortcut's doing.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use super::execute::{Cancelled, Execution};
+use super::{Engine, Executable};
+use crate::cache::Data;
+use crate::error::{Error, Result};
+use crate::problem::{Problem, RunLimits};
+use crate::sandbox::{Company, FORK_SERVER, Job};
+
+/// In a longer run the start hardly matters.
+const LONGEST: Duration = Duration::from_millis(250);
+/// A miss wastes about as much time as this many hits save.
+const HITS_FOR_A_MISS: u64 = 8;
+const FREE_MISSES: u64 = 2;
+
+pub struct Shortcut {
+    job: Job,
+    hits: AtomicU64,
+    misses: AtomicU64,
+}
+
+impl Shortcut {
+    pub(super) fn quick_run(program: &Executable, limits: RunLimits) -> Option<Self> {
+        let command = &program.language.quick_run;
+        (!command.is_empty()).then(|| Self::new(program.job_of(command, limits), limits))
+    }
+
+    fn new(mut job: Job, limits: RunLimits) -> Self {
+        job.limits.cpu = LONGEST.min(limits.time / 4);
+        job.limits.wall = job.limits.cpu * 4;
+        job.limits.memory = limits.memory / 2;
+        Self {
+            job,
+            hits: AtomicU64::new(0),
+            misses: AtomicU64::new(0),
+        }
+    }
+
+    pub(super) fn stop_after(&mut self, time: Duration) {
+        self.job.limits.cpu = self.job.limits.cpu.min(time);
+    }
+
+    fn pays_off(&self) -> bool {
+        self.misses.load(Relaxed) < FREE_MISSES + self.hits.load(Relaxed) / HITS_FOR_A_MISS
+    }
+}
+
+impl Engine {
+    /// Its times leave out the interpreter's start, so they are not fit for a report.
+    pub(super) fn forked(
+        &self,
+        problem: &Problem,
+        program: &Executable,
+        limits: RunLimits,
+    ) -> Option<Shortcut> {
+        let has_files = problem.files.input.is_some() || problem.files.output.is_some();
+        if !program.language.forks || has_files || !self.sandbox.can_fork() {
+            return None;
+        }
+        let mut job = program.job(&[], limits);
+        let script = job.argv.pop()?;
+        job.argv.extend(["-c".into(), FORK_SERVER.into(), script]);
+        job.is_forked = true;
+        Some(Shortcut::new(job, limits))
+    }
+
+    /// What `accept` makes of a run that ended well, or `None` where the ordinary run is needed.
+    pub(super) fn try_shortcut<T>(
+        &self,
+        shortcut: Option<&Shortcut>,
+        problem: &Problem,
+        input: &Data,
+        cancelled: Cancelled,
+        accept: impl FnOnce(Execution) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let Some(shortcut) = shortcut.filter(|it| it.pays_off()) else {
+            return Ok(None);
+        };
+        let tried = self
+            .execute_solution(problem, &shortcut.job, input, Company::Shared, cancelled)
+            .and_then(|run| match run.outcome.succeeded() {
+                true => accept(run),
+                false => Ok(None),
+            });
+        match tried {
+            Err(Error::Cancelled) => return tried,
+            Ok(Some(_)) => shortcut.hits.fetch_add(1, Relaxed),
+            _ => shortcut.misses.fetch_add(1, Relaxed),
+        };
+        Ok(tried.unwrap_or(None))
+    }
+}
