@@ -14,7 +14,7 @@ use tempfile::TempDir;
 use wait_timeout::ChildExt;
 
 use super::channel::Channel;
-use super::job::{Profile, Request, Setup};
+use super::job::{KEPT_JOBS, Profile, Request, Setup};
 use super::{Job, Level, Outcome, SUPERVISOR_ARGUMENT, SandboxError, Streams, os};
 
 /// How often a waiting worker asks whether its run is still wanted.
@@ -27,6 +27,9 @@ pub struct Supervisor {
     process: Child,
     channel: Channel,
     home: TempDir,
+    /// The jobs that the supervisor keeps, and the place for the next.
+    kept: [Option<Job>; KEPT_JOBS],
+    next_place: usize,
 }
 
 impl Supervisor {
@@ -71,6 +74,8 @@ impl Supervisor {
             process,
             channel: Channel::new(ours),
             home,
+            kept: Default::default(),
+            next_place: 0,
         })
     }
 
@@ -80,8 +85,15 @@ impl Supervisor {
         streams: Streams,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Outcome, SandboxError> {
+        let known = self.kept.iter().position(|kept| kept.as_ref() == Some(job));
+        let place = known.unwrap_or(self.next_place);
+        if known.is_none() {
+            self.kept[place] = Some(job.clone());
+            self.next_place = (place + 1) % KEPT_JOBS;
+        }
         let request = Request {
-            job,
+            place,
+            job: known.is_none().then_some(job),
             has_stdout: streams.stdout.is_some(),
         };
         let mut files = vec![streams.stdin];

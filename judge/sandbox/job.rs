@@ -17,6 +17,9 @@ pub(super) const MAX_OPEN_FILES: u64 = 128;
 /// Standard input and output, and up to eight more.
 pub(super) const MAX_PASSED_FILES: usize = 10;
 
+/// Enough for a submission, a reference, a checker, a validator and a generator to take turns.
+pub(super) const KEPT_JOBS: usize = 6;
+
 /// The first message to a new supervisor.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Setup {
@@ -95,7 +98,10 @@ pub struct Streams<'a> {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Request<J> {
-    pub job: J,
+    /// One of the places in which the supervisor keeps a job, as most are run many times.
+    pub place: usize,
+    /// `None` for the one that is there.
+    pub job: Option<J>,
     pub has_stdout: bool,
 }
 

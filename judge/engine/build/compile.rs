@@ -49,11 +49,11 @@ impl Engine {
     ) -> Result<Summary> {
         let language = &source.language;
         let workspace = Workspace::new(&self.cache, source)?;
-        if !language.compile.is_empty() {
-            if let Some(log) = self.compile_with_retries(source, flavor, runtime, &workspace)? {
-                let log = log.replace(&format!("{}/", workspace.path().display()), "");
-                return Ok(Summary::Failed { log });
-            }
+        if !language.compile.is_empty()
+            && let Some(log) = self.compile_with_retries(source, flavor, runtime, &workspace)?
+        {
+            let log = log.replace(&format!("{}/", workspace.path().display()), "");
+            return Ok(Summary::Failed { log });
         }
         let entry = source.entry().name.clone();
         let Some(pattern) = &language.artifact else {

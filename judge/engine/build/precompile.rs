@@ -171,8 +171,9 @@ impl Engine {
                     let source = Source::from_text(language.clone(), Path::new(FILE), &text);
                     let workspace = Workspace::new(&self.cache, &source)?;
                     let mut flags = flags(language, &runtime, header.flavor, None);
-                    // With options for the linker, the compiler would try to link a header.
+                    // The compiler would otherwise try to link the header.
                     flags.retain(|flag| !runtime.toolchain.faster_flags.contains(flag));
+                    flags.push("-c".into());
                     let compilation = Compilation {
                         language,
                         runtime: &runtime,

@@ -14,7 +14,7 @@ use super::mounts::{self, Root, SCRATCH};
 use super::privileged;
 use super::spawn::{self, StepResult, step};
 use super::{give_away, prepare_supervisor, seccomp};
-use crate::sandbox::job::Setup;
+use crate::sandbox::job::{KEPT_JOBS, Setup};
 use crate::sandbox::supervisor::scratch::ScratchUse;
 use crate::sandbox::supervisor::{Confinement, During};
 use crate::sandbox::{Job, View};
@@ -23,8 +23,6 @@ use crate::sandbox::{Job, View};
 const OWNER: u32 = 1000;
 /// Who runs are when the judge is root.
 const NOBODY: u32 = 65534;
-/// Enough for a submission, a reference, a checker, a validator and a generator to take turns.
-const KEPT_ROOTS: usize = 6;
 
 struct KeptRoot {
     view: View,
@@ -91,7 +89,7 @@ impl Confinement for Namespaces {
             Some(kept) => kept,
             None => self.new_root(job)?,
         };
-        self.roots.truncate(KEPT_ROOTS - 1);
+        self.roots.truncate(KEPT_JOBS - 1);
         self.roots.push_front(kept);
         let kept = &self.roots[0];
         let folder = job.build_folder.as_deref().unwrap_or(Path::new(SCRATCH));

@@ -22,7 +22,7 @@ use std::time::Duration;
 use rustix::process::Pid;
 
 use super::channel::Channel;
-use super::job::{MAX_PASSED_FILES, Request, Setup};
+use super::job::{KEPT_JOBS, MAX_PASSED_FILES, Request, Setup};
 use super::{Job, Level, Outcome, os};
 use scratch::ScratchUse;
 use stderr::StderrPipe;
@@ -104,13 +104,26 @@ fn serve_until_error(channel: &mut Channel) -> io::Result<std::convert::Infallib
     };
     signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
     channel.send(&Ok::<(), String>(()), &[])?;
+    let mut kept: [Option<Job>; KEPT_JOBS] = Default::default();
     loop {
-        let (request, files) = channel.receive()?;
+        let (request, files) = channel.receive::<Request<Job>>()?;
+        let place = &mut kept[request.place];
+        let job = request
+            .job
+            .or(place.take())
+            .ok_or(io::ErrorKind::InvalidData)?;
+        let job = place.insert(job);
         let watch = Watch {
             judge: channel.socket(),
             child_ended: &child_ended,
         };
-        let outcome = run(confinement.as_mut(), &watch, &request, &files)?;
+        let outcome = run(
+            confinement.as_mut(),
+            &watch,
+            job,
+            request.has_stdout,
+            &files,
+        )?;
         drop(files);
         channel.send(&Ok::<_, String>(outcome), &[])?;
     }
@@ -119,17 +132,18 @@ fn serve_until_error(channel: &mut Channel) -> io::Result<std::convert::Infallib
 fn run(
     confinement: &mut dyn Confinement,
     watch: &Watch,
-    request: &Request<Job>,
+    job: &Job,
+    has_stdout: bool,
     received: &[OwnedFd],
 ) -> io::Result<Outcome> {
     let (stderr, stderr_writer) = StderrPipe::open()?;
     let mut files: Vec<_> = received.iter().map(AsFd::as_fd).collect();
-    let stdout = request.has_stdout.then(|| files[1]);
+    let stdout = has_stdout.then(|| files[1]);
     if stdout.is_none() {
         files.insert(1, stderr_writer.as_fd());
     }
     files.insert(2, stderr_writer.as_fd());
-    watch.run(confinement, &request.job, &files, stdout, stderr)
+    watch.run(confinement, job, &files, stdout, stderr)
 }
 
 /// Sheds all that was inherited from the judge's caller, so that no run can inherit it in turn.
