@@ -15,8 +15,11 @@ mod input;
 mod interrupt;
 mod language;
 mod problem;
+#[cfg(feature = "nats")]
+mod queue;
 mod report;
 mod sandbox;
+mod shard;
 mod stress;
 mod text;
 mod units;

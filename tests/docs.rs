@@ -57,6 +57,15 @@ fn the_readme_works_in_a_checkout() {
 }
 
 #[test]
+fn the_guides_for_a_class_work_on_the_sample_class() {
+    let work = Workspace::new();
+    work.copy_tree(&repository().join("submissions/class/."), ".");
+    for page in ["docs/grading.md", "docs/scale.md"] {
+        follow(&work, page);
+    }
+}
+
+#[test]
 fn the_tutorial_works_in_an_empty_folder() {
     follow(&Workspace::new(), "docs/tutorial.md");
 }

@@ -13,6 +13,7 @@ mod pages;
 mod problems;
 mod run;
 mod sandbox;
+mod scale;
 mod shortcuts;
 mod stress;
 mod support;

@@ -16,6 +16,7 @@ use crate::error::{Error, Result};
 use crate::language::Source;
 use crate::problem::{self, Origin, Problem, SPEC_FILE, holds_tests, subfolders};
 use crate::report::check::CheckReport;
+use crate::shard::Shard;
 
 /// Verify problems: their tests, reference, checker, submissions and limits
 #[derive(Args)]
@@ -31,6 +32,9 @@ pub struct Arguments {
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
+    /// Check only part K of N of the problems
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
 }
 
 enum Target {
@@ -111,11 +115,14 @@ impl Arguments {
                 .as_ref()
                 .map_or(true, |origin| seen.insert(origin.clone()))
         });
+        context.keep_shard(self.shard, &mut origins, "problem", |origin| match origin {
+            Ok(origin) => name_of(origin),
+            Err(skipped) => skipped.problem.clone(),
+        });
         let targets = origins.into_iter().map(|origin| match origin {
             Ok(origin) => load(context, &origin, secrets).unwrap_or_else(|error| {
-                let name = origin.folder().map_or(origin.argument(), folder_name);
                 Target::Unloaded(Checked::unloaded(
-                    name,
+                    name_of(&origin),
                     Finding::of_error(Step::Spec, error),
                 ))
             }),
@@ -142,6 +149,13 @@ fn found_in(folder: &Path) -> Result<Origin, Box<Checked>> {
         }
         Box::new(Checked::unloaded(folder_name(folder), finding))
     })
+}
+
+fn name_of(origin: &Origin) -> String {
+    match origin {
+        Origin::Spec(path) | Origin::Tests(path) | Origin::File(path) => folder_name(path),
+        Origin::Bundled(id) => id.clone(),
+    }
 }
 
 fn folder_name(folder: &Path) -> String {

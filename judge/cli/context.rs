@@ -13,6 +13,8 @@ use crate::problem::{Catalog, Origin, Overrides, Problem};
 use crate::report::Console;
 use crate::report::ci::{self, Case, GitHub};
 use crate::sandbox::Level;
+use crate::shard::Shard;
+use crate::text::count;
 
 pub struct Context {
     pub shared: Shared,
@@ -84,6 +86,21 @@ impl Context {
 
     pub fn notes(&self, notes: &[String]) {
         notes.iter().for_each(|note| self.console.note(note));
+    }
+
+    /// Leaves in `work` what falls to the shard, if there is one.
+    pub fn keep_shard<T>(
+        &self,
+        shard: Option<Shard>,
+        work: &mut Vec<T>,
+        noun: &str,
+        name: impl Fn(&T) -> String,
+    ) {
+        let Some(shard) = shard else { return };
+        let all = count(work.len(), noun);
+        work.retain(|it| shard.holds(&name(it)));
+        self.console
+            .note(&format!("the shard {shard} has {} of {all}", work.len()));
     }
 
     /// For the commands that work on one problem.

@@ -8,12 +8,14 @@ use std::time::Instant;
 
 use clap::{ArgGroup, Args};
 
-use super::{Context, Exit};
-use crate::engine::{Engine, Secrets};
+use super::{Context, Exit, server};
+use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::grade::{self, Assignment, Class, Progress, output};
+use crate::grade::shards::{Cut, differing_toolchains};
+use crate::grade::{self, Assignment, Class, Gradebook, Progress, output};
 use crate::report::Console;
 use crate::sandbox::Level;
+use crate::shard::Shard;
 
 /// Grade a whole class, from a folder or from the zip that an LMS gave
 #[derive(Args)]
@@ -41,6 +43,11 @@ pub struct Arguments {
     /// Do not run a failed test again to find the line at fault
     #[arg(long)]
     no_explain: bool,
+    /// Grade only part K of N of the students; `judge merge` joins the parts
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    server: server::Sending,
 }
 
 impl Arguments {
@@ -48,7 +55,8 @@ impl Arguments {
         let started = Instant::now();
         let console = &*context.console;
         let assignment = self.assignment(context)?;
-        let class = self.class(context, &assignment)?;
+        let mut class = self.class(context, &assignment)?;
+        let cut = self.shard.map(|shard| Cut::make(&mut class, shard));
         let Some(out) = self.out.as_deref().filter(|_| !self.dry_run) else {
             console.print(match context.is_human() {
                 true => show::matching(&class, &assignment),
@@ -56,27 +64,25 @@ impl Arguments {
             });
             return Ok(Exit::AsExpected);
         };
-        let folder = output::Folder::open(out)?;
-        let engine = self.engine(context, &assignment, out)?;
-        let mut book = grade::grade(&engine, &assignment, class, !self.no_explain, console)?;
-        console.begin("Writing", None);
-        folder.replace(&mut book)?;
-        console.end();
-        if context.is_human() {
-            console.print(show::summary(&book, out, started.elapsed()));
-        } else {
-            let results = out.join(output::RESULTS);
-            console.copy_json(
-                File::open(&results).map_err(|error| Error::unreadable(&results, error))?,
-            );
+        let folder = output::Folder::open(out, self.shard)?;
+        let remote = self.server.connect(context)?;
+        let runs_programs = remote.is_none() || assignment.counterexamples;
+        let engine = self.engine(context, &assignment, out, runs_programs)?;
+        let mut book = grade::grade(
+            &engine,
+            remote.as_deref(),
+            &assignment,
+            class,
+            !self.no_explain,
+            console,
+        )?;
+        match cut {
+            Some(cut) => book.shard = Some(cut.part(&assignment, &context.languages)),
+            None => book.needs_a_look.extend(differing_toolchains(&book)),
         }
+        let exit = publish(context, &folder, book, started)?;
         context.precompile_later(&engine);
-        let is_complete = book.students.iter().all(|student| student.total.is_some());
-        Ok(if is_complete {
-            Exit::AsExpected
-        } else {
-            Exit::Fault
-        })
+        Ok(exit)
     }
 
     fn assignment(&self, context: &Context) -> Result<Assignment> {
@@ -113,8 +119,14 @@ impl Arguments {
         Ok(class)
     }
 
-    fn engine(&self, context: &Context, assignment: &Assignment, out: &Path) -> Result<Engine> {
-        let mut secrets = Secrets::default();
+    fn engine(
+        &self,
+        context: &Context,
+        assignment: &Assignment,
+        out: &Path,
+        runs_programs: bool,
+    ) -> Result<Engine> {
+        let mut secrets = self.server.secrets();
         secrets.add(&self.download);
         secrets.add(out);
         assignment.files.iter().for_each(|file| secrets.add(file));
@@ -123,7 +135,10 @@ impl Arguments {
             .iter()
             .for_each(|task| secrets.add_problem(&task.problem));
         let engine = context.engine(secrets)?;
-        if engine.level() == Level::None && context.shared.level() != Some(Level::None) {
+        if runs_programs
+            && engine.level() == Level::None
+            && context.shared.level() != Some(Level::None)
+        {
             return Err(Error::fault(
                 "no sandbox works here, so students' programs could read the answers and change your files\n\
                  `judge doctor` says how to get one; --sandbox none grades all the same",
@@ -131,6 +146,32 @@ impl Arguments {
         }
         Ok(engine)
     }
+}
+
+/// Writes the outputs, and reports on them.
+pub(super) fn publish(
+    context: &Context,
+    folder: &output::Folder,
+    mut book: Gradebook,
+    started: Instant,
+) -> Result<Exit> {
+    let console = &*context.console;
+    console.begin("Writing", None);
+    folder.replace(&mut book)?;
+    console.end();
+    if context.is_human() {
+        console.print(show::summary(&book, &folder.path, started.elapsed()));
+    } else {
+        let results = folder.path.join(output::RESULTS);
+        console
+            .copy_json(File::open(&results).map_err(|error| Error::unreadable(&results, error))?);
+    }
+    let is_complete = book.students.iter().all(|student| student.total.is_some());
+    Ok(if is_complete {
+        Exit::AsExpected
+    } else {
+        Exit::Fault
+    })
 }
 
 impl Progress for Console {

@@ -90,7 +90,7 @@ fn grade_submission(context: &Context, root: &Path) -> Result<Exit> {
         &assignment,
         context.source_options(),
     )?;
-    let book = grade::grade(&engine, &assignment, class, true, &*context.console)?;
+    let book = grade::grade(&engine, None, &assignment, class, true, &*context.console)?;
     context.console.end();
     autograder.publish(&Results::new(&book, engine.level()))?;
     for concern in &book.needs_a_look {

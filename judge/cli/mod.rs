@@ -11,9 +11,12 @@ mod harden;
 mod import;
 mod inputs;
 mod integration;
+mod merge;
 mod new;
 mod problems;
 mod run;
+#[cfg_attr(not(feature = "nats"), path = "without_server.rs")]
+mod server;
 mod shared;
 mod stress;
 mod watch;
@@ -53,7 +56,9 @@ Exit codes:
 enum Command {
     Run(run::Arguments),
     Stress(stress::Arguments),
-    Grade(grade::Arguments),
+    Grade(Box<grade::Arguments>),
+    Merge(merge::Arguments),
+    Worker(Box<server::Worker>),
     Gradescope(gradescope::Arguments),
     Check(check::Arguments),
     Harden(harden::Arguments),
@@ -134,6 +139,8 @@ fn dispatch(command: Command, context: &Context) -> Result<Exit> {
         Command::Run(arguments) => arguments.run(context),
         Command::Stress(arguments) => arguments.run(context),
         Command::Grade(arguments) => arguments.run(context),
+        Command::Merge(arguments) => arguments.run(context),
+        Command::Worker(arguments) => arguments.run(context),
         Command::Gradescope(arguments) => arguments.run(context),
         Command::Check(arguments) => arguments.run(context),
         Command::Harden(arguments) => arguments.run(context),

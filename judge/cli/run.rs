@@ -20,6 +20,7 @@ use crate::problem::{Origin, Problem};
 use crate::report::ci::Case;
 use crate::report::human::{self, Layout, Row};
 use crate::report::{details, json};
+use crate::shard::Shard;
 
 /// Judge source files, or folders of them
 #[derive(Args)]
@@ -50,6 +51,9 @@ pub struct Arguments {
     /// Do not run a failed test again to find the line at fault
     #[arg(long)]
     no_explain: bool,
+    /// Judge only part K of N of the submissions
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
     /// Run again whenever a file is saved
     #[arg(short, long)]
     watch: bool,
@@ -104,12 +108,15 @@ impl Arguments {
 
     fn run_once(&self, context: &Context) -> Result<Exit> {
         let started = Instant::now();
-        let submissions = self.submissions(context)?;
+        let mut submissions = self.submissions(context)?;
         let mut secrets = Secrets::default();
         self.paths.iter().for_each(|path| secrets.add(path));
         submissions
             .iter()
             .for_each(|submission| secrets.add_problem(&submission.problem));
+        context.keep_shard(self.shard, &mut submissions, "submission", |it| {
+            self.portable_name(&it.found.path)
+        });
         let engine = context.engine(secrets)?;
         let console = &*context.console;
         console.begin("Preparing", None);
@@ -161,7 +168,18 @@ impl Arguments {
             .zip(expectations)
             .map(|(judged, it)| exit(judged, it))
             .max()
-            .unwrap_or(Exit::WrongCall))
+            .unwrap_or(Exit::AsExpected))
+    }
+
+    /// The same on machines that keep the files in different places.
+    fn portable_name(&self, path: &Path) -> String {
+        let here = std::env::current_dir().unwrap_or_default();
+        let given = self.paths.iter().filter_map(|given| given.parent());
+        let bases = [Path::new("."), &here]
+            .into_iter()
+            .chain(given.filter(|it| it.is_absolute()));
+        let short = bases.filter_map(|base| path.strip_prefix(base).ok()).next();
+        short.unwrap_or(path).to_string_lossy().into_owned()
     }
 
     fn submissions(&self, context: &Context) -> Result<Vec<Submission>> {

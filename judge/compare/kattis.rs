@@ -1,10 +1,10 @@
 //! The flags of Kattis's default output validator.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Comparison, finite};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct KattisFlags {
     pub case_sensitive: bool,
     pub space_change_sensitive: bool,

@@ -7,7 +7,7 @@ mod mismatch;
 
 use std::io::{self, BufRead};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use kattis::KattisFlags;
 pub use mismatch::{Mismatch, describe};
@@ -16,7 +16,7 @@ pub use mismatch::{Mismatch, describe};
 const LONGEST_NUMBER: usize = 1024;
 const LONGEST_QUOTED: u64 = 24;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Comparison {
     /// Any run of whitespace equals any other.
     Tokens,
@@ -29,7 +29,7 @@ pub enum Comparison {
     Kattis(KattisFlags),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tolerance {
     /// Absolute, or relative to the answer: either is enough.
     pub error: f64,

@@ -42,6 +42,17 @@ pub struct Entry {
     pub explain: bool,
 }
 
+/// Other machines that judge with this engine's code.
+pub trait Remote {
+    /// Results come in the order of `entries`. `advance` hears of each as it arrives.
+    fn judge_all(
+        &self,
+        engine: &Engine,
+        entries: &[Entry],
+        advance: &dyn Fn(),
+    ) -> Result<Vec<Judged>>;
+}
+
 /// A submission's results under one set of conditions, by the digest of each test.
 type Remembered = HashMap<Digest, TestResult>;
 
@@ -64,7 +75,8 @@ impl Engine {
         self.pool.broadcast(|_| {
             loop {
                 let index = next.fetch_add(1, Relaxed);
-                let Some(Some(judged)) = entries.get(index).map(|entry| self.judge(entry)) else {
+                let judge = |entry| self.judge(entry, self.settings.rerun);
+                let Some(judged) = entries.get(index).and_then(judge) else {
                     return;
                 };
                 let (in_order, early) = &mut *lock(&done);
@@ -94,8 +106,8 @@ impl Engine {
         }
     }
 
-    /// `None` when interrupted.
-    fn judge(&self, entry: &Entry) -> Option<Judged> {
+    /// Call on a worker. `rerun` ignores cached verdicts. `None` when interrupted.
+    pub fn judge(&self, entry: &Entry, rerun: bool) -> Option<Judged> {
         let Plan { problem, suite } = &*entry.plan;
         let mut judged = Judged::unjudged(&entry.name, problem, self.level());
         judged.tests_hash = suite.as_ref().ok().map(|suite| suite.digest.to_string());
@@ -114,8 +126,9 @@ impl Engine {
                 .iter()
                 .map(|test| TestReport::new(&test.name, None))
                 .collect();
+            judged.toolchain = Some(self.runtime(&source.language)?.toolchain.version.clone());
             let whole = problem.completed(source);
-            self.judge_source(entry, entry.all_tests, &whole, suite, &mut judged)?;
+            self.judge_source(entry, entry.all_tests, rerun, &whole, suite, &mut judged)?;
             // What a package requires of its solution may happen on a test that was skipped.
             let is_own =
                 |jury: &&Jury| jury.source.as_ref().is_ok_and(|it| Arc::ptr_eq(it, source));
@@ -130,7 +143,7 @@ impl Engine {
                     if !demands.is_accepted()
                         && !Expectation::Jury(demands.clone()).is_met(&judged) =>
                 {
-                    self.judge_source(entry, true, &whole, suite, &mut judged)
+                    self.judge_source(entry, true, rerun, &whole, suite, &mut judged)
                 }
                 _ => Ok(()),
             }
@@ -150,6 +163,7 @@ impl Engine {
         &self,
         entry: &Entry,
         all_tests: bool,
+        rerun: bool,
         source: &Source,
         suite: &Suite,
         judged: &mut Judged,
@@ -158,12 +172,7 @@ impl Engine {
         let key = self.verdict_key(problem, source)?;
         let mut remembered: Remembered =
             self.cache.record(Shelf::Verdicts, key).unwrap_or_default();
-        let known = |test: &Test| {
-            remembered
-                .get(&test.digest())
-                .filter(|_| !self.settings.rerun)
-                .cloned()
-        };
+        let known = |test: &Test| remembered.get(&test.digest()).filter(|_| !rerun).cloned();
         let attempt = Attempt {
             engine: self,
             all_tests,
@@ -183,7 +192,7 @@ impl Engine {
                 Ok(executable) => self.contestant(problem, executable),
                 Err(log) => {
                     judged.verdict = Some(Verdict::Ce);
-                    judged.cached = built.was_cached && !self.settings.rerun;
+                    judged.cached = built.was_cached && !rerun;
                     judged.explanation = Some(super::explain::compile_error(source, &log));
                     judged.compiler_output = Some(log);
                     fill_scores(judged, problem, suite, |_| 0.0);
@@ -395,6 +404,7 @@ impl Judged {
             submission: submission.to_owned(),
             problem: problem.name.clone(),
             language: None,
+            toolchain: None,
             status: Status::Judged,
             sandbox,
             tests_hash: None,

@@ -31,7 +31,7 @@ use crate::problem::Problem;
 use crate::sandbox::{self, Level, Sandbox, View};
 use crate::text::Encoding;
 use crate::units::GIB;
-pub use batch::{Entry, Plan};
+pub use batch::{Entry, Plan, Remote};
 pub use build::{Executable, Flavor, Header};
 pub use execute::{Cancelled, NEVER};
 pub use expectation::Expectation;

@@ -78,6 +78,9 @@ pub struct Judged {
     pub submission: String,
     pub problem: String,
     pub language: Option<String>,
+    /// The version of the compiler or the interpreter.
+    #[serde(default)]
+    pub toolchain: Option<String>,
     pub status: Status,
     pub sandbox: Level,
     pub tests_hash: Option<String>,

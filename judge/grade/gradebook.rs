@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::cache::Digest;
 use crate::engine::{Judged, optional_points, points};
 use crate::error::{Error, Result};
+use crate::shard::Shard;
 
 pub const FORMAT: u32 = 1;
 /// File systems allow 255 bytes.
@@ -22,6 +23,9 @@ pub struct Gradebook {
     pub format: u32,
     pub title: String,
     pub layout: Layout,
+    /// Set where only a part of the class was graded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Part>,
     pub problems: Vec<GradedProblem>,
     pub students: Vec<Student>,
     pub needs_a_look: Vec<Concern>,
@@ -31,6 +35,15 @@ pub struct Gradebook {
     pub worksheet: Option<Worksheet>,
     /// For each student in turn, one for each problem in turn.
     pub results: Vec<Outcome>,
+}
+
+/// A shard, with the hashes that tell whether another is of the same whole.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Part {
+    #[serde(flatten)]
+    pub shard: Shard,
+    pub class_hash: Digest,
+    pub rules_hash: Digest,
 }
 
 /// How a download arranges its files.

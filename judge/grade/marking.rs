@@ -10,7 +10,9 @@ use super::gradebook::{
 use super::matching::Pick;
 use super::names::listed;
 use crate::cache::Digest;
-use crate::engine::{Engine, Entry, Event, Explanation, Judged, Plan, Selection, Status, Verdict};
+use crate::engine::{
+    Engine, Entry, Event, Explanation, Judged, Plan, Remote, Selection, Status, Verdict,
+};
 use crate::error::{Error, Result};
 use crate::language::Source;
 use crate::stress::small_counterexample;
@@ -29,6 +31,7 @@ pub trait Progress: Sync {
 /// `explain` allows the further runs that find the line at fault.
 pub fn grade(
     engine: &Engine,
+    remote: Option<&dyn Remote>,
     assignment: &Assignment,
     class: Class,
     explain: bool,
@@ -61,14 +64,17 @@ pub fn grade(
     });
     let entries: Vec<_> = entries.collect();
     progress.begin("Judging", Some(entries.len()));
-    let mut judged = engine
-        .judge_all(&entries, &|_, _| progress.advance())?
-        .into_iter();
+    let judged = match remote {
+        Some(remote) => remote.judge_all(engine, &entries, &|| progress.advance())?,
+        None => engine.judge_all(&entries, &|_, _| progress.advance())?,
+    };
+    let mut judged = judged.into_iter();
 
     let mut book = Gradebook {
         format: gradebook::FORMAT,
         title: assignment.title.clone(),
         layout: class.layout,
+        shard: None,
         problems: assignment
             .tasks
             .iter()

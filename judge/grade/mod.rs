@@ -15,6 +15,7 @@ mod names;
 pub mod output;
 mod pages;
 mod roster;
+pub mod shards;
 mod table;
 mod worksheet;
 

@@ -2,6 +2,7 @@
 
 mod assemble;
 mod java;
+mod packed;
 mod row;
 mod source;
 mod toolchain;
@@ -14,6 +15,7 @@ use crate::cache::Digest;
 use crate::error::{Error, Result};
 use crate::text::TomlFile;
 pub use java::main_class;
+pub use packed::PackedSource;
 pub use row::{Language, Retry, Variables};
 pub use source::{Source, SourceFile, SourceOptions, is_litter};
 pub use toolchain::{SYSTEM_PATHS, Toolchain};

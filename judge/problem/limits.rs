@@ -49,7 +49,7 @@ pub struct OwnLimits {
 }
 
 /// What one program gets. Sizes are in bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RunLimits {
     pub time: Duration,
     pub memory: u64,
@@ -71,6 +71,21 @@ impl Default for Limits {
 }
 
 impl Limits {
+    /// Those that give each language just what is listed for it.
+    #[cfg(feature = "nats")]
+    pub fn of_languages(listed: BTreeMap<String, RunLimits>) -> Self {
+        let mut limits = Self::default();
+        for (id, own) in listed {
+            limits.output = Size(own.output);
+            let own = OwnLimits {
+                time: Some(Time(own.time)),
+                memory: Some(Size(own.memory)),
+            };
+            limits.language.insert(Spanned::new(0..0, id), own);
+        }
+        limits
+    }
+
     pub fn for_language(&self, language: &Language) -> RunLimits {
         let (mut time, mut memory) = (self.base_time().0, self.memory.0);
         if let (Allowance::Baekjoon, Some(extra)) = (self.allowance, language.baekjoon) {

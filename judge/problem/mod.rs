@@ -7,6 +7,7 @@ mod limits;
 mod load;
 mod overrides;
 mod package;
+mod rules;
 mod spec;
 mod stored;
 
@@ -29,6 +30,7 @@ pub use foreign::companion::load as from_companion;
 pub use limits::{Limits, RunLimits};
 pub use overrides::Overrides;
 pub use package::{Demands, Jury, Package, Rule};
+pub use rules::Rules;
 pub use spec::{Seed, Spec};
 pub use stored::{HARDENING_PREFIX, STRESS_PREFIX, StoredTest};
 
@@ -196,7 +198,7 @@ impl CheckerProgram {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Convention {
     Testlib,
     /// As testlib, but every exit code other than 0 rejects.
@@ -206,7 +208,7 @@ pub enum Convention {
 }
 
 /// How one test differs from its problem.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Terms {
     pub comparison: Option<Comparison>,
     /// For the checker or the interactor.

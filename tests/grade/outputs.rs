@@ -180,3 +180,22 @@ fn the_sample_class_gets_the_marks_that_the_guide_shows() {
         "s01=100 s02=12 s03=54 s04=18 s05=0 s06=0 s07=0"
     );
 }
+
+/// The file is as release 0.1.0 wrote it. Never regenerate it.
+#[test]
+fn a_stored_gradebook_of_format_1_opens() {
+    let work = homework("");
+    work.write("out/results.json", include_str!("stored/format-1.json"));
+    work.write("class/s01/sum.py", RIGHT)
+        .write("class/s02/sum.py", RIGHT);
+    let changes = &graded(&work)["changes"];
+    assert_eq!(changes["tests"], serde_json::json!([]));
+    let marks = changes["marks"].as_array().unwrap();
+    assert!(
+        marks.len() == 2
+            && marks
+                .iter()
+                .all(|it| it["student"] == "s02" && it["before"] == 0),
+        "{changes:#}"
+    );
+}

@@ -210,6 +210,13 @@ pub fn summary(book: &Gradebook, out: &Path, elapsed: Duration) -> String {
             heading(BAD, "Unfinished")
         ));
     }
+    lines.extend(book.shard.iter().map(|part| {
+        format!(
+            "{} {} of the class; `judge merge` joins all of them",
+            heading(NOTE, "Shard"),
+            part.shard
+        )
+    }));
     let files: Vec<_> = output::main_files(book).collect();
     let place = one_line(&out.display().to_string());
     lines.push(format!(

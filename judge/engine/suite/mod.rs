@@ -61,6 +61,24 @@ pub struct Suite {
 }
 
 impl Suite {
+    pub fn new(tests: Vec<Test>) -> Self {
+        let digests: Vec<_> = tests
+            .iter()
+            .map(|test| (&test.name, test.digest(), &test.groups))
+            .collect();
+        let mut firsts = HashMap::new();
+        let first_alike = digests
+            .iter()
+            .enumerate()
+            .map(|(index, it)| *firsts.entry(it.1).or_insert(index));
+        Self {
+            first_alike: first_alike.collect(),
+            digest: Digest::of_value(&digests),
+            tests,
+            samples_only: None,
+        }
+    }
+
     pub fn groups<'a>(&'a self, problem: &'a Problem) -> &'a [Group] {
         self.samples_only
             .as_ref()
@@ -129,21 +147,9 @@ impl Engine {
             samples_only = Some([Group::whole(problem.max_score())]);
             tests.iter_mut().for_each(|test| test.groups = vec![0]);
         }
-        let digests: Vec<_> = tests
-            .iter()
-            .map(|test| (&test.name, test.digest(), &test.groups))
-            .collect();
-        let mut firsts = HashMap::new();
-        let first_alike = digests
-            .iter()
-            .enumerate()
-            .map(|(index, it)| *firsts.entry(it.1).or_insert(index))
-            .collect();
         let suite = Suite {
-            first_alike,
-            digest: Digest::of_value(&digests),
-            tests,
             samples_only,
+            ..Suite::new(tests)
         };
         require_tests(problem, &suite, selection)?;
         if selection == Selection::All {

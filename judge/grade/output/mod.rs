@@ -13,6 +13,7 @@ use super::gradebook::{Layout, Student};
 use super::pages;
 use crate::error::{Error, Result};
 use crate::files::stream_atomically;
+use crate::shard::Shard;
 
 pub const RESULTS: &str = "results.json";
 const GRADES: &str = "grades.csv";
@@ -21,7 +22,7 @@ const CANVAS: &str = "canvas.csv";
 const MOODLE: &str = "moodle.csv";
 
 pub struct Folder {
-    path: PathBuf,
+    pub path: PathBuf,
     /// Of the gradebook that lies there already.
     earlier: Option<Marks>,
     earlier_files: HashSet<String>,
@@ -29,7 +30,7 @@ pub struct Folder {
 
 impl Folder {
     /// Fails now rather than after the judging, if it can.
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path, shard: Option<Shard>) -> Result<Self> {
         let results = path.join(RESULTS);
         let earlier = results
             .exists()
@@ -37,6 +38,15 @@ impl Folder {
             .transpose();
         let earlier =
             earlier.map_err(|error| error.help("move it away, or choose another --out"))?;
+        if let Some((shard, earlier)) = shard.zip(earlier.as_ref())
+            && earlier.shard.as_ref().is_none_or(|it| it.shard != shard)
+        {
+            let message = format!(
+                "{} holds other students than those of the shard {shard}",
+                path.display()
+            );
+            return Err(Error::usage(message).help("give each shard an --out of its own"));
+        }
         let folder = Self {
             path: path.to_owned(),
             earlier: earlier.as_ref().map(Marks::of),

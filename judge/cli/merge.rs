@@ -1,0 +1,49 @@
+//! `judge merge`: one gradebook from those of a class's shards.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use clap::Args;
+
+use super::grade::publish;
+use super::{Context, Exit};
+use crate::error::{Error, Result};
+use crate::grade::{Gradebook, output, shards};
+
+/// Join the shards of a class into the gradebook and pages of a single run
+#[derive(Args)]
+#[command(after_help = "Example:\n  judge merge shard-1 shard-2 shard-3 --out graded")]
+pub struct Arguments {
+    /// The --out folders of `judge grade --shard`, in any order
+    #[arg(required = true, value_name = "DIR")]
+    shards: Vec<PathBuf>,
+    /// Where the gradebook and the feedback go
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+impl Arguments {
+    pub fn run(&self, context: &Context) -> Result<Exit> {
+        let started = Instant::now();
+        let out = self.out.canonicalize().ok();
+        let read = |folder: &PathBuf| {
+            if out.is_some() && folder.canonicalize().ok() == out {
+                let message = format!("{} is both a shard and --out", folder.display());
+                return Err(Error::usage(message).help("give the whole a folder of its own"));
+            }
+            let results = folder.join(output::RESULTS);
+            if !results.exists() {
+                let message = format!("{} holds no {}", folder.display(), output::RESULTS);
+                return Err(Error::usage(message).help("did its `judge grade --shard` finish?"));
+            }
+            Ok((folder.clone(), Gradebook::read(&results)?))
+        };
+        let book = shards::merge(self.shards.iter().map(read).collect::<Result<_>>()?)?;
+        publish(
+            context,
+            &output::Folder::open(&self.out, None)?,
+            book,
+            started,
+        )
+    }
+}

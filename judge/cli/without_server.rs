@@ -1,0 +1,43 @@
+//! Takes the place of `server.rs` in a build without the `nats` feature, and says how to get it.
+
+use clap::Args;
+
+use super::{Context, Exit};
+use crate::engine::{Remote, Secrets};
+use crate::error::{Error, Result};
+
+#[derive(Args)]
+pub struct Sending {
+    /// Send the programs to workers (needs a build with the `nats` feature)
+    #[arg(long, value_name = "URL")]
+    server: Option<String>,
+}
+
+/// Judge for `judge grade --server` (needs a build with the `nats` feature)
+#[derive(Args)]
+#[command(after_help = "Example:\n  judge worker --server nats://grader.example.org")]
+pub struct Worker {
+    #[arg(hide = true, allow_hyphen_values = true)]
+    _flags: Vec<String>,
+}
+
+impl Sending {
+    pub fn connect(&self, _: &Context) -> Result<Option<Box<dyn Remote>>> {
+        self.server.as_ref().map_or(Ok(None), |_| Err(lacking()))
+    }
+
+    pub fn secrets(&self) -> Secrets {
+        Secrets::default()
+    }
+}
+
+impl Worker {
+    pub fn run(&self, _: &Context) -> Result<Exit> {
+        Err(lacking())
+    }
+}
+
+fn lacking() -> Error {
+    Error::usage("this judge was built without support for workers")
+        .help("install it with `cargo install --locked --features nats --path .`")
+}

@@ -1,0 +1,173 @@
+//! The connection to the server. No message of ours shows a URL as it was given, as it may hold a password.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use async_nats::{Client, ConnectErrorKind, ConnectOptions, ServerAddr};
+use clap::Args;
+use percent_encoding::percent_decode_str;
+use tokio::runtime::Runtime;
+
+use crate::error::{Error, Result};
+
+/// A connection that has silently died is noticed after a few of these.
+const PING_INTERVAL: Duration = Duration::from_secs(5);
+const RECONNECT_DELAY: Duration = Duration::from_millis(250);
+
+/// With the names that the `nats` command gives them.
+#[derive(Args)]
+pub struct Access {
+    /// The NATS user
+    #[arg(long, env = "NATS_USER", hide_env_values = true)]
+    user: Option<String>,
+    /// That user's password
+    #[arg(
+        long,
+        env = "NATS_PASSWORD",
+        hide_env_values = true,
+        allow_hyphen_values = true
+    )]
+    password: Option<String>,
+    /// The server's token
+    #[arg(
+        long,
+        env = "NATS_TOKEN",
+        hide_env_values = true,
+        allow_hyphen_values = true
+    )]
+    token: Option<String>,
+    /// A NATS credentials file
+    #[arg(long, value_name = "FILE", env = "NATS_CREDS", hide_env_values = true)]
+    creds: Option<PathBuf>,
+    /// A file with an NKey seed
+    #[arg(long, value_name = "FILE", env = "NATS_NKEY", hide_env_values = true)]
+    nkey: Option<PathBuf>,
+    /// Our TLS certificate
+    #[arg(
+        long,
+        value_name = "FILE",
+        env = "NATS_CERT",
+        hide_env_values = true,
+        requires = "tlskey"
+    )]
+    tlscert: Option<PathBuf>,
+    /// Its private key
+    #[arg(
+        long,
+        value_name = "FILE",
+        env = "NATS_KEY",
+        hide_env_values = true,
+        requires = "tlscert"
+    )]
+    tlskey: Option<PathBuf>,
+    /// The authority that signed the server's certificate [default: the system's]
+    #[arg(long, value_name = "FILE", env = "NATS_CA", hide_env_values = true)]
+    tlsca: Option<PathBuf>,
+}
+
+impl Access {
+    pub fn private_files(&self) -> impl Iterator<Item = &Path> {
+        [&self.creds, &self.nkey, &self.tlskey]
+            .into_iter()
+            .filter_map(Option::as_deref)
+    }
+
+    fn options(&self, address: &ServerAddr) -> Result<ConnectOptions> {
+        let read = |path: &Path| {
+            std::fs::read_to_string(path).map_err(|error| Error::unreadable(path, error))
+        };
+        let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let user = address.username().map(decoded).or(self.user.clone());
+        let password = address.password().map(decoded).or(self.password.clone());
+        let mut options = match (user, password, self.token.clone()) {
+            (Some(user), Some(password), _) => {
+                ConnectOptions::with_user_and_password(user, password)
+            }
+            // A lone name is a token.
+            (_, _, Some(token)) | (Some(token), None, None) => ConnectOptions::with_token(token),
+            (None, _, None) => ConnectOptions::new(),
+        };
+        if let Some(path) = &self.creds {
+            options = options
+                .credentials(&read(path)?)
+                .map_err(|_| Error::unreadable(path, "it is not a NATS credentials file"))?;
+        }
+        if let Some(path) = &self.nkey {
+            let text = read(path)?;
+            let seed = text.split_whitespace().find(|word| word.starts_with("SU"));
+            let seed =
+                seed.ok_or_else(|| Error::unreadable(path, "it holds no user's NKey seed"))?;
+            options = options.nkey(seed.to_owned());
+        }
+        if let Some((certificate, key)) = self.tlscert.as_ref().zip(self.tlskey.as_ref()) {
+            read(certificate).and(read(key))?;
+            options = options
+                .add_client_certificate(certificate.clone(), key.clone())
+                .require_tls(true);
+        }
+        if let Some(authority) = &self.tlsca {
+            read(authority)?;
+            options = options
+                .add_root_certificates(authority.clone())
+                .require_tls(true);
+        }
+        Ok(options)
+    }
+}
+
+pub struct Link {
+    pub(super) client: Client,
+    /// The host and the port.
+    pub(super) server: String,
+    /// Its one thread keeps the connection alive while ours judge.
+    pub(super) runtime: Runtime,
+}
+
+impl Link {
+    /// A server that is not there at the start is an error. Later the link reconnects by itself.
+    pub fn connect(urls: &str, access: &Access) -> Result<Self> {
+        let addresses = urls.split(',').map(|url| {
+            url.trim()
+                .parse::<ServerAddr>()
+                .ok()
+                .filter(|it| it.clone().into_inner().has_host())
+        });
+        let addresses: Vec<_> = addresses.collect::<Option<_>>().ok_or_else(|| {
+            Error::usage("--server is not the URL of a NATS server")
+                .help("write it like nats://host:4222")
+        })?;
+        let server = format!("{}:{}", addresses[0].host(), addresses[0].port());
+        let options = access
+            .options(&addresses[0])?
+            .name("judge")
+            .ping_interval(PING_INTERVAL)
+            .reconnect_delay_callback(|attempts| RECONNECT_DELAY * u32::from(attempts > 1));
+        let mut runtime = tokio::runtime::Builder::new_multi_thread();
+        let runtime = runtime
+            .worker_threads(1)
+            .enable_all()
+            .build()
+            .map_err(Error::fault)?;
+        let client = runtime
+            .block_on(options.connect(addresses))
+            .map_err(|error| {
+                let cure = match error.kind() {
+                    ConnectErrorKind::Authentication | ConnectErrorKind::AuthorizationViolation => {
+                        "check --creds, --user and --password, or --token"
+                    }
+                    _ if access.tlsca.is_some() || error.to_string().contains("certificate") => {
+                        "check that it runs with TLS, and --tlsca, --tlscert and --tlskey"
+                    }
+                    _ => "start one with `nats-server -js`, or correct --server",
+                };
+                Error::fault(format!(
+                    "cannot connect to the NATS server {server}: {error}\n{cure}"
+                ))
+            })?;
+        Ok(Self {
+            client,
+            server,
+            runtime,
+        })
+    }
+}
