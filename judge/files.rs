@@ -7,6 +7,14 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 
+/// For a path that is to be a folder.
+pub fn require_no_file(path: &Path) -> Result<()> {
+    match path.is_file() {
+        true => Err(Error::usage(format!("{} is a file", path.display())).help("give a folder")),
+        false => Ok(()),
+    }
+}
+
 /// Makes the folders above `path` too.
 pub fn write_atomically(path: &Path, mut contents: impl Read) -> Result<()> {
     stream_atomically(path, |file| io::copy(&mut contents, file).map(drop))

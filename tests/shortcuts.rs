@@ -107,14 +107,15 @@ fn a_forked_run_that_prints_the_answer_and_then_fails_is_found() {
 }
 
 #[test]
-fn a_quick_run_counts_only_where_it_passes_and_the_command_is_ours() {
+fn a_quick_run_takes_no_memory_away_and_yields_to_the_users_command() {
     if !has_language("java") {
         return;
     }
     let work = Workspace::with_sum("");
     let program =
         |body| format!("class Main {{ public static void main(String[] a) {{ {body} }} }}");
-    let large = program("System.out.println(new byte[100 << 20].length >> 25);");
+    let large =
+        program("try { System.out.println(new byte[100 << 20].length >> 25); } catch (Error e) {}");
     assert_verdict(&work.submit("Main.java", large), "AC", "");
     let asserting = program("assert false; System.out.println(3);");
     assert_verdict(&work.submit("Main.java", &asserting), "AC", "");
@@ -125,6 +126,51 @@ fn a_quick_run_counts_only_where_it_passes_and_the_command_is_ours() {
         "RE",
         "AssertionError",
     );
+}
+
+#[test]
+fn java_programs_that_are_compiled_together_see_nothing_of_each_other() {
+    if !has_language("java") {
+        return;
+    }
+    let work = Workspace::with_sum("").own_cache();
+    let main = |value| {
+        format!(
+            "class Main {{ public static void main(String[] a) {{ System.out.println({value}); }} }}"
+        )
+    };
+    let helper = |value| format!("class Helper {{ static int value = {value}; }}");
+    work.write("accepted/a.java", main("Helper.value") + &helper(3))
+        .write("accepted/b/Main.java", main("Helper.value + 1"))
+        .write("accepted/b/deep/Helper.java", helper(2))
+        .write(
+            "accepted/c.java",
+            format!("package 과제; {}", main("\"가나다\".length()")),
+        )
+        .write("compile_error/d.java", main("Helper.value"))
+        .write("wrong_answer/e.java", main("Helper.value") + &helper(4));
+    // Alone, the compiler now refuses Korean, so an AC for `c` shows that it was built with the others.
+    work.write(
+        "config/judge/languages.toml",
+        "java.warm_flags.use = [\"-encoding\", \"ascii\"]",
+    );
+    work.judge("run accepted compile_error wrong_answer -p sum -j 1")
+        .exits(0);
+    work.write("alone.java", main("\"가나다\".length()"));
+    assert_verdict(&work.result("alone.java -p sum"), "CE", "");
+}
+
+#[test]
+fn a_failure_in_a_quick_run_gets_no_second_try_unless_that_command_is_broken() {
+    let work = Workspace::with_sum("");
+    let submit = |options: &str| {
+        let row =
+            format!(r#"python.quick_run = ["{{tool}}", "-S", {options}, "{{dir}}/{{entry}}"]"#);
+        work.write("config/judge/languages.toml", row)
+            .submit("a.py", "print(3 if __debug__ else 0)")
+    };
+    assert_verdict(&submit(r#""-O""#), "WA", "");
+    assert_verdict(&submit(r#""-c", "print(0)""#), "AC", "");
 }
 
 #[test]
@@ -156,6 +202,21 @@ fn a_precompiled_header_gives_no_program_more_than_it_includes() {
     assert!(
         headers.contains(&"#include <vector>\n#include <queue>\n".into()),
         "{headers:?}"
+    );
+
+    for entry in fs::read_dir(work.path("cache/judge-v1/builds"))
+        .unwrap()
+        .flatten()
+    {
+        if entry.path().join("header").exists() {
+            fs::remove_file(entry.path().join("header/precompiled.h.gch")).unwrap();
+            fs::write(entry.path().join("header/precompiled.h"), "#error damaged").unwrap();
+        }
+    }
+    assert_verdict(
+        &work.submit("later.cpp", program(&["vector", "stdio.h"], "")),
+        "AC",
+        "",
     );
 }
 

@@ -107,7 +107,7 @@ impl Arguments {
             return Err(Error::usage(format!(
                 "there is nothing to check: no {SPEC_FILE} here, and no problem in ./problems"
             ))
-            .help("name a problem, or start one with `judge new problems/sum`"));
+            .help("run it in a problem's folder or above ./problems, name a problem, or start one with `judge new problems/sum`"));
         }
         let mut seen = HashSet::new();
         origins.retain(|origin| {

@@ -80,7 +80,7 @@ impl Arguments {
             Some(cut) => book.shard = Some(cut.part(&assignment, &context.languages)),
             None => book.needs_a_look.extend(differing_toolchains(&book)),
         }
-        let exit = publish(context, &folder, book, started)?;
+        let exit = publish(context, &folder, book, Some(started))?;
         context.precompile_later(&engine);
         Ok(exit)
     }
@@ -148,19 +148,23 @@ impl Arguments {
     }
 }
 
-/// Writes the outputs, and reports on them.
+/// Writes the outputs, and reports on them. `started` is `None` where the judging was done earlier.
 pub(super) fn publish(
     context: &Context,
     folder: &output::Folder,
     mut book: Gradebook,
-    started: Instant,
+    started: Option<Instant>,
 ) -> Result<Exit> {
     let console = &*context.console;
     console.begin("Writing", None);
     folder.replace(&mut book)?;
     console.end();
     if context.is_human() {
-        console.print(show::summary(&book, &folder.path, started.elapsed()));
+        console.print(show::summary(
+            &book,
+            &folder.path,
+            started.map(|it| it.elapsed()),
+        ));
     } else {
         let results = folder.path.join(output::RESULTS);
         console

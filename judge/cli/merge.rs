@@ -1,13 +1,13 @@
 //! `judge merge`: one gradebook from those of a class's shards.
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 use clap::Args;
 
 use super::grade::publish;
 use super::{Context, Exit};
 use crate::error::{Error, Result};
+use crate::files::require_no_file;
 use crate::grade::{Gradebook, output, shards};
 
 /// Join the shards of a class into the gradebook and pages of a single run
@@ -24,13 +24,16 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, context: &Context) -> Result<Exit> {
-        let started = Instant::now();
         let out = self.out.canonicalize().ok();
         let read = |folder: &PathBuf| {
             if out.is_some() && folder.canonicalize().ok() == out {
                 let message = format!("{} is both a shard and --out", folder.display());
                 return Err(Error::usage(message).help("give the whole a folder of its own"));
             }
+            require_no_file(folder)?;
+            folder
+                .metadata()
+                .map_err(|error| Error::unreadable(folder, error))?;
             let results = folder.join(output::RESULTS);
             if !results.exists() {
                 let message = format!("{} holds no {}", folder.display(), output::RESULTS);
@@ -39,11 +42,6 @@ impl Arguments {
             Ok((folder.clone(), Gradebook::read(&results)?))
         };
         let book = shards::merge(self.shards.iter().map(read).collect::<Result<_>>()?)?;
-        publish(
-            context,
-            &output::Folder::open(&self.out, None)?,
-            book,
-            started,
-        )
+        publish(context, &output::Folder::open(&self.out, None)?, book, None)
     }
 }

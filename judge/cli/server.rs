@@ -16,7 +16,7 @@ pub struct Sending {
     #[arg(long, value_name = "URL")]
     server: Option<String>,
     /// How long to wait for a worker, or for a server that has gone
-    #[arg(long, value_name = "TIME", default_value = "20s")]
+    #[arg(long, value_name = "TIME", default_value = "20s", requires = "server")]
     wait: Time,
     #[command(flatten)]
     access: Access,
@@ -79,7 +79,7 @@ impl Worker {
         ));
         // A new engine trims the cache, and notices toolchains that have changed.
         loop {
-            worker.work_until_idle(&engine)?;
+            worker.work_shift(&engine)?;
             drop(engine);
             engine = self.engine(context)?;
         }

@@ -13,7 +13,7 @@ use super::{Context, Exit};
 use crate::cache::{Data, Digest};
 use crate::engine::{Engine, Secrets, Selection};
 use crate::error::{Error, Result};
-use crate::files::write_atomically;
+use crate::files::{require_no_file, write_atomically};
 use crate::language::Source;
 use crate::problem::{Catalog, Origin, Overrides, Problem, STRESS_PREFIX};
 use crate::report::ci::Case;
@@ -92,6 +92,7 @@ impl Arguments {
             ));
         }
         context.console.begin("Searching", None);
+        self.save.as_deref().map(require_no_file).transpose()?;
         let memory = Memory::open(&engine, &problem, &source)?;
         let given = self
             .from

@@ -109,8 +109,7 @@ impl Engine {
     /// Call on a worker. `rerun` ignores cached verdicts. `None` when interrupted.
     pub fn judge(&self, entry: &Entry, rerun: bool) -> Option<Judged> {
         let Plan { problem, suite } = &*entry.plan;
-        let mut judged = Judged::unjudged(&entry.name, problem, self.level());
-        judged.tests_hash = suite.as_ref().ok().map(|suite| suite.digest.to_string());
+        let mut judged = Judged::unjudged(&entry.name, &entry.plan, self.level());
         let source = match &entry.source {
             Ok(source) => source,
             Err(reason) => {
@@ -150,10 +149,7 @@ impl Engine {
         });
         match result {
             Err(Error::Cancelled) => return None,
-            Err(fault) => {
-                (judged.verdict, judged.score, judged.cached) = (Some(Verdict::Je), None, false);
-                judged.explanation = Some(Explanation::plain(fault.to_string()));
-            }
+            Err(fault) => judged.set_fault(fault.to_string()),
             Ok(()) => {}
         }
         Some(judged)
@@ -399,7 +395,16 @@ fn fill_scores(
 }
 
 impl Judged {
-    pub fn unjudged(submission: &str, problem: &Problem, sandbox: sandbox::Level) -> Self {
+    pub fn set_fault(&mut self, reason: String) {
+        (self.verdict, self.score, self.cached) = (Some(Verdict::Je), None, false);
+        self.explanation = Some(Explanation::plain(reason));
+    }
+
+    pub fn unjudged(
+        submission: &str,
+        Plan { problem, suite }: &Plan,
+        sandbox: sandbox::Level,
+    ) -> Self {
         Self {
             submission: submission.to_owned(),
             problem: problem.name.clone(),
@@ -407,7 +412,7 @@ impl Judged {
             toolchain: None,
             status: Status::Judged,
             sandbox,
-            tests_hash: None,
+            tests_hash: suite.as_ref().ok().map(|suite| suite.digest.to_string()),
             verdict: None,
             score: Some(0.0),
             max_score: problem.max_score(),

@@ -157,7 +157,7 @@ impl Engine {
         };
         let shortcut = helper.as_ref().and_then(|it| {
             self.forked(problem, &it.executable, it.limits)
-                .or_else(|| Shortcut::quick_run(&it.executable, it.limits))
+                .or_else(|| self.quick(&it.executable, it.limits))
         });
         Ok(Reference {
             problem,

@@ -1,7 +1,8 @@
-//! Ways to start a program sooner: a language's `quick_run`, and forking a started interpreter.
+//! Ways to start a program sooner. Where a run goes past the narrow limits of one, the program is run
+//! again in the ordinary way.
 //!
-//! Neither is quite the real run, so only a success far inside the limits counts. After anything else
-//! the program is run in the ordinary way, and no failure is ever a shortcut's doing.
+//! A language's `quick_run` is a real run, so a failure counts too: a second try would favour programs
+//! that fail now and then. A forked interpreter is not, so only `stress` uses it, and only to pass inputs.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
@@ -26,11 +27,6 @@ pub struct Shortcut {
 }
 
 impl Shortcut {
-    pub(super) fn quick_run(program: &Executable, limits: RunLimits) -> Option<Self> {
-        let command = &program.language.quick_run;
-        (!command.is_empty()).then(|| Self::new(program.job_of(command, limits), limits))
-    }
-
     fn new(mut job: Job, limits: RunLimits) -> Self {
         job.limits.cpu = LONGEST.min(limits.time / 4);
         job.limits.wall = job.limits.cpu * 4;
@@ -42,16 +38,18 @@ impl Shortcut {
         }
     }
 
-    pub(super) fn stop_after(&mut self, time: Duration) {
-        self.job.limits.cpu = self.job.limits.cpu.min(time);
-    }
-
     fn pays_off(&self) -> bool {
         self.misses.load(Relaxed) < FREE_MISSES + self.hits.load(Relaxed) / HITS_FOR_A_MISS
     }
 }
 
 impl Engine {
+    pub(super) fn quick(&self, program: &Executable, limits: RunLimits) -> Option<Shortcut> {
+        let command = &program.language.quick_run;
+        (!command.is_empty() && self.has_working_quick_run(&program.language))
+            .then(|| Shortcut::new(program.job_of(command, limits), limits))
+    }
+
     /// Its times leave out the interpreter's start, so they are not fit for a report.
     pub(super) fn forked(
         &self,
@@ -70,7 +68,7 @@ impl Engine {
         Some(Shortcut::new(job, limits))
     }
 
-    /// What `accept` makes of a run that ended well, or `None` where the ordinary run is needed.
+    /// What `accept` makes of the run, or `None` where the ordinary run is needed.
     pub(super) fn try_shortcut<T>(
         &self,
         shortcut: Option<&Shortcut>,
@@ -84,10 +82,7 @@ impl Engine {
         };
         let tried = self
             .execute_solution(problem, &shortcut.job, input, Company::Shared, cancelled)
-            .and_then(|run| match run.outcome.succeeded() {
-                true => accept(run),
-                false => Ok(None),
-            });
+            .and_then(accept);
         match tried {
             Err(Error::Cancelled) => return tried,
             Ok(Some(_)) => shortcut.hits.fetch_add(1, Relaxed),

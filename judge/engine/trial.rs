@@ -28,7 +28,10 @@ pub struct Contestant<'a> {
     pub(super) limits: RunLimits,
     /// Lets the program run on past its time limit, to learn whether it was near.
     pub(super) job: Job,
-    shortcut: Option<Shortcut>,
+    /// The CPU time at which `job` is stopped, unless a caller wants it sooner.
+    full_time: Duration,
+    quick: Option<Shortcut>,
+    forked: Option<Shortcut>,
 }
 
 impl Engine {
@@ -50,7 +53,9 @@ impl Engine {
         let mut job = executable.job(&[], limits);
         job.limits.cpu += self.near_margin(limits.time);
         Contestant {
-            shortcut: Shortcut::quick_run(&executable, limits),
+            full_time: job.limits.cpu,
+            quick: self.quick(&executable, limits),
+            forked: None,
             problem,
             executable,
             limits,
@@ -65,8 +70,7 @@ impl Engine {
         executable: Arc<Executable>,
     ) -> Contestant<'a> {
         let mut contestant = self.contestant(problem, executable);
-        let forked = self.forked(problem, &contestant.executable, contestant.limits);
-        contestant.shortcut = forked.or(contestant.shortcut);
+        contestant.forked = self.forked(problem, &contestant.executable, contestant.limits);
         contestant
     }
 
@@ -117,7 +121,7 @@ impl Engine {
                 self.judge_conversation(contestant, test, terms, conversation)?
             }
             None => {
-                if let Some(passed) = self.pass_quickly(contestant, test, terms, cancelled)? {
+                if let Some(passed) = self.pass_forked(contestant, test, terms, cancelled)? {
                     return Ok(passed);
                 }
                 let run = self.measure(contestant, test[0], cancelled)?;
@@ -155,15 +159,18 @@ impl Engine {
         Ok((result, run))
     }
 
-    fn pass_quickly(
+    fn pass_forked(
         &self,
         contestant: &Contestant,
         test: [&Data; 2],
         terms: &Terms,
         cancelled: Cancelled,
     ) -> Result<Option<(TestResult, Execution)>> {
-        let (problem, shortcut) = (contestant.problem, contestant.shortcut.as_ref());
+        let (problem, shortcut) = (contestant.problem, contestant.forked.as_ref());
         self.try_shortcut(shortcut, problem, test[0], cancelled, |run| {
+            if !run.outcome.succeeded() {
+                return Ok(None);
+            }
             let mut result = TestResult::accepted(&run.outcome);
             self.judge_output(problem, test, terms, &run.stdout, &mut result)?;
             Ok((result.verdict == Verdict::Ac).then_some((result, run)))
@@ -178,6 +185,17 @@ impl Engine {
         input: &Data,
         cancelled: Cancelled,
     ) -> Result<Execution> {
+        let (quick, language) = (contestant.quick.as_ref(), &contestant.executable.language);
+        let unless_cramped = |run: Execution| {
+            let stderr = &run.outcome.stderr;
+            let has_ended = matches!(run.outcome.ending, Ending::Exited(code) if code == 0 || language.crashed(stderr));
+            Ok((has_ended && !language.ran_out_of_memory(stderr)).then_some(run))
+        };
+        if let Some(run) =
+            self.try_shortcut(quick, contestant.problem, input, cancelled, unless_cramped)?
+        {
+            return Ok(run);
+        }
         let first = self.execute_solution(
             contestant.problem,
             &contestant.job,
@@ -304,11 +322,8 @@ impl Engine {
 
 impl Contestant<'_> {
     /// Gives a TLE for more CPU time than this, which must be below the limit.
-    pub fn stop_after(&mut self, time: Duration) {
-        self.job.limits.cpu = time;
-        if let Some(shortcut) = &mut self.shortcut {
-            shortcut.stop_after(time);
-        }
+    pub fn stop_after(&mut self, time: Option<Duration>) {
+        self.job.limits.cpu = time.unwrap_or(self.full_time);
     }
 
     /// Text from the program chooses only between verdicts that all score nothing.

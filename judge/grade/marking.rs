@@ -96,13 +96,9 @@ pub fn grade(
                     Some(&**source),
                 ),
                 Pick::Nothing(status, reason) => {
-                    let mut judged = Judged::unjudged("", &task.problem, engine.level());
+                    let mut judged = Judged::unjudged("", plan, engine.level());
                     judged.status = *status;
-                    judged.tests_hash = plan
-                        .suite
-                        .as_ref()
-                        .ok()
-                        .map(|suite| suite.digest.to_string());
+
                     judged.explanation = Some(Explanation::plain(reason));
                     (judged, None)
                 }

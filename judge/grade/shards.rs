@@ -153,7 +153,7 @@ fn require_kinship(given: &[Given]) -> Result<()> {
                 given[a].folder.display(),
                 given[b].folder.display(),
             ))
-            .help("grade every shard from the same download, assignment and flags"));
+            .help("one of the two is out of date; after any change to the download, the assignment or the flags, grade every shard again"));
         }
     }
     Ok(())

@@ -129,18 +129,17 @@ impl<'a> Session<'a> {
             return Ok(Screened::NotCompiled);
         };
         let limit = problem.limits.for_language(&source.language).time;
+        let mut contestant = engine.contestant(problem, program);
         let mut times = Vec::new();
         for (number, test) in self.tests.iter().enumerate() {
             if cancelled() {
                 return Err(Error::Cancelled);
             }
-            let mut contestant = engine.contestant(problem, program.clone());
+
             let patience = original
                 .map(|original| original.times[number] * SLOWDOWN + SLACK)
                 .filter(|patience| *patience < limit);
-            if let Some(patience) = patience {
-                contestant.stop_after(patience);
-            }
+            contestant.stop_after(patience);
             let (result, _) = engine.try_case(&contestant, test, cancelled)?;
             match result.verdict {
                 Verdict::Ac => times.push(result.cpu),

@@ -111,6 +111,9 @@ fn overlay(base: &mut toml::Table, changes: toml::Table) {
         base.remove("quick_run");
         base.remove("forks");
     }
+    if changes.contains_key("compile") || changes.contains_key("flags") {
+        base.remove("bulk");
+    }
     for (key, value) in changes {
         match (base.get_mut(&key), value) {
             (Some(toml::Value::Table(inner)), toml::Value::Table(changes)) => {

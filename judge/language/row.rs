@@ -37,6 +37,7 @@ pub struct Language {
     pub install: String,
 
     pub compile: Vec<String>,
+    pub bulk: Vec<String>,
     pub compile_env: BTreeMap<String, String>,
     pub flags: Vec<String>,
     pub faster: Vec<Faster>,

@@ -15,9 +15,11 @@ use serde::Deserialize;
 use super::Link;
 use super::job::{Job, PackedPlan, RELEASE, Reply};
 use super::objects::{decode, encode};
-use super::streams::{EXHAUSTED, JOB_PREFIX, RESULT_PREFIX, ROLL_CALL, Streams, trouble};
+use super::streams::{
+    CONSUMER, EXHAUSTED, JOB_PREFIX, RESULT_PREFIX, ROLL_CALL, Streams, if_found, trouble,
+};
 use crate::cache::{Data, Digest};
-use crate::engine::{Engine, Entry, Event, Explanation, Judged, Plan, Remote, Verdict};
+use crate::engine::{Engine, Entry, Event, Judged, Plan, Remote, Verdict};
 use crate::error::{Error, Result};
 use crate::interrupt;
 use crate::language::{Languages, PackedSource};
@@ -155,14 +157,26 @@ impl Dispatcher<'_> {
             .jobs
             .info_with_subjects(batch.subjects(JOB_PREFIX))
             .await;
-        let queued: HashMap<_, _> = subjects
+        let mut queued: HashMap<_, _> = subjects
             .map_err(trouble)?
             .try_collect()
             .await
             .map_err(trouble)?;
+        let consumer = streams.jobs.consumer_info(CONSUMER).await;
         batch.gather(&streams).await?;
         if batch.open.is_empty() {
             return Ok(());
+        }
+        // What is queued and will never be delivered: the server has lost its own notice of that.
+        if consumer.is_ok_and(|it| it.num_pending == 0 && it.num_ack_pending == 0) {
+            for (subject, _) in queued.drain() {
+                streams
+                    .jobs
+                    .purge()
+                    .filter(subject)
+                    .await
+                    .map_err(trouble)?;
+            }
         }
         self.require_worker().await?;
         batch.send(&streams, &queued).await?;
@@ -307,7 +321,7 @@ impl Batch<'_> {
                 stream_seq,
                 deliveries,
             } = decode(&message.payload)?;
-            if let Ok(job) = streams.jobs.get_raw_message(stream_seq).await
+            if let Some(job) = if_found(streams.jobs.get_raw_message(stream_seq).await)?
                 && let Some(index) = self.index_in(&job.subject)
             {
                 streams
@@ -352,14 +366,10 @@ impl Batch<'_> {
         let Entry {
             name, source, plan, ..
         } = &self.entries[index];
-        Judged {
-            language: source.as_ref().ok().map(|it| it.language.id.clone()),
-            tests_hash: plan.suite.as_ref().ok().map(|it| it.digest.to_string()),
-            verdict: Some(Verdict::Je),
-            score: None,
-            explanation: Some(Explanation::plain(reason)),
-            ..Judged::unjudged(name, &plan.problem, self.engine.level())
-        }
+        let mut judged = Judged::unjudged(name, plan, self.engine.level());
+        judged.language = source.as_ref().ok().map(|it| it.language.id.clone());
+        judged.set_fault(reason);
+        judged
     }
 
     fn close(&mut self, index: usize, judged: Judged) {

@@ -127,14 +127,17 @@ impl Link {
     /// A server that is not there at the start is an error. Later the link reconnects by itself.
     pub fn connect(urls: &str, access: &Access) -> Result<Self> {
         let addresses = urls.split(',').map(|url| {
-            url.trim()
-                .parse::<ServerAddr>()
-                .ok()
-                .filter(|it| it.clone().into_inner().has_host())
+            let address = url.trim().parse::<ServerAddr>().ok()?;
+            // An unescaped `/` in a token would make a host of its start.
+            let parts = address.clone().into_inner();
+            let is_whole = parts.has_host()
+                && parts.path().len() <= 1
+                && parts.query().or(parts.fragment()).is_none();
+            is_whole.then_some(address)
         });
         let addresses: Vec<_> = addresses.collect::<Option<_>>().ok_or_else(|| {
             Error::usage("--server is not the URL of a NATS server")
-                .help("write it like nats://host:4222")
+                .help("write it like nats://host:4222; in a password, write `/` as %2F")
         })?;
         let server = format!("{}:{}", addresses[0].host(), addresses[0].port());
         let options = access
@@ -164,6 +167,11 @@ impl Link {
                     "cannot connect to the NATS server {server}: {error}\n{cure}"
                 ))
             })?;
+        if !client.server_info().jetstream {
+            return Err(Error::fault(format!(
+                "the NATS server {server} has no JetStream; start it with -js"
+            )));
+        }
         Ok(Self {
             client,
             server,

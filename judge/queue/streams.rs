@@ -4,7 +4,9 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use async_nats::jetstream::message::StreamMessage;
-use async_nats::jetstream::stream::{Config, RawMessageErrorKind, RetentionPolicy, Stream};
+use async_nats::jetstream::stream::{
+    Config, RawMessageError, RawMessageErrorKind, RetentionPolicy, Stream,
+};
 use async_nats::jetstream::{self, Context};
 
 use super::Link;
@@ -37,12 +39,7 @@ impl Streams {
                 link.server
             )));
         }
-        if !link.client.server_info().jetstream {
-            return Err(Error::fault(format!(
-                "the NATS server {} has no JetStream; start it with -js",
-                link.server
-            )));
-        }
+
         let context = jetstream::new(link.client.clone());
         let config = |name: &str, subjects: Vec<String>, retention| Config {
             name: name.into(),
@@ -71,14 +68,18 @@ impl Streams {
 
     /// The first in the results stream after the sequence number `after`.
     pub async fn next_on(&self, subject: &str, after: u64) -> Result<Option<StreamMessage>> {
-        match self
-            .results
-            .get_first_raw_message_by_subject(subject, after + 1)
-            .await
-        {
-            Err(error) if error.kind() == RawMessageErrorKind::NoMessageFound => Ok(None),
-            found => found.map(Some).map_err(trouble),
-        }
+        if_found(
+            self.results
+                .get_first_raw_message_by_subject(subject, after + 1)
+                .await,
+        )
+    }
+}
+
+pub fn if_found(message: Result<StreamMessage, RawMessageError>) -> Result<Option<StreamMessage>> {
+    match message {
+        Err(error) if error.kind() == RawMessageErrorKind::NoMessageFound => Ok(None),
+        found => found.map(Some).map_err(trouble),
     }
 }
 

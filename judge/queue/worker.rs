@@ -1,6 +1,7 @@
 //! The worker's side: takes a job whenever it has a core free, and judges it with the usual engine.
 
 use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -19,6 +20,7 @@ use crate::engine::{Engine, Entry, Event, Judged, Plan, Verdict, lock};
 use crate::error::{Error, Result};
 use crate::interrupt;
 use crate::language::{Languages, PackedSource};
+use crate::sandbox::largest_stack;
 
 const ACK_WAIT: Duration = Duration::from_secs(15);
 pub const LEAST_ACK_WAIT: Duration = Duration::from_secs(2);
@@ -44,7 +46,7 @@ struct Post {
     consumer: PullConsumer,
 }
 
-/// The time from one idle spell to the next.
+/// The life of one engine.
 struct Shift<'a> {
     worker: &'a Worker<'a>,
     engine: &'a Engine,
@@ -93,8 +95,8 @@ impl<'a> Worker<'a> {
         &self.link.server
     }
 
-    /// Returns once there has been work, and then none for a while.
-    pub fn work_until_idle(&self, engine: &Engine) -> Result<()> {
+    /// Returns after a fault, or once there has been work and then none for a while.
+    pub fn work_shift(&self, engine: &Engine) -> Result<()> {
         let shift = Shift {
             worker: self,
             engine,
@@ -212,7 +214,11 @@ impl Shift<'_> {
     fn handle(&self, post: &Post, message: &Message) -> Result<()> {
         let delivery = message.info().map_err(trouble)?.delivered;
         let is_last = delivery == post.consumer.cached_info().config.max_deliver;
-        let judged = self.judge(&post.streams, &message.payload);
+        // Other threads would live on after a panic, and so would the heartbeat that holds this job.
+        let judged = catch_unwind(AssertUnwindSafe(|| {
+            self.judge(&post.streams, &message.payload)
+        }))
+        .unwrap_or_else(|_| Err(Error::fault("the worker crashed on this job")));
         let fault = match &judged {
             Ok(judged) if judged.verdict != Some(Verdict::Je) => None,
             Ok(judged) => Some(
@@ -225,6 +231,8 @@ impl Shift<'_> {
             Err(error) => Some(error.to_string()),
         };
         if let Some(reason) = &fault {
+            // The engine remembers a failed build, though its cause may pass.
+            self.is_over.store(true, Relaxed);
             self.engine.tell(Event::Warning(&format!(
                 "delivery {delivery} of a job failed: {reason}"
             )));
@@ -262,11 +270,18 @@ impl Shift<'_> {
         let source = self
             .read::<PackedSource>(streams, job.source)?
             .unpack(self.worker.languages)?;
+        let plan = self.plan(streams, job.plan)?;
+        // Judging here would only warn, and nobody reads a worker's warnings before the marks.
+        if plan.problem.limits.for_language(&source.language).memory > largest_stack() {
+            return Err(Error::fault(
+                "the worker cannot give a stack as large as the memory limit; raise its `ulimit -Hs`",
+            ));
+        }
         self.engine.expect_builds([&source].into_iter());
         let entry = Entry {
             name: job.name,
             source: Ok(Arc::new(source)),
-            plan: self.plan(streams, job.plan)?,
+            plan,
             all_tests: job.all_tests,
             explain: job.explain,
         };

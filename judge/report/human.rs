@@ -138,6 +138,7 @@ pub fn summary(results: &[Judged], expectations: &[Expectation], elapsed: Durati
         .filter(|(judged, it)| !it.is_met(judged))
         .count();
     let outcome = match unexpected {
+        _ if results.is_empty() => "nothing to do".into(),
         _ if expectations.iter().all(|it| *it == Expectation::ACCEPTED) => String::new(),
         0 => "; all as expected".into(),
         _ => format!("; {unexpected} not as expected"),

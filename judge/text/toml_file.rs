@@ -24,6 +24,12 @@ impl TomlFile {
         std::fs::File::open(path)
             .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|error| Error::unreadable(path, error))?;
+        if bytes.starts_with(b"PK\x03\x04") {
+            return Err(
+                Error::unreadable(path, "it is a zip or an office document, not text")
+                    .help("are two arguments swapped?"),
+            );
+        }
         if bytes.len() as u64 > MAX_BYTES {
             let reason = format!("it is larger than {}", Size(MAX_BYTES));
             return Err(Error::unreadable(path, reason));

@@ -213,3 +213,15 @@ fn moodles_worksheet_comes_back_with_only_its_grades_changed() {
         assert_eq!(sheet(&work, "out/moodle.csv"), expected);
     }
 }
+
+#[test]
+fn a_file_in_the_wrong_place_is_named_for_what_it_is() {
+    let work = homework("");
+    work.write("class.zip", super::zip([("s01/sum.py", RIGHT)]));
+    work.judge("grade hw.toml --assignment class.zip --out out")
+        .exits(2)
+        .says("swapped");
+    work.judge("grade class.zip --assignment hw.toml --out hw.toml")
+        .exits(2)
+        .says("hw.toml is a file");
+}

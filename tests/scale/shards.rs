@@ -79,7 +79,9 @@ fn a_missing_repeated_or_foreign_shard_is_refused_by_name() {
     let refusals = [
         ("p1 p3", "missing: 2/3"),
         ("p1 p2 p3 copy", "the shard 1/3 is given twice: p1 and copy"),
-        ("p1 p2 absent", "absent holds no results.json"),
+        ("p1 p2 absent", "cannot read absent"),
+        ("p1 p2 class", "class holds no results.json"),
+        ("p1 p2 p3/results.json", "p3/results.json is a file"),
         ("p1 p2 whole", "whole holds a whole gradebook"),
         (
             "of-four p1 p2",

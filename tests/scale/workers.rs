@@ -254,6 +254,8 @@ fn credentials_and_tls_work_and_show_nowhere() {
         grade(PASSWORD, "--tlsca cert.pem")
             .exits(2)
             .says("not the URL"),
+        work.judge(&format!("worker --server pa55/token@{}", cluster.address))
+            .exits(2),
         Ran::of(work.command("worker --help").envs(variables)).exits(0),
     ];
     assert_verdict(&gradebook(&work, "queued")["results"][0], "AC", "");

@@ -131,7 +131,7 @@ pub fn matching_as_json(class: &Class, assignment: &Assignment) -> String {
     })
 }
 
-pub fn summary(book: &Gradebook, out: &Path, elapsed: Duration) -> String {
+pub fn summary(book: &Gradebook, out: &Path, elapsed: Option<Duration>) -> String {
     let mut lines = section(
         "Needs a look",
         book.needs_a_look.iter().map(concern),
@@ -176,25 +176,38 @@ pub fn summary(book: &Gradebook, out: &Path, elapsed: Duration) -> String {
         .collect();
     let unmarked = book.students.len() - totals.len();
     lines.push(format!(
-        "{} {} from {} in {}: {}",
-        heading(if unmarked == 0 { GOOD } else { BAD }, "Graded"),
+        "{} {} from {}{}: {}",
+        heading(
+            if unmarked == 0 { GOOD } else { BAD },
+            if elapsed.is_some() {
+                "Graded"
+            } else {
+                "Merged"
+            }
+        ),
         count(book.students.len(), "student"),
         layout(book.layout),
-        Time(elapsed),
-        tally(verdicts),
+        elapsed.map_or(String::new(), |it| format!(" in {}", Time(it))),
+        if book.results.is_empty() {
+            "nothing to do".into()
+        } else {
+            tally(verdicts)
+        },
     ));
     let judged = results.clone().filter(|it| it.status == Status::Judged);
     let sandbox = results
         .clone()
         .next()
         .map(|it| format!(" (sandbox: {})", it.sandbox));
-    lines.push(format!(
-        "{} {}, and took {} from the cache{}",
-        heading(NOTE, "Ran"),
-        count(judged.clone().filter(|it| !it.cached).count(), "program"),
-        judged.filter(|it| it.cached).count(),
-        paint(FAINT, sandbox.unwrap_or_default()),
-    ));
+    lines.extend(elapsed.map(|_| {
+        format!(
+            "{} {}, and took {} from the cache{}",
+            heading(NOTE, "Ran"),
+            count(judged.clone().filter(|it| !it.cached).count(), "program"),
+            judged.filter(|it| it.cached).count(),
+            paint(FAINT, sandbox.unwrap_or_default()),
+        )
+    }));
     if !totals.is_empty() {
         let mean = rounded(totals.iter().sum::<f64>() / totals.len() as f64, 1);
         lines.push(format!(

@@ -6,7 +6,7 @@ use std::os::fd::AsFd;
 use std::path::Path;
 use std::time::Duration;
 
-use super::workspace::Workspace;
+use super::workspace::{Workspace, take};
 use super::{Flavor, Summary};
 use crate::engine::execute::NEVER;
 use crate::engine::{Engine, Runtime};
@@ -23,12 +23,15 @@ pub const BUILD_LIMITS: Limits = Limits {
     stack: 256 * MIB,
     output: 128 * MIB,
 };
+/// As a `link_map`, the compiler's standard output.
+const STDOUT: &str = "-";
 const LOG_LINES: usize = 100;
 const LOG_WIDTH: usize = 400;
 
 /// One call of a compiler.
 pub struct Compilation<'a> {
     pub language: &'a Language,
+    pub command: &'a [String],
     pub runtime: &'a Runtime,
     pub view: &'a View,
     pub flags: Vec<String>,
@@ -55,12 +58,17 @@ impl Engine {
             let log = log.replace(&format!("{}/", workspace.path().display()), "");
             return Ok(Summary::Failed { log });
         }
-        let entry = source.entry().name.clone();
+        Self::collect(source, workspace.path(), destination)
+    }
+
+    /// Takes the program from the folder in which it was compiled.
+    pub(super) fn collect(source: &Source, folder: &Path, destination: &Path) -> Result<Summary> {
+        let (language, entry) = (&source.language, source.entry().name.clone());
         let Some(pattern) = &language.artifact else {
             Workspace::write_sources(source, destination)?;
             return Ok(Summary::Ready { entry });
         };
-        let artifacts = workspace.take(pattern, destination)?;
+        let artifacts = take(folder, pattern, destination)?;
         if !language.classes {
             if artifacts.is_empty() {
                 let log = "the compiler made no program; is there a main function?".into();
@@ -98,7 +106,7 @@ impl Engine {
             .map(|file| format!("./{}", file.name))
             .collect();
         let warm_flags = self.warm_up(&source.language, workspace)?;
-        let header = self.precompiled_header(source, flavor)?;
+        let mut header = self.precompiled_header(source, flavor)?;
         let mut logs: Vec<String> = Vec::new();
         let mut tries: VecDeque<_> = [None]
             .into_iter()
@@ -112,13 +120,13 @@ impl Engine {
             let mut flags = flags(language, runtime, flavor, retry);
             flags.retain(|flag| !is_plain || !runtime.toolchain.faster_flags.contains(flag));
             let mut view = runtime.view.clone();
-            // A header that was precompiled with other flags would be refused.
-            if let Some(header) = header.as_ref().filter(|_| retry.is_none()) {
+            if let Some(header) = &header {
                 flags.extend(header.flags());
                 view = view.with(&header.folder);
             }
             let compilation = Compilation {
                 language,
+                command: &language.compile,
                 runtime,
                 view: &view,
                 flags,
@@ -137,6 +145,11 @@ impl Engine {
                     return Ok(None);
                 }
                 is_plain = true;
+                tries.push_front(retry);
+                continue;
+            }
+            // Neither a CE nor its log may depend on what the cache happens to hold.
+            if header.take().is_some() {
                 tries.push_front(retry);
                 continue;
             }
@@ -168,6 +181,7 @@ impl Engine {
     ) -> Result<Outcome> {
         let Compilation {
             language,
+            command,
             runtime,
             view,
             flags,
@@ -175,6 +189,11 @@ impl Engine {
             sources,
             limits,
         } = compilation;
+        // A whole link map takes the linker three times as long to write as the table alone.
+        let table = (language.link_map.as_deref() == Some(STDOUT)
+            && flags.iter().any(|it| it.contains("--cref")))
+        .then(|| File::create(workspace.path().join(STDOUT)))
+        .transpose()?;
         let variables = runtime
             .toolchain
             .variables()
@@ -186,7 +205,7 @@ impl Engine {
         let mut env = runtime.toolchain.environment();
         env.extend(variables.environment(&language.compile_env));
         let job = Job {
-            argv: variables.command(&language.compile),
+            argv: variables.command(command),
             env,
             view: view.clone(),
             build_folder: Some(workspace.path().to_owned()),
@@ -198,7 +217,7 @@ impl Engine {
         let nothing = File::open("/dev/null")?;
         let streams = Streams {
             stdin: nothing.as_fd(),
-            stdout: None,
+            stdout: table.as_ref().map(AsFd::as_fd),
             extra: &[],
         };
         let outcome = self.run_job(&job, streams, Company::Shared, NEVER)?;

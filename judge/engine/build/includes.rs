@@ -39,9 +39,13 @@ fn first_include(source: &str) -> Option<(&str, &str)> {
         .trim_start();
     }
     let rest = rest[1..].trim_start_matches(' ').strip_prefix("include")?;
-    rest.trim_start_matches(' ')
+    let (name, after) = rest
+        .trim_start_matches(' ')
         .strip_prefix('<')?
-        .split_once('>')
+        .split_once('>')?;
+    // The compiler drops whatever else stands on the line.
+    let rest_of_line = after.lines().next().unwrap_or_default().trim();
+    (rest_of_line.is_empty() || rest_of_line.starts_with("//")).then_some((name, after))
 }
 
 #[cfg(test)]
@@ -65,6 +69,7 @@ mod tests {
             "#include <ncurses.h>\n",
             "#include \"own.h\"\n",
             "#if 0\n",
+            "#include <set> ",
             "int a;\n",
             "// a \\\n",
         ] {

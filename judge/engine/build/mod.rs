@@ -1,12 +1,13 @@
 //! Builds a source into something that can be run, once, and keeps the result.
 
+mod bulk;
 mod compile;
 mod includes;
 mod precompile;
 mod self_test;
 mod workspace;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -75,6 +76,22 @@ impl Engine {
         })?;
         built.program = built.program.map_err(|log| source.with_own_names(&log));
         Ok(built)
+    }
+
+    /// Does ahead what the builds of a batch can share.
+    pub fn expect_builds<'a>(&self, sources: impl Iterator<Item = &'a Source>) {
+        let mut seen = HashSet::new();
+        let unbuilt = sources.filter_map(|source| {
+            let key = self.build_key(source, Flavor::Contest).ok()?;
+            let is_new =
+                seen.insert(key) && self.cache.entry::<Summary>(Shelf::Builds, key).is_none();
+            (is_new && source.defect.is_none()).then_some((key, source))
+        });
+        let unbuilt: Vec<_> = unbuilt.collect();
+        unbuilt
+            .iter()
+            .for_each(|(_, source)| self.expect_headers(source));
+        self.build_in_bulk(unbuilt);
     }
 
     fn build_key(&self, source: &Source, flavor: Flavor) -> Result<Key> {

@@ -5,10 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::Flavor;
 use super::compile::{BUILD_LIMITS, Compilation, flags};
 use super::includes::leading_includes;
-use super::workspace::Workspace;
-use super::{Flavor, Summary};
+use super::workspace::{Workspace, take};
 use crate::cache::{Key, Shelf};
 use crate::engine::memo::lock;
 use crate::engine::{Engine, Event};
@@ -86,21 +86,11 @@ impl Demand {
 }
 
 impl Engine {
-    /// Counts the builds that a batch is going to need, so that the first of them can precompile.
-    pub fn expect_builds<'a>(&self, sources: impl Iterator<Item = &'a Source>) {
-        let mut seen = std::collections::HashSet::new();
-        for source in sources {
-            let choices = Header::choices(source, Flavor::Contest);
-            if !choices.is_empty()
-                && let Ok(build) = self.build_key(source, Flavor::Contest)
-                && seen.insert(build)
-                && self.cache.entry::<Summary>(Shelf::Builds, build).is_none()
-            {
-                for header in &choices {
-                    // A missing toolchain shows when the build is tried.
-                    let _ = self.with_demand(header, |demand| demand.builds += 1);
-                }
-            }
+    /// Counts a build that is going to be needed, so that the first of many can precompile.
+    pub(super) fn expect_headers(&self, source: &Source) {
+        for header in Header::choices(source, Flavor::Contest) {
+            // A missing toolchain shows when the build is tried.
+            let _ = self.with_demand(&header, |demand| demand.builds += 1);
         }
     }
 
@@ -176,6 +166,7 @@ impl Engine {
                     flags.push("-c".into());
                     let compilation = Compilation {
                         language,
+                        command: &language.compile,
                         runtime: &runtime,
                         view: &runtime.view,
                         flags,
@@ -190,8 +181,11 @@ impl Engine {
                         return Ok(false);
                     }
                     let folder = draft.join(FOLDER);
-                    let made = workspace
-                        .take(language.artifact.as_deref().unwrap_or_default(), &folder)?;
+                    let made = take(
+                        workspace.path(),
+                        language.artifact.as_deref().unwrap_or_default(),
+                        &folder,
+                    )?;
                     let [made] = &made[..] else { return Ok(false) };
                     fs::rename(folder.join(made), folder.join(format!("{FILE}.gch")))?;
                     fs::write(folder.join(FILE), text)?;

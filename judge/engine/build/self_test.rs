@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::compile::{BUILD_LIMITS, Compilation, flags};
-use super::workspace::Workspace;
+use super::workspace::{Workspace, take};
 use super::{Executable, Flavor};
 use crate::cache::{Key, Shelf};
 use crate::engine::Engine;
@@ -12,7 +12,7 @@ use crate::engine::execute::NEVER;
 use crate::engine::trial::ending_in_words;
 use crate::error::{Error, Result};
 use crate::language::{Language, Source};
-use crate::problem::RunLimits;
+use crate::problem::{self, RunLimits};
 use crate::sandbox::{Company, Limits};
 use crate::text::clip;
 
@@ -56,30 +56,45 @@ impl Engine {
     /// Succeeds when a trivial program of the language builds, and runs under these limits.
     pub fn self_test(&self, language: &Arc<Language>, limits: RunLimits) -> Result<()> {
         self.self_tests.get(Key::of(&(&language.id, limits)), || {
-            let Some(program) = self.build_self_test(language)? else {
-                return Ok(());
-            };
-            // Only starting is in question, not how long it takes.
-            let job = program.job(
-                &[],
-                RunLimits {
-                    time: BUILD_LIMITS.cpu,
-                    ..limits
-                },
-            );
-            let run = self.execute(&job, &b"1 2\n".to_vec().into(), &[], Company::Shared, NEVER)?;
-            let output = run.stdout_start(1024)?;
-            if output.trim_ascii() == b"3" && run.outcome.succeeded() {
-                return Ok(());
-            }
-            let said = format!("{}{}", String::from_utf8_lossy(&output), run.outcome.stderr);
-            Err(Error::fault(format!(
-                "{} cannot run even a trivial program here: {}\n{}",
-                language.name,
-                ending_in_words(&run.outcome, &job.limits),
-                clip(&said, 10, 200)
-            )))
+            self.run_self_test(language, &language.run, limits)
         })
+    }
+
+    pub(in crate::engine) fn has_working_quick_run(&self, language: &Arc<Language>) -> bool {
+        let limits = problem::Limits::default().for_language(language);
+        let test = || {
+            let key = Key::of(&("quick run", self.runtime(language)?.digest));
+            self.remembered(key, || {
+                self.run_self_test(language, &language.quick_run, limits)
+            })
+        };
+        self.self_tests.get(Key::of(&language.id), test).is_ok()
+    }
+
+    fn run_self_test(
+        &self,
+        language: &Arc<Language>,
+        command: &[String],
+        limits: RunLimits,
+    ) -> Result<()> {
+        let Some(program) = self.build_self_test(language)? else {
+            return Ok(());
+        };
+        // Only starting is in question, not how long it takes.
+        let time = BUILD_LIMITS.cpu;
+        let job = program.job_of(command, RunLimits { time, ..limits });
+        let run = self.execute(&job, &b"1 2\n".to_vec().into(), &[], Company::Shared, NEVER)?;
+        let output = run.stdout_start(1024)?;
+        if output.trim_ascii() == b"3" && run.outcome.succeeded() {
+            return Ok(());
+        }
+        let said = format!("{}{}", String::from_utf8_lossy(&output), run.outcome.stderr);
+        Err(Error::fault(format!(
+            "{} cannot run even a trivial program here: {}\n{}",
+            language.name,
+            ending_in_words(&run.outcome, &job.limits),
+            clip(&said, 10, 200)
+        )))
     }
 
     /// Each build gets a copy of the warm folder, as a shared one would let one submission change
@@ -114,6 +129,7 @@ impl Engine {
                 std::fs::create_dir(workspace.path().join(name))?;
                 let compilation = Compilation {
                     language,
+                    command: &language.compile,
                     runtime: &runtime,
                     view: &runtime.view,
                     flags: flags(language, &runtime, Flavor::Contest, None),
@@ -126,7 +142,7 @@ impl Engine {
                     },
                 };
                 self.run_compiler(compilation, &workspace)?;
-                workspace.take(&format!("{name}/*"), draft)?;
+                take(workspace.path(), &format!("{name}/*"), draft)?;
                 Ok::<_, Error>(())
             })?;
             Ok(entry.join(name))

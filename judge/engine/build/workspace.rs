@@ -74,16 +74,19 @@ impl Workspace {
                 is_programs && !is_own
             })
     }
+}
 
-    /// Copies out the regular files that `pattern` names: `main`, `*.class` or `folder/*`.
-    /// Every process of the build has ended, so nothing can change under us.
-    pub fn take(&self, pattern: &str, destination: &Path) -> io::Result<Vec<String>> {
-        let wanted = |name: &str| match pattern.split_once('*') {
-            Some((start, end)) => name.starts_with(start) && name.ends_with(end),
-            None => name == pattern,
-        };
-        Copier::new(self.path(), destination, &wanted).run()
+/// Copies out the regular files that `pattern` names: `main`, `*.class` or `folder/*`.
+/// Every process of the build has ended, so nothing can change under us.
+pub fn take(folder: &Path, pattern: &str, destination: &Path) -> io::Result<Vec<String>> {
+    if !fs::symlink_metadata(folder)?.is_dir() {
+        return Err(io::ErrorKind::NotADirectory.into());
     }
+    let wanted = |name: &str| match pattern.split_once('*') {
+        Some((start, end)) => name.starts_with(start) && name.ends_with(end),
+        None => name == pattern,
+    };
+    Copier::new(folder, destination, &wanted).run()
 }
 
 fn open_untrusted(path: &Path) -> io::Result<File> {

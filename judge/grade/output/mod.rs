@@ -12,7 +12,7 @@ use super::changes::Marks;
 use super::gradebook::{Layout, Student};
 use super::pages;
 use crate::error::{Error, Result};
-use crate::files::stream_atomically;
+use crate::files::{require_no_file, stream_atomically};
 use crate::shard::Shard;
 
 pub const RESULTS: &str = "results.json";
@@ -31,6 +31,7 @@ pub struct Folder {
 impl Folder {
     /// Fails now rather than after the judging, if it can.
     pub fn open(path: &Path, shard: Option<Shard>) -> Result<Self> {
+        require_no_file(path)?;
         let results = path.join(RESULTS);
         let earlier = results
             .exists()
@@ -41,11 +42,16 @@ impl Folder {
         if let Some((shard, earlier)) = shard.zip(earlier.as_ref())
             && earlier.shard.as_ref().is_none_or(|it| it.shard != shard)
         {
+            let held = earlier.shard.as_ref().map_or("a whole class".into(), |it| {
+                format!("the shard {}", it.shard)
+            });
             let message = format!(
-                "{} holds other students than those of the shard {shard}",
+                "{} holds {held}, which the shard {shard} would replace",
                 path.display()
             );
-            return Err(Error::usage(message).help("give each shard an --out of its own"));
+            return Err(
+                Error::usage(message).help("remove it, or give each shard an --out of its own")
+            );
         }
         let folder = Self {
             path: path.to_owned(),
