@@ -2,19 +2,24 @@
 
 use serde_json::Value;
 
-use crate::support::{Ran, Workspace, has_level, is_root, repository, skip};
+use crate::support::{Ran, Workspace, is_root, linux_levels, repository, skip};
 
 const SMALLEST_CORPUS: usize = 150;
 
-fn judge_corpus(level: &str, as_other_user: bool) {
-    if !has_level(level) {
-        return;
-    }
-    if as_other_user && !is_root() {
-        return skip("root, to become another user,");
-    }
+/// The first level builds the programs for both, so each user starts with another.
+fn judge_corpus(as_other_user: bool) {
     let work = Workspace::new();
     work.copy_tree(&repository().join("tests/corpus"), "corpus");
+    let mut levels: Vec<_> = linux_levels().collect();
+    if !as_other_user {
+        levels.reverse();
+    }
+    for level in levels {
+        judge_at(&work, level, as_other_user);
+    }
+}
+
+fn judge_at(work: &Workspace, level: &str, as_other_user: bool) {
     let line = format!("run corpus --sandbox {level} --rerun --no-explain --format json");
     let results = Ran::of(&mut if as_other_user {
         work.command_as_user(&line)
@@ -67,21 +72,14 @@ fn label(path: &str) -> &'static str {
 }
 
 #[test]
-fn in_namespaces() {
-    judge_corpus("namespaces", false);
+fn at_each_level() {
+    judge_corpus(false);
 }
 
 #[test]
-fn in_namespaces_as_an_ordinary_user() {
-    judge_corpus("namespaces", true);
-}
-
-#[test]
-fn under_landlock() {
-    judge_corpus("landlock", false);
-}
-
-#[test]
-fn under_landlock_as_an_ordinary_user() {
-    judge_corpus("landlock", true);
+fn at_each_level_as_an_ordinary_user() {
+    if !is_root() {
+        return skip("root, to become another user,");
+    }
+    judge_corpus(true);
 }
