@@ -1,4 +1,4 @@
-//! The three ways in which work can fail. A submission's failure is a verdict, never one of these.
+//! The ways in which work can fail. A submission's failure is a verdict, never one of these.
 
 use std::fmt::{self, Display};
 use std::ops::Range;
@@ -11,9 +11,12 @@ pub enum Error {
     /// The call, or a file that it names, is wrong.
     #[error("{0}")]
     Usage(Box<Diagnostic>),
-    /// Judging could not be done: our fault, the machine's or the problem's.
+    /// Judging could not be done, mostly through a fault of the problem.
     #[error("{0}")]
     Fault(String),
+    /// A fault that another machine would not have: no compiler, no sandbox, a full disk.
+    #[error("{0}")]
+    Machine(String),
     /// The result is no longer wanted.
     #[error("interrupted")]
     Cancelled,
@@ -53,6 +56,10 @@ impl Error {
         Self::Fault(message.to_string())
     }
 
+    pub fn machine(message: impl Display) -> Self {
+        Self::Machine(message.to_string())
+    }
+
     pub fn unreadable(path: &Path, error: impl Display) -> Self {
         Self::usage(format!("cannot read {}: {error}", path.display()))
     }
@@ -86,6 +93,7 @@ impl Error {
     pub fn during(self, work: impl Display) -> Self {
         match self {
             Self::Fault(message) => Self::Fault(format!("{work}: {message}")),
+            Self::Machine(message) => Self::Machine(format!("{work}: {message}")),
             other => other,
         }
     }
@@ -94,7 +102,7 @@ impl Error {
 /// Input and output on our own files: the cache, scratch space and captured output.
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
-        Self::fault(format!(
+        Self::machine(format!(
             "cannot use the cache folder: {error}; free some space or choose another with --cache-dir"
         ))
     }

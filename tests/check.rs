@@ -1,8 +1,11 @@
 //! `judge check`: each error and each warning, and silence on a sound problem.
 
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
 use serde_json::Value;
 
-use crate::support::{RIGHT_C, Ran, Workspace, has_language};
+use crate::support::{RIGHT_C, Ran, Workspace, has_language, is_root, skip};
 
 const WRONG_C: &str = "#include <stdio.h>\nint main(void) { puts(\"0\"); }\n";
 const DESCRIBED: &str = "reference = \"right.c\"\ninput = \"a: int(1, 9)  b: int(1, 9)\"\n";
@@ -229,6 +232,24 @@ fn a_missing_compiler_is_a_fault_and_no_error_of_the_problem() {
     let mut command = work.command("check sum --format json");
     let ran = Ran::of(command.env("PATH", work.path("nothing"))).exits(3);
     assert_eq!(findings(&ran)[0]["severity"], "fault");
+}
+
+#[test]
+fn a_cache_that_takes_no_tests_is_a_fault_too() {
+    if !is_root() {
+        return skip("root, to become another user,");
+    }
+    let work = described();
+    let check = || Ran::of(&mut work.command_as_user("check sum --format json"));
+    check().exits(0);
+    let shelves = work.path("home/cache/*/tests");
+    let shelf = glob::glob(shelves.to_str().unwrap()).unwrap().next();
+    let shelf = shelf.unwrap().unwrap();
+    fs::remove_dir_all(&shelf).unwrap();
+    fs::create_dir(&shelf).unwrap();
+    fs::set_permissions(&shelf, fs::Permissions::from_mode(0o555)).unwrap();
+    let finding = &findings(&check().exits(3))[0];
+    assert_eq!([&finding["severity"], &finding["step"]], ["fault", "tests"]);
 }
 
 #[test]

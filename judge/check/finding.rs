@@ -82,7 +82,11 @@ impl Finding {
     }
 
     pub fn of_error(step: Step, error: Error) -> Self {
-        let mut finding = Self::error(step, &error);
+        let severity = match error {
+            Error::Machine(_) => Severity::Fault,
+            _ => Severity::Error,
+        };
+        let mut finding = Self::new(severity, step, &error);
         if let Error::Usage(diagnostic) = error {
             finding.help = diagnostic.help;
             if let Some(place) = diagnostic.place {

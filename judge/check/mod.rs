@@ -181,6 +181,9 @@ fn build_programs(engine: &Engine, problem: &Problem) -> Result<Vec<Finding>> {
 
 /// Making a suite stops at the first bad test, and the setter wants to hear of them all.
 fn broken_tests(engine: &Engine, problem: &Problem, first: Error) -> Result<Vec<Finding>> {
+    if matches!(first, Error::Machine(_)) {
+        return Err(first);
+    }
     let examine = |test: &StoredTest| match engine.stored_test(problem, test) {
         Ok(_) => None,
         Err(Error::Cancelled) => Some(Err(Error::Cancelled)),

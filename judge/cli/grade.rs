@@ -106,6 +106,17 @@ impl Arguments {
             return Err(Error::usage("--out is the folder of the download itself")
                 .help("give the results a folder of their own, so that no later run takes them for a student's"));
         }
+        if let Some(out) = self.out.as_deref().filter(|_| self.shard.is_some()) {
+            let out = std::path::absolute(out).map_err(|error| Error::unwritable(out, error))?;
+            let lies_inside = out.ancestors().find_map(real).zip(real(&self.download));
+            if lies_inside.is_some_and(|(out, download)| out.starts_with(download)) {
+                return Err(
+                    Error::usage("a shard's --out lies inside the download").help(
+                        "put it elsewhere, or the other shards will take it for a student's folder",
+                    ),
+                );
+            }
+        }
         let ours: Vec<_> = self
             .out
             .iter()

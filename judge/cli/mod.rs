@@ -91,7 +91,7 @@ impl From<&Error> for Exit {
     fn from(error: &Error) -> Self {
         match error {
             Error::Usage(_) => Self::WrongCall,
-            Error::Fault(_) => Self::Fault,
+            Error::Fault(_) | Error::Machine(_) => Self::Fault,
             Error::Cancelled => Self::Interrupted,
         }
     }

@@ -237,7 +237,7 @@ impl Engine {
 pub(super) fn sandbox_error(error: SandboxError) -> Error {
     match error {
         SandboxError::Cancelled => Error::Cancelled,
-        SandboxError::Failed(reason) => Error::fault(format!("the sandbox failed: {reason}")),
+        SandboxError::Failed(reason) => Error::machine(format!("the sandbox failed: {reason}")),
     }
 }
 

@@ -143,7 +143,7 @@ impl Engine {
             cache,
             pool: pool
                 .build()
-                .map_err(|error| Error::fault(format!("cannot start workers: {error}")))?,
+                .map_err(|error| Error::machine(format!("cannot start workers: {error}")))?,
             settings,
             secrets,
             listener,
@@ -233,7 +233,7 @@ fn open_sandbox(settings: &Settings, folder: &Path, jobs: usize) -> Result<Sandb
     let open = |level: Level| {
         Sandbox::open(level, settings.leave_root, folder, jobs).map_err(|reason| {
             let remedy = level.remedy();
-            Error::fault(format!(
+            Error::machine(format!(
                 "the `{level}` sandbox does not work here: {reason}\n{remedy}"
             ))
         })

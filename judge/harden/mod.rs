@@ -117,7 +117,7 @@ struct Session<'a> {
 impl Session<'_> {
     /// One program that cannot be judged must not cost the findings about the others.
     fn unless_failed<T>(&self, source: &Source, result: Result<T>) -> Option<T> {
-        if let Err(error @ (Error::Fault(_) | Error::Usage(_))) = &result
+        if let Err(error @ (Error::Fault(_) | Error::Machine(_) | Error::Usage(_))) = &result
             && !interrupt::requested()
             && lock(&self.faults).insert(error.to_string())
         {

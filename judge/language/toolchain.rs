@@ -79,7 +79,7 @@ impl Toolchain {
                 "" => format!("install {}", language.tools[0]),
                 cure => cure.to_owned(),
             };
-            Error::fault(format!("cannot judge {}: {reason}; {cure}", language.name))
+            Error::machine(format!("cannot judge {}: {reason}; {cure}", language.name))
         };
         let mut reason = format!("`{}` was not found on PATH", language.tools[0]);
         for found in language.tools.iter().flat_map(|name| on_path(name)) {

@@ -163,8 +163,13 @@ impl Link {
                     }
                     _ => "start one with `nats-server -js`, or correct --server",
                 };
+                let reason = match error.kind() {
+                    // The error's own text says this twice.
+                    kind @ ConnectErrorKind::AuthorizationViolation => kind.to_string(),
+                    _ => error.to_string(),
+                };
                 Error::fault(format!(
-                    "cannot connect to the NATS server {server}: {error}\n{cure}"
+                    "cannot connect to the NATS server {server}: {reason}\n{cure}"
                 ))
             })?;
         if !client.server_info().jetstream {

@@ -156,7 +156,7 @@ impl Shift<'_> {
                     }
                     self.take_turn(&open).map(|()| post = Some(open))
                 });
-            if let Err(Error::Fault(reason)) = turn {
+            if let Err(Error::Fault(reason) | Error::Machine(reason)) = turn {
                 if !worker.is_cut_off.swap(true, Relaxed) {
                     self.engine
                         .tell(Event::Warning(&format!("{reason}; trying again")));

@@ -111,6 +111,27 @@ fn compile_bombs_name_the_limit_and_leave_others_alone() {
 }
 
 #[test]
+fn a_killed_compiler_is_je_only_where_neither_the_source_nor_a_limit_did_it() {
+    const REPORT: &str = "gcc: fatal error: Killed signal terminated program cc1";
+    let work = Workspace::with_sum("");
+    let quoting = |directive| work.submit("a.c", format!("#{directive} {REPORT}\n{RIGHT_C}"));
+    assert_verdict(&quoting("warning"), "AC", "");
+    assert_verdict(&quoting("error"), "CE", "");
+    let reporting = |end| {
+        let script = format!("import sys; print('{REPORT}', file=sys.stderr, flush=True); {end}");
+        let script = format!("if 'bomb' in open('{{entry}}').read(): exec({script:?})");
+        let row = format!(r#"python.compile = ["{{tool}}", "-c", {script:?}]"#);
+        work.write("config/judge/languages.toml", row)
+            .submit("a.py", "bomb = 1")
+    };
+    assert_verdict(&reporting("exit(1)"), "JE", "killed from outside");
+    let too_large = "open('large', 'w').truncate(1 << 30)";
+    let too_large =
+        format!("import signal; signal.signal(signal.SIGXFSZ, signal.SIG_DFL); {too_large}");
+    assert_verdict(&reporting(&too_large), "CE", "limit of");
+}
+
+#[test]
 fn waiting_for_a_busy_machine_is_not_the_programs_time() {
     let work = Workspace::with_sum("[limits]\ntime = \"150ms\"");
     let jobs = 16 * std::thread::available_parallelism().unwrap().get().min(4);

@@ -63,6 +63,15 @@ fn shards_from_copies_in_other_places_belong_together() {
 }
 
 #[test]
+fn a_shard_is_not_written_where_the_others_would_take_it_for_a_student() {
+    let work = classroom();
+    work.judge(&format!("{GRADE} --shard 1/2 --out class/parts/one"))
+        .exits(2)
+        .says("inside the download");
+    assert!(!work.path("class/parts").exists());
+}
+
+#[test]
 fn a_missing_repeated_or_foreign_shard_is_refused_by_name() {
     let work = classroom();
     for number in 1..=3 {

@@ -221,12 +221,8 @@ impl Engine {
             extra: &[],
         };
         let outcome = self.run_job(&job, streams, Company::Shared, NEVER)?;
-        if outcome.ending == Ending::Signalled(libc::SIGKILL)
-            || outcome
-                .stderr
-                .contains(": Killed signal terminated program")
-        {
-            return Err(Error::fault(
+        if was_killed_from_outside(&outcome) {
+            return Err(Error::machine(
                 "the compiler was killed from outside; is the machine out of memory?",
             ));
         }
@@ -262,6 +258,20 @@ pub fn flags(
         Flavor::Contest => &runtime.toolchain.faster_flags,
     };
     [own, special, retry.map_or(&[], |retry| &retry.flags)].concat()
+}
+
+fn was_killed_from_outside(outcome: &Outcome) -> bool {
+    // Lines about the source start with a place or an indent, and not with the driver's name.
+    let reports_kill = |line: &str| {
+        line.split_once(": fatal error: Killed signal terminated program")
+            .is_some_and(|(driver, _)| !driver.contains([':', ' ']))
+    };
+    match outcome.ending {
+        Ending::Signalled(signal) => signal == libc::SIGKILL,
+        // At a limit we kill them all, and the driver may live long enough to report it.
+        Ending::Exited(0) | Ending::Exceeded(_) => false,
+        Ending::Exited(_) => outcome.stderr.lines().any(reports_kill),
+    }
 }
 
 fn exceeded_limit(outcome: &Outcome) -> Option<String> {

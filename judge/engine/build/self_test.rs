@@ -36,7 +36,7 @@ impl Engine {
         };
         let key = Key::of(&("self-test", self.source_key(&source)?));
         let broken = |log: &str| {
-            Error::fault(format!(
+            Error::machine(format!(
                 "the {} compiler cannot build even a trivial program; {}\n{}",
                 language.name,
                 language.install,
@@ -89,7 +89,7 @@ impl Engine {
             return Ok(());
         }
         let said = format!("{}{}", String::from_utf8_lossy(&output), run.outcome.stderr);
-        Err(Error::fault(format!(
+        Err(Error::machine(format!(
             "{} cannot run even a trivial program here: {}\n{}",
             language.name,
             ending_in_words(&run.outcome, &job.limits),

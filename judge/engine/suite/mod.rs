@@ -91,7 +91,7 @@ impl Engine {
     pub fn plan(&self, problem: Arc<Problem>, selection: Selection) -> Result<Plan> {
         let suite = match self.suite(&problem, selection) {
             Ok(suite) => Ok(suite),
-            Err(Error::Fault(reason)) => Err(reason),
+            Err(Error::Fault(reason) | Error::Machine(reason)) => Err(reason),
             Err(other) => return Err(other),
         };
         Ok(Plan { problem, suite })

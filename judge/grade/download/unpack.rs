@@ -376,7 +376,7 @@ impl<'a> Unpacker<'a> {
 }
 
 pub fn no_scratch(error: io::Error) -> Error {
-    Error::fault(format!(
+    Error::machine(format!(
         "cannot unpack the download: {error}; free some space or set TMPDIR to another folder"
     ))
 }

@@ -24,7 +24,7 @@ pub fn unzip(path: &Path, encoding: Option<Encoding>) -> Result<(TempDir, PathBu
         Error::unreadable(path, reason).help("unpack it yourself, or download it again")
     };
     let no_room = |error| {
-        Error::fault(format!(
+        Error::machine(format!(
             "cannot unpack {}: {error}; free some space or set TMPDIR",
             path.display()
         ))
