@@ -28,6 +28,10 @@ pub fn freeze(_file: &File) -> io::Result<()> {
     Ok(())
 }
 
+pub(super) fn may_be_inherited(_peak: u64) -> bool {
+    false
+}
+
 pub fn available_memory() -> Option<u64> {
     // SAFETY: `sysconf` takes no pointers.
     let pages = unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) };

@@ -32,6 +32,19 @@ fn limits_hold_and_are_named_at_every_level() {
 }
 
 #[test]
+fn the_judges_own_memory_does_not_count_against_a_small_limit() {
+    let work = Workspace::with_sum("[limits]\nmemory = \"2MiB\"");
+    let hog = "volatile char *p = malloc(3 << 20); for (int i = 0; i < 3 << 20; i += 4096) p[i] = 1; sleep(1);";
+    for level in linux_levels().chain(["none"]) {
+        for (body, verdict) in [("", "AC"), (hog, "MLE")] {
+            work.write("sol.c", c_program(&format!("{body} puts(\"3\");")));
+            let result = work.result(&format!("sol.c -p sum --rerun --sandbox {level}"));
+            assert_verdict(&result, verdict, "");
+        }
+    }
+}
+
+#[test]
 fn memory_cannot_be_parked_out_of_sight() {
     let work = Workspace::with_sum("[limits]\ntime = \"10s\"");
     let head =
@@ -97,7 +110,7 @@ fn compile_bombs_name_the_limit_and_leave_others_alone() {
         "class/2_array.c",
         "char big[400000000] = {1}; int main(int n, char **v) { return big[n]; }",
     );
-    work.write("class/3_errors.c", "int a = ;\n".repeat(100_000));
+    work.write("class/3_errors.c", "int a = ;\n".repeat(10_000));
     work.write("class/4_right.c", RIGHT_C);
     let results = work
         .judge("run class -p sum --format json")

@@ -22,7 +22,7 @@ use super::Level;
 use super::job::{Profile, Setup};
 use super::supervisor::{Confinement, During};
 pub use procfs::available_memory;
-pub(super) use procfs::{sample_group, sample_process};
+pub(super) use procfs::{may_be_inherited, sample_group, sample_process};
 
 pub const OWN_DESCRIPTORS: &str = "/proc/self/fd";
 pub const MAXRSS_UNIT: u64 = 1024;

@@ -4,6 +4,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use rustix::process::Pid;
@@ -14,6 +15,8 @@ use crate::sandbox::supervisor::Sample;
 const FAULT_SLACK: u64 = 32 << 20;
 /// Page tables that an ordinary program may have for free.
 const PAGE_TABLE_SLACK: u64 = 8 << 20;
+/// The kernel counts pages in batches, so two readings of one peak differ.
+const PEAK_SLACK: u64 = 1 << 20;
 
 pub fn sample_process(pid: Pid) -> Sample {
     let folder = PathBuf::from(format!("/proc/{}", pid.as_raw_nonzero()));
@@ -120,6 +123,17 @@ fn cpu_time(pid: Pid) -> Duration {
         time
     };
     Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}
+
+/// Whether a child's peak memory is no more than ours, with which it starts after `vfork`.
+pub fn may_be_inherited(peak: u64) -> bool {
+    // Ours only grows, so most runs need no new look.
+    static OURS: AtomicU64 = AtomicU64::new(0);
+    if peak > OURS.load(Relaxed) + PEAK_SLACK {
+        let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+        OURS.store(number(&status, "VmHWM:").unwrap_or(0) * 1024, Relaxed);
+    }
+    peak <= OURS.load(Relaxed) + PEAK_SLACK
 }
 
 /// Bytes that programs can use without swapping, within the limit of a container.

@@ -72,7 +72,7 @@ impl Watch<'_> {
         }
         let (ending, usage) = reaped?;
         let cpu = (duration(usage.ru_utime) + duration(usage.ru_stime)).max(run.observed.cpu);
-        let memory = (usage.ru_maxrss as u64 * os::MAXRSS_UNIT).max(run.observed.memory);
+        let memory = peak_memory(&usage, job.limits.memory).max(run.observed.memory);
         // A limit can also be passed between two samples.
         let exceeded = stopped?.or(first_of([
             (Limit::Output, run.output_is_over_limit()?),
@@ -185,6 +185,17 @@ impl Run<'_> {
             None => false,
         })
     }
+}
+
+/// The kernel's figure starts from our own peak, and up to there says nothing of the program. Page
+/// faults then stand in. They count reused memory twice, so only a sample can show a passed limit.
+fn peak_memory(usage: &libc::rusage, limit: u64) -> u64 {
+    let peak = usage.ru_maxrss as u64 * os::MAXRSS_UNIT;
+    if !os::may_be_inherited(peak) {
+        return peak;
+    }
+    let touched = usage.ru_minflt as u64 * rustix::param::page_size() as u64;
+    touched.min(peak).min(limit)
 }
 
 fn first_of<const N: usize>(checks: [(Limit, bool); N]) -> Option<Limit> {
