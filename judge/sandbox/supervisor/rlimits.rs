@@ -31,7 +31,8 @@ impl Rlimits {
         };
         Self([
             (Resource::Stack, stack),
-            fixed(Resource::Cpu, limits.cpu.as_secs() + 2),
+            // The kernel checks this one by timer ticks, which overcount on a busy machine.
+            fixed(Resource::Cpu, 2 * limits.cpu.as_secs() + 3),
             fixed(Resource::Fsize, limits.output.max(SCRATCH_BYTES) + 1),
             fixed(Resource::Nofile, open_files),
             // One byte is too small for a core file, and is the value that stops a piped one.
