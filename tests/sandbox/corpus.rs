@@ -6,12 +6,12 @@ use crate::support::{Ran, Workspace, is_root, linux_levels, repository, skip};
 
 const SMALLEST_CORPUS: usize = 150;
 
-/// The first level builds the programs for both, so each user starts with another.
 fn judge_corpus(as_other_user: bool) {
     let work = Workspace::new();
     work.copy_tree(&repository().join("tests/corpus"), "corpus");
     let mut levels: Vec<_> = linux_levels().collect();
-    if !as_other_user {
+    // The first level builds the programs for both. Most other tests build at `namespaces`.
+    if as_other_user {
         levels.reverse();
     }
     for level in levels {
@@ -72,14 +72,15 @@ fn label(path: &str) -> &'static str {
 }
 
 #[test]
-fn at_each_level() {
-    judge_corpus(false);
+fn at_each_level_as_an_ordinary_user() {
+    judge_corpus(is_root());
 }
 
 #[test]
-fn at_each_level_as_an_ordinary_user() {
+#[ignore = "slow; run before a release"]
+fn at_each_level_as_root() {
     if !is_root() {
-        return skip("root, to become another user,");
+        return skip("root");
     }
-    judge_corpus(true);
+    judge_corpus(false);
 }
