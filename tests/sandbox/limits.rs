@@ -44,6 +44,18 @@ fn the_judges_own_memory_does_not_count_against_a_small_limit() {
     }
 }
 
+/// Beside many short processes, the kernel's count was seen to run a fifth ahead.
+#[test]
+fn the_kernels_cpu_limit_lies_well_behind_ours() {
+    let work = Workspace::with_sum("[limits]\ntime = \"10s\"");
+    let body = "struct rlimit cpu; getrlimit(RLIMIT_CPU, &cpu); puts(cpu.rlim_cur > 20 && cpu.rlim_cur < 60 ? \"3\" : \"0\");";
+    work.write(
+        "sol.c",
+        format!("#include <sys/resource.h>\n{}", c_program(body)),
+    );
+    assert_verdict(&work.result("sol.c -p sum -j 1"), "AC", "");
+}
+
 #[test]
 fn memory_cannot_be_parked_out_of_sight() {
     let work = Workspace::with_sum("[limits]\ntime = \"10s\"");
