@@ -288,6 +288,7 @@ fn what_is_missing_from_the_call_is_named() {
 }
 
 #[test]
+#[ignore = "slow; run before a release"]
 fn each_problems_first_wrong_submission_is_broken() {
     let work = Workspace::new();
     let mut broken = 0;

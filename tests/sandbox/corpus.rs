@@ -2,24 +2,26 @@
 
 use serde_json::Value;
 
-use crate::support::{Ran, Workspace, is_root, linux_levels, repository, skip};
+use crate::support::{Ran, Workspace, has_level, is_root, repository, skip};
 
 const SMALLEST_CORPUS: usize = 150;
 
-fn judge_corpus(as_other_user: bool) {
-    let work = Workspace::new();
-    work.copy_tree(&repository().join("tests/corpus"), "corpus");
-    let mut levels: Vec<_> = linux_levels().collect();
-    // The first level builds the programs for both. Most other tests build at `namespaces`.
-    if as_other_user {
-        levels.reverse();
-    }
-    for level in levels {
-        judge_at(&work, level, as_other_user);
-    }
+#[derive(Clone, Copy, PartialEq)]
+enum User {
+    Root,
+    Ordinary,
 }
 
-fn judge_at(work: &Workspace, level: &str, as_other_user: bool) {
+fn judge_corpus(level: &str, user: User) {
+    if user == User::Root && !is_root() {
+        return skip("root");
+    }
+    if !has_level(level) {
+        return;
+    }
+    let as_other_user = user == User::Ordinary && is_root();
+    let work = Workspace::new();
+    work.copy_tree(&repository().join("tests/corpus"), "corpus");
     let line = format!("run corpus --sandbox {level} --rerun --no-explain --format json");
     let results = Ran::of(&mut if as_other_user {
         work.command_as_user(&line)
@@ -72,15 +74,18 @@ fn label(path: &str) -> &'static str {
 }
 
 #[test]
-fn at_each_level_as_an_ordinary_user() {
-    judge_corpus(is_root());
+fn at_landlock_as_root() {
+    judge_corpus("landlock", User::Root);
+}
+
+#[test]
+fn at_namespaces_as_an_ordinary_user() {
+    judge_corpus("namespaces", User::Ordinary);
 }
 
 #[test]
 #[ignore = "slow; run before a release"]
-fn at_each_level_as_root() {
-    if !is_root() {
-        return skip("root");
-    }
-    judge_corpus(false);
+fn at_each_level_as_the_other_user() {
+    judge_corpus("namespaces", User::Root);
+    judge_corpus("landlock", User::Ordinary);
 }
