@@ -73,19 +73,20 @@ fn label(path: &str) -> &'static str {
     }
 }
 
+/// The usual case on Ubuntu 24.04.
 #[test]
-fn at_landlock_as_root() {
-    judge_corpus("landlock", User::Root);
+fn at_landlock_as_an_ordinary_user() {
+    judge_corpus("landlock", User::Ordinary);
 }
 
 #[test]
-fn at_namespaces_as_an_ordinary_user() {
-    judge_corpus("namespaces", User::Ordinary);
+fn at_namespaces_as_root() {
+    judge_corpus("namespaces", User::Root);
 }
 
 #[test]
 #[ignore = "slow; run before a release"]
 fn at_each_level_as_the_other_user() {
-    judge_corpus("namespaces", User::Root);
-    judge_corpus("landlock", User::Ordinary);
+    judge_corpus("namespaces", User::Ordinary);
+    judge_corpus("landlock", User::Root);
 }

@@ -1,17 +1,37 @@
 //! What this machine offers, and stand-ins for machines that offer less.
+//!
+//! The probes never ask `judge`, so that breaking a level or a language fails its tests.
 
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 
-use serde_json::Value;
+use super::Ran;
 
-use super::{Ran, Workspace};
+/// The namespaces that the level needs, and its two kinds of mount. Ubuntu 24.04 refuses only these.
+static HAS_NAMESPACES: LazyLock<bool> = LazyLock::new(|| {
+    succeeds(
+        "unshare --user --map-root-user --mount --pid --net --ipc --uts --fork --mount-proc \
+         mount -t tmpfs tmpfs /tmp",
+    )
+});
 
-static DOCTOR: LazyLock<Value> =
-    LazyLock::new(|| Workspace::new().judge("doctor --format json").json());
+/// Call 444 is `landlock_create_ruleset`, and its flag 1 asks for the ABI's version. The kernel's
+/// list of security modules would not do, as containers hide it.
+static HAS_LANDLOCK: LazyLock<bool> = LazyLock::new(|| {
+    let script = "import ctypes, sys; \
+                  sys.exit(ctypes.CDLL(None).syscall(*map(ctypes.c_long, [444, 0, 0, 1])) < 1)";
+    cfg!(target_os = "linux") && succeeds(&format!("python3 -I -S -c '{script}'"))
+});
+
+fn succeeds(line: &str) -> bool {
+    let words = shlex::split(line).unwrap();
+    let mut command = Command::new(&words[0]);
+    let output = command.args(&words[1..]).current_dir("/").output();
+    output.is_ok_and(|output| output.status.success())
+}
 
 /// Says that a test is skipped, which `JUDGE_NO_SKIPS` turns into a failure.
 pub fn skip(missing: &str) {
@@ -28,22 +48,40 @@ fn say_skipped(missing: &str) {
     std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
-fn doctor_lists(list: &str, fits: impl Fn(&Value) -> bool, what: &str) -> bool {
-    let is_there = DOCTOR[list].as_array().unwrap().iter().any(fits);
+fn skip_unless(is_there: bool, what: &str) -> bool {
     if !is_there {
         skip(what);
     }
     is_there
 }
 
+/// The tool is run, as a shim may stand on `PATH` with nothing behind it.
 pub fn has_language(id: &str) -> bool {
-    let is_installed = |row: &Value| row["language"] == id && row["status"] != "missing";
-    doctor_lists("languages", is_installed, &format!("the {id} toolchain"))
+    static KNOWN: Mutex<BTreeMap<String, bool>> = Mutex::new(BTreeMap::new());
+    let probes: &[&str] = match id {
+        "c" => &["gcc --version", "cc --version", "clang --version"],
+        "cpp" => &["g++ --version", "c++ --version", "clang++ --version"],
+        "rust" => &["rustc --version"],
+        "python" => &["python3 --version", "python --version"],
+        "pypy" => &["pypy3 --version"],
+        "java" => &["javac -version"],
+        "javascript" => &["node --version", "nodejs --version"],
+        "go" => &["go version"],
+        other => panic!("there is no probe for the language {other}"),
+    };
+    let probe = || probes.iter().any(|line| succeeds(line));
+    let is_installed = *KNOWN.lock().unwrap().entry(id.into()).or_insert_with(probe);
+    skip_unless(is_installed, &format!("the {id} toolchain"))
 }
 
 pub fn has_level(level: &str) -> bool {
-    let is_available = |row: &Value| row["level"] == level && row["available"] == true;
-    doctor_lists("levels", is_available, &format!("the {level} sandbox"))
+    let (is_available, prober) = match level {
+        "namespaces" => (*HAS_NAMESPACES, "unshare"),
+        "landlock" => (*HAS_LANDLOCK, "python3"),
+        other => panic!("there is no probe for the level {other}"),
+    };
+    let what = format!("the {level} sandbox (or {prober}, which probes for it)");
+    skip_unless(is_available, &what)
 }
 
 pub fn linux_levels() -> impl Iterator<Item = &'static str> {
@@ -52,13 +90,17 @@ pub fn linux_levels() -> impl Iterator<Item = &'static str> {
         .filter(|level| has_level(level))
 }
 
-/// Published samples and programs that are not ours to ship.
+/// Published samples and programs that are not ours to ship. `JUDGE_OUTSIDE_DATA=none` waives
+/// them, and is the one skip that `JUDGE_NO_SKIPS` allows.
 pub fn outside_data() -> Option<PathBuf> {
-    let folder = std::env::var_os("JUDGE_OUTSIDE_DATA").map(PathBuf::from);
-    if folder.is_none() {
-        say_skipped("JUDGE_OUTSIDE_DATA");
+    match std::env::var_os("JUDGE_OUTSIDE_DATA") {
+        None => skip("JUDGE_OUTSIDE_DATA (a folder, or `none` to waive it)"),
+        Some(waiver) if waiver == "none" => {
+            say_skipped("the outside data (waived by JUDGE_OUTSIDE_DATA=none)")
+        }
+        Some(folder) => return Some(folder.into()),
     }
-    folder
+    None
 }
 
 /// A host that refuses some system calls.
