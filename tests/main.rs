@@ -11,6 +11,7 @@ mod install;
 mod packages;
 mod pages;
 mod problems;
+mod released;
 mod run;
 mod sandbox;
 mod scale;

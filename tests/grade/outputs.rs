@@ -154,7 +154,7 @@ fn grading_without_a_sandbox_must_be_asked_for() {
 #[test]
 fn results_of_format_1_still_open() {
     let work = homework("");
-    let stored = include_str!("results-format-1.json");
+    let stored = include_str!("../released/0.1.0/early/moodle.json");
     work.write("class/s01.py", RIGHT)
         .write("out/results.json", stored);
     work.judge("grade class -p sum --out out")
@@ -185,7 +185,10 @@ fn the_sample_class_gets_the_marks_that_the_guide_shows() {
 #[test]
 fn a_stored_gradebook_of_format_1_opens() {
     let work = homework("");
-    work.write("out/results.json", include_str!("stored/format-1.json"));
+    work.write(
+        "out/results.json",
+        include_str!("../released/0.1.0/early/plain.json"),
+    );
     work.write("class/s01/sum.py", RIGHT)
         .write("class/s02/sum.py", RIGHT);
     let changes = &graded(&work)["changes"];

@@ -84,6 +84,11 @@ pub fn has_level(level: &str) -> bool {
     skip_unless(is_available, &what)
 }
 
+/// Whether `--sandbox auto` has a level to pick.
+pub fn has_sandbox() -> bool {
+    skip_unless(*HAS_NAMESPACES || *HAS_LANDLOCK, "a sandbox")
+}
+
 pub fn linux_levels() -> impl Iterator<Item = &'static str> {
     ["namespaces", "landlock"]
         .into_iter()

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub use host::{Host, has_language, has_level, linux_levels, outside_data, skip};
+pub use host::{Host, has_language, has_level, has_sandbox, linux_levels, outside_data, skip};
 
 pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 
