@@ -5,7 +5,7 @@ use std::fs;
 use crate::support::{Workspace, repository};
 
 /// The commands that `help` lists, without `help` itself.
-fn commands_in(help: &str) -> Vec<String> {
+pub fn commands_in(help: &str) -> Vec<String> {
     let listed = help
         .lines()
         .skip_while(|line| *line != "Commands:")

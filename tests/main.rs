@@ -16,5 +16,6 @@ mod run;
 mod sandbox;
 mod scale;
 mod shortcuts;
+mod snapshots;
 mod stress;
 mod support;
