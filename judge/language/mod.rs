@@ -34,8 +34,8 @@ impl Languages {
             file.parse::<BTreeMap<String, Language>>()?;
             overlay(&mut rows, file.parse()?);
         }
-        let languages = rows.iter().map(|(id, row)| {
-            resolve(id, row, &rows).map(Arc::new).map_err(|reason| {
+        let languages = rows.keys().map(|id| {
+            resolve(id, &rows).map(Arc::new).map_err(|reason| {
                 let file = user_file.unwrap_or(Path::new("languages.toml"));
                 Error::usage(format!("{}: the language `{id}` {reason}", file.display()))
             })
@@ -76,20 +76,31 @@ impl Languages {
     }
 }
 
-fn resolve(id: &str, row: &toml::Value, rows: &toml::Table) -> Result<Language, String> {
-    let own = row.as_table().cloned().unwrap_or_default();
-    let mut table = match own.get("like").and_then(toml::Value::as_str) {
-        Some(model) => rows
-            .get(model)
-            .and_then(toml::Value::as_table)
-            .cloned()
-            .ok_or(format!("is like `{model}`, which does not exist"))?,
-        None => toml::Table::new(),
-    };
-    for own_only in ["name", "aliases", "extensions"] {
-        table.remove(own_only);
+/// The keys of a row, with those that it inherits through `like`.
+fn inherited(id: &str, rows: &toml::Table) -> Result<toml::Table, String> {
+    let mut ancestry = Vec::new();
+    let mut next = Some(id);
+    while let Some(id) = next {
+        let row = rows.get(id).and_then(toml::Value::as_table);
+        let row = row.ok_or(format!("is like `{id}`, which does not exist"))?;
+        if ancestry.len() == rows.len() {
+            return Err("is like itself, through a circle of `like` keys".into());
+        }
+        ancestry.push(row);
+        next = row.get("like").and_then(toml::Value::as_str);
     }
-    overlay(&mut table, own);
+    let mut table = toml::Table::new();
+    for row in ancestry.into_iter().rev() {
+        for own_only in ["name", "aliases", "extensions"] {
+            table.remove(own_only);
+        }
+        overlay(&mut table, row.clone());
+    }
+    Ok(table)
+}
+
+fn resolve(id: &str, rows: &toml::Table) -> Result<Language, String> {
+    let table = inherited(id, rows)?;
     let digest = Digest::of_value(&table);
     let mut language: Language = table
         .try_into()

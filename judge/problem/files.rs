@@ -156,6 +156,17 @@ pub fn list_folder(folder: &Path, boundary: &Path) -> Result<Vec<(String, Stored
     Ok(found)
 }
 
+/// The folders under a problem's `include/`. One that cannot be read is an error, as right solutions
+/// would not build without their driver.
+pub fn driver_folders(root: &Path) -> Result<Vec<PathBuf>> {
+    let include = root.join("include");
+    match fs::symlink_metadata(&include) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+        _ if include.is_file() => Ok(Vec::new()),
+        _ => super::subfolders(&include),
+    }
+}
+
 /// Everything in one language's folder under `include/`.
 pub fn driver_files(folder: &Path, boundary: &Path) -> Result<Vec<SourceFile>> {
     let mut names: Vec<_> = list_folder(folder, boundary)?

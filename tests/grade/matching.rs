@@ -256,3 +256,17 @@ fn unit_tests_and_other_problems_stay_out_of_a_program() {
         .prints("sum   Sum.java (Java)\n  2206  Maze2206.java (")
         .prints("sum   sum/a.py, sum/util.py (Python)\n  2206  2206/queue.py, 2206/util.py (");
 }
+
+#[test]
+fn a_stray_source_is_reported_whatever_its_name() {
+    let work = Workspace::with_sum("");
+    work.write("mul/tests/1.in", "2 3\n")
+        .write("mul/tests/1.ans", "6\n")
+        .write("class/s01/sum.py", RIGHT)
+        .write("class/s01/mul.py", "print(6)")
+        .write("class/s01/mul-1.py", "print(7)")
+        .write("class/s01/l.py", "print(8)")
+        .write("class/s02/sum.py", RIGHT);
+    let found = work.judge("grade class -p sum -p mul --dry-run --format json");
+    assert_concern(&found.json(), Some("s01"), "was not graded: l.py");
+}

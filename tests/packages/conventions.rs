@@ -127,3 +127,13 @@ fn a_driver_is_built_with_the_submission() {
         );
     }
 }
+
+#[test]
+fn an_unreadable_driver_is_an_error_of_the_problem() {
+    let work = Workspace::with_sum("");
+    work.write("sol.c", "int sum(int a, int b) { return a + b; }");
+    std::os::unix::fs::symlink("moved", work.path("sum/include")).unwrap();
+    work.judge("run sol.c -p sum")
+        .exits(2)
+        .says("cannot read sum/include");
+}

@@ -242,3 +242,14 @@ fn the_default_validators_published_cases_agree() {
         );
     }
 }
+
+#[test]
+fn a_time_limit_is_derived_once_the_validator_is_mended() {
+    let work = package("validation: custom\n");
+    work.write("p/output_validators/check.c", checker(KATTIS, "return 43;"));
+    work.judge("run sol.c -p p")
+        .exits(2)
+        .says("has no accepted solution that passes here");
+    work.write("p/output_validators/check.c", checker(KATTIS, "return 42;"));
+    work.judge("run sol.c -p p").exits(0);
+}

@@ -184,3 +184,18 @@ fn a_full_disk_is_a_fault_and_not_a_verdict() {
         assert_verdict(&ran.exits(3).result(), "JE", "free some space");
     }
 }
+
+#[test]
+fn generated_answers_are_made_again_once_the_interactor_is_gone() {
+    let spec = "reference = \"ref.c\"\ninput = \"a: int(1, 9) b: int(1, 9)\"\ngenerate = 2\n";
+    let work = Workspace::new();
+    work.write("sum/ref.c", RIGHT_C)
+        .write("sum/talk.c", c_program("return 0;"))
+        .write(
+            "sum/problem.toml",
+            format!("{spec}[interactor]\nprogram = \"talk.c\""),
+        );
+    work.judge("gen -p sum --out tests").exits(0);
+    work.write("sum/problem.toml", spec);
+    assert_verdict(&work.submit("sol.c", RIGHT_C), "AC", "");
+}

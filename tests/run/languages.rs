@@ -327,3 +327,18 @@ fn a_precompiled_header_changes_nothing() {
     work.judge("run accepted run_time_error compile_error -p sum")
         .exits(0);
 }
+
+#[test]
+fn a_language_may_be_like_one_that_is_like_another() {
+    let work = Workspace::with_sum("");
+    work.write("sol.c99", RIGHT_C).write(
+        "table.toml",
+        "[c11]\nlike = \"c\"\n[c99]\nlike = \"c11\"\nextensions = [\"c99\"]",
+    );
+    work.judge("run sol.c99 -p sum --languages table.toml")
+        .exits(0);
+    work.write("table.toml", "[a]\nlike = \"b\"\n[b]\nlike = \"a\"");
+    work.judge("list --languages table.toml")
+        .exits(2)
+        .says("the language `a` is like itself");
+}

@@ -66,8 +66,12 @@ impl Engine {
         source: &Source,
     ) -> Result<Option<Duration>> {
         let source = problem.completed(source);
-        let key = Key::of(&("slowest", self.source_key(&source)?, suite.digest));
-        if let Some(known) = self.cache.record(Shelf::Tests, key) {
+        let key = Key::of(&("slowest", self.verdict_key(problem, &source)?, suite.digest));
+        if let Some(known) = self
+            .cache
+            .record(Shelf::Tests, key)
+            .filter(|_| !self.settings.rerun)
+        {
             return Ok(known);
         }
         let Ok(program) = self.build(&source, Flavor::Contest)?.program else {

@@ -53,6 +53,7 @@ impl Engine {
             counts,
             programs,
             &problem.files,
+            problem.interactor.is_some(),
         ));
         let made = self.cache.entry_or_fill(Shelf::Tests, key, |draft| {
             let mut tests = Shelving {

@@ -56,7 +56,8 @@ enum Finding {
     /// These files are meant for the problem, but cannot be graded.
     Unfit(Status, String, Vec<usize>),
     /// No program, so that an earlier attempt may count.
-    Lacking(Status, String),
+    /// The reason names these files.
+    Lacking(Status, String, Vec<usize>),
 }
 
 impl Matcher<'_> {
@@ -106,7 +107,11 @@ impl Matcher<'_> {
                 continue;
             };
             let (handed_in, files) = &attempts[attempt];
-            if let (0, Finding::Program(used) | Finding::Unfit(_, _, used)) = (attempt, &finding) {
+            if let (
+                0,
+                Finding::Program(used) | Finding::Unfit(_, _, used) | Finding::Lacking(_, _, used),
+            ) = (attempt, &finding)
+            {
                 explained.extend(used.iter().copied());
             }
             let id = &self.assignment.tasks[task].problem.name;
@@ -133,7 +138,7 @@ impl Matcher<'_> {
                 Finding::Program(program) => {
                     self.load(files, &program, *handed_in, &mut matched.notes)?
                 }
-                Finding::Unfit(status, reason, _) | Finding::Lacking(status, reason) => {
+                Finding::Unfit(status, reason, _) | Finding::Lacking(status, reason, _) => {
                     Pick::Nothing(status, reason)
                 }
             };
@@ -189,6 +194,7 @@ impl Matcher<'_> {
             true => Finding::Lacking(
                 Status::Missing,
                 format!("the assignment names {path}, and no such program was handed in"),
+                Vec::new(),
             ),
             false => self.choose(files, &entries(files, &named), &named),
         }
@@ -273,32 +279,32 @@ impl Matcher<'_> {
                     .or_else(|| is_meant.then(|| format!("{path} is not a program")))
             }
         };
-        let reasons: Vec<_> = files.iter().filter_map(why_unfit).collect();
+        let (unfit, reasons): (Vec<_>, Vec<_>) = files
+            .iter()
+            .enumerate()
+            .filter_map(|(index, file)| Some((index, why_unfit(file)?)))
+            .unzip();
         let unclaimed = sources(files, |file| file.claim.tasks.is_empty());
+        let missing = |reason: &str, named| Finding::Lacking(Status::Missing, reason.into(), named);
         if !reasons.is_empty() {
-            Finding::Lacking(Status::Unreadable, listed(reasons))
+            Finding::Lacking(Status::Unreadable, listed(reasons), unfit)
         } else if files.is_empty() {
-            Finding::Lacking(Status::Missing, "nothing was handed in".into())
+            missing("nothing was handed in", Vec::new())
         } else if unclaimed.is_empty() {
-            Finding::Lacking(Status::Missing, "no file was handed in for it".into())
+            missing("no file was handed in for it", Vec::new())
         } else {
-            let reason = format!(
-                "no file is named after it; is it {}?",
-                paths(files, &unclaimed)
-            );
-            Finding::Lacking(Status::Missing, reason)
+            let names = paths(files, &unclaimed);
+            missing(
+                &format!("no file is named after it; is it {names}?"),
+                unclaimed,
+            )
         }
     }
 }
 
 impl Matched {
-    /// Says of each file that was `left` over that it was not graded, unless a pick's reason does.
-    fn account_for(&mut self, mut left: Vec<&File>, is_settled: impl Fn(&File) -> bool) {
-        let is_mentioned = |file: &File| {
-            let mentions = |pick: &Pick| matches!(pick, Pick::Nothing(_, reason) if reason.contains(file.path()));
-            self.picks.iter().any(mentions)
-        };
-        left.retain(|file| !is_mentioned(file));
+    /// Says of each file that was `left` over that it was not graded.
+    fn account_for(&mut self, left: Vec<&File>, is_settled: impl Fn(&File) -> bool) {
         let refusals: Vec<_> = left.iter().filter_map(|file| file.refusal()).collect();
         if !refusals.is_empty() {
             self.doubts.push((None, listed(refusals)));

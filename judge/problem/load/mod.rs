@@ -173,7 +173,7 @@ impl Loader<'_> {
         let Files::Folder(root) = self.files else {
             return Ok(());
         };
-        for folder in super::subfolders(&root.join("include")).unwrap_or_default() {
+        for folder in super::files::driver_folders(root)? {
             let name = folder.file_name().unwrap_or_default().to_string_lossy();
             let unknown = |error| {
                 Error::usage(format!("{}: {error}", folder.display()))
