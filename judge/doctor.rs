@@ -10,15 +10,14 @@ use std::time::Duration;
 use std::{fs, hint, thread};
 
 use clap::ValueEnum;
+use judge_base::units::MIB;
+use judge_base::{Error, Result};
+use judge_engine::{Engine, NEVER, SYSTEM_PATHS};
+use judge_problem::Limits as ProblemLimits;
+use judge_problem::language::Language;
+use judge_sandbox::{Company, Ending, Job, Limit, Limits, View};
 use rustix::process::Pid;
 use serde::Serialize;
-
-use crate::engine::{Engine, NEVER};
-use crate::error::{Error, Result};
-use crate::language::{Language, SYSTEM_PATHS};
-use crate::problem::Limits as ProblemLimits;
-use crate::sandbox::{Company, Ending, Job, Limit, Limits, View};
-use crate::units::MIB;
 
 /// The first argument that makes this binary a probe.
 pub const PROBE_ARGUMENT: &str = "__probe";

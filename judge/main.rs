@@ -1,29 +1,8 @@
-//! `judge`: an online-judge style grader. `docs/architecture.md` is the map of these modules.
+//! `judge`: an online-judge style grader. `docs/architecture.md` is the map of the code.
 
-mod cache;
-mod check;
 mod cli;
-mod compare;
 mod doctor;
-mod engine;
-mod error;
-mod files;
-mod grade;
-mod harden;
-mod import;
-mod input;
-mod interrupt;
-mod language;
-mod problem;
-#[cfg(feature = "nats")]
-mod queue;
 mod report;
-mod sandbox;
-mod shard;
-mod stress;
-mod text;
-mod units;
-mod verdict;
 
 use std::process::ExitCode;
 
@@ -34,18 +13,8 @@ fn main() -> ExitCode {
         .as_ref()
         .and_then(|first| first.to_str())
     {
-        Some(sandbox::SUPERVISOR_ARGUMENT) => sandbox::serve(),
+        Some(judge_sandbox::SUPERVISOR_ARGUMENT) => judge_sandbox::serve(),
         Some(doctor::PROBE_ARGUMENT) => doctor::serve(),
         _ => cli::main(),
-    }
-}
-
-/// Property tests try the same cases in every run.
-#[cfg(test)]
-fn seeded_cases() -> proptest::test_runner::Config {
-    proptest::test_runner::Config {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Default::default()
     }
 }

@@ -15,7 +15,6 @@ mod support;
 use std::path::PathBuf;
 
 use clap::Parser;
-
 use race::Track;
 
 type Row = (&'static str, fn(&Track));

@@ -4,15 +4,14 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use clap::{Args, Subcommand};
+use judge_base::units::Size;
+use judge_base::{Error, Result};
+use judge_engine::{Flavor, Header, Secrets, cache};
 use serde_json::json;
 
 use super::{Context, Exit};
-use crate::cache;
-use crate::engine::{Flavor, Header, Secrets};
-use crate::error::{Error, Result};
 use crate::report::human::one_line;
 use crate::report::json;
-use crate::units::Size;
 
 /// Show or clear the cache of builds, tests and verdicts
 #[derive(Args)]

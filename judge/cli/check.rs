@@ -6,17 +6,17 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use clap::Args;
+use judge_base::{Error, Result, Shard};
+use judge_engine::{Expectation, Secrets};
+use judge_problem::language::Source;
+use judge_problem::{Origin, Problem, SPEC_FILE, holds_tests, subfolders};
+use judge_tools::check::{Checked, Finding, Severity, Step, Submission, check};
 
+use super::context::BUNDLE;
 use super::discover::{discover, submission_folders};
 use super::shared::Format;
 use super::{Context, Exit};
-use crate::check::{Checked, Finding, Severity, Step, Submission, check};
-use crate::engine::{Expectation, Secrets};
-use crate::error::{Error, Result};
-use crate::language::Source;
-use crate::problem::{self, Origin, Problem, SPEC_FILE, holds_tests, subfolders};
 use crate::report::check::CheckReport;
-use crate::shard::Shard;
 
 /// Verify problems: their tests, reference, checker, submissions and limits
 #[derive(Args)]
@@ -100,7 +100,7 @@ impl Arguments {
         for name in &self.problems {
             match collection(name) {
                 Some(folders) => origins.extend(folders.iter().map(|folder| found_in(folder))),
-                None => origins.push(Ok(Origin::named(name)?)),
+                None => origins.push(Ok(Origin::named(name, BUNDLE)?)),
             }
         }
         if origins.iter().all(Result::is_err) {
@@ -134,7 +134,7 @@ impl Arguments {
 
 /// The subfolders of a folder that is no problem itself, but holds some.
 fn collection(folder: &Path) -> Option<Vec<PathBuf>> {
-    let has_spec = |folder: &Path| problem::Format::of(folder).is_some();
+    let has_spec = |folder: &Path| judge_problem::Format::of(folder).is_some();
     subfolders(folder)
         .ok()
         .filter(|inner| !has_spec(folder) && inner.iter().any(|it| has_spec(it)))
@@ -142,7 +142,7 @@ fn collection(folder: &Path) -> Option<Vec<PathBuf>> {
 
 /// A folder among problems may hold shared files, but it may also be a problem that lost its spec.
 fn found_in(folder: &Path) -> Result<Origin, Box<Checked>> {
-    Origin::named(folder).map_err(|error| {
+    Origin::named(folder, BUNDLE).map_err(|error| {
         let mut finding = Finding::of_error(Step::Spec, error);
         if matches!(holds_tests(folder), Ok(false)) {
             finding.severity = Severity::Warning;

@@ -5,16 +5,21 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
+use include_dir::{Dir, include_dir};
+use judge_base::text::count;
+use judge_base::{Result, Shard};
+use judge_engine::{Engine, Secrets, Settings};
+use judge_problem::language::{Language, Languages, SourceOptions};
+use judge_problem::{Bundle, Catalog, Origin, Overrides, Problem};
+use judge_sandbox::Level;
+
 use super::shared::{Format, Shared};
-use crate::engine::{Engine, Secrets, Settings};
-use crate::error::Result;
-use crate::language::{Language, Languages, SourceOptions};
-use crate::problem::{Catalog, Origin, Overrides, Problem};
 use crate::report::Console;
 use crate::report::ci::{self, Case, GitHub};
-use crate::sandbox::Level;
-use crate::shard::Shard;
-use crate::text::count;
+
+/// The problems that come with the binary.
+pub const BUNDLE: Bundle = Bundle(&PROBLEMS);
+static PROBLEMS: Dir = include_dir!("$CARGO_MANIFEST_DIR/problems");
 
 pub struct Context {
     pub shared: Shared,
@@ -81,7 +86,7 @@ impl Context {
     }
 
     pub fn catalog(&self) -> Catalog<'_> {
-        Catalog::new(self.source_options(), self.overrides())
+        Catalog::new(self.source_options(), BUNDLE, self.overrides())
     }
 
     pub fn notes(&self, notes: &[String]) {
@@ -106,7 +111,7 @@ impl Context {
     /// For the commands that work on one problem.
     pub fn problem(&self, name: &Path) -> Result<Problem> {
         let mut catalog = self.catalog();
-        let problem = catalog.load(&Origin::named(name)?)?;
+        let problem = catalog.load(&Origin::named(name, BUNDLE)?)?;
         self.notes(&catalog.notes);
         Ok(problem)
     }
@@ -119,6 +124,7 @@ impl Context {
 
     pub fn settings(&self) -> Settings {
         Settings {
+            fingerprint: env!("JUDGE_FINGERPRINT"),
             jobs: self.shared.jobs,
             level: self.shared.level(),
             leave_root: false,

@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::engine::Expectation;
-use crate::error::{Error, Result};
-use crate::language::{SourceOptions, is_litter};
-use crate::problem::Origin;
-use crate::text::natural_order;
+use judge_base::text::natural_order;
+use judge_base::{Error, Result};
+use judge_engine::Expectation;
+use judge_problem::Origin;
+use judge_problem::language::{SourceOptions, is_litter};
 
 const SUBMISSIONS: &str = "submissions";
 const MAX_DEPTH: usize = 32;

@@ -1,19 +1,19 @@
 //! `judge doctor`: what works on this machine, and the remedy for what does not.
 
 use clap::Args;
+use judge_base::units::Size;
+use judge_base::{Error, Result};
+use judge_engine::{Engine, Secrets, Settings};
+use judge_sandbox::Level;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Context, Exit};
 use crate::doctor::{Health, LanguageReport, Protection, try_language, try_protections};
-use crate::engine::{Engine, Secrets, Settings};
-use crate::error::{Error, Result};
 use crate::report::details::Details;
 use crate::report::human::one_line;
 use crate::report::json;
 use crate::report::style::{BAD, CAUTION, FAINT, GOOD, STRONG, heading, paint};
-use crate::sandbox::{self, Level};
-use crate::units::Size;
 
 /// Try each protection and each language, and say what is missing
 #[derive(Args)]
@@ -164,7 +164,7 @@ impl Report {
         lines.push(format!(
             "{} {}",
             heading(FAINT, "stack"),
-            match sandbox::largest_stack() {
+            match judge_sandbox::largest_stack() {
                 u64::MAX => "as large as the memory limit".into(),
                 bytes => format!(
                     "at most {}; raise the hard limit (ulimit -Hs) for deeper recursion",

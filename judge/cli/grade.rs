@@ -7,15 +7,14 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::{ArgGroup, Args};
+use judge_base::{Error, Result, Shard};
+use judge_engine::Engine;
+use judge_grade::shards::{Cut, differing_toolchains};
+use judge_grade::{Assignment, Class, Gradebook, Progress, output};
+use judge_sandbox::Level;
 
 use super::{Context, Exit, server};
-use crate::engine::Engine;
-use crate::error::{Error, Result};
-use crate::grade::shards::{Cut, differing_toolchains};
-use crate::grade::{self, Assignment, Class, Gradebook, Progress, output};
 use crate::report::Console;
-use crate::sandbox::Level;
-use crate::shard::Shard;
 
 /// Grade a whole class, from a folder or from the zip that an LMS gave
 #[derive(Args)]
@@ -68,7 +67,7 @@ impl Arguments {
         let remote = self.server.connect(context)?;
         let runs_programs = remote.is_none() || assignment.counterexamples;
         let engine = self.engine(context, &assignment, out, runs_programs)?;
-        let mut book = grade::grade(
+        let mut book = judge_grade::grade(
             &engine,
             remote.as_deref(),
             &assignment,

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
+use judge_base::{Error, Result};
+use judge_engine::{Engine, Secrets, Settings};
+use judge_grade::gradescope::{Autograder, Bundle, Results, static_binary};
+use judge_grade::{Assignment, Class};
+use judge_sandbox::Level;
 
 use super::{Context, Exit};
-use crate::engine::{Engine, Secrets, Settings};
-use crate::error::{Error, Result};
-use crate::grade::gradescope::{Autograder, Bundle, Results, static_binary};
-use crate::grade::{self, Assignment, Class};
-use crate::sandbox::Level;
 
 /// Write an autograder zip for Gradescope
 #[derive(Args)]
@@ -90,7 +90,7 @@ fn grade_submission(context: &Context, root: &Path) -> Result<Exit> {
         &assignment,
         context.source_options(),
     )?;
-    let book = grade::grade(&engine, None, &assignment, class, true, &*context.console)?;
+    let book = judge_grade::grade(&engine, None, &assignment, class, true, &*context.console)?;
     context.console.end();
     autograder.publish(&Results::new(&book, engine.level()))?;
     for concern in &book.needs_a_look {

@@ -3,18 +3,18 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use judge_base::units::Time;
+use judge_base::{Error, Result, interrupt};
+use judge_engine::{Expectation, Secrets};
+use judge_problem::language::{Source, SourceOptions};
+use judge_problem::{Origin, Problem, Program};
+use judge_tools::harden::{Findings, Hardening, folder_for_tests, search_spaces, store};
 
+use super::context::BUNDLE;
 use super::discover::{discover, submission_folders};
 use super::stress::{any_seed, seed_parser};
 use super::{Context, Exit};
-use crate::engine::{Expectation, Secrets};
-use crate::error::{Error, Result};
-use crate::harden::{Findings, Hardening, folder_for_tests, search_spaces, store};
-use crate::interrupt;
-use crate::language::{Source, SourceOptions};
-use crate::problem::{Origin, Problem, Program};
 use crate::report::harden::HardenReport;
-use crate::units::Time;
 
 /// Find wrong programs that a problem's tests accept, and add tests that catch them
 #[derive(Args)]
@@ -40,7 +40,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, context: &Context) -> Result<Exit> {
-        let origin = Origin::named(&self.problem)?;
+        let origin = Origin::named(&self.problem, BUNDLE)?;
         let problem = context.problem(&self.problem)?;
         require_search(&problem)?;
         let folder = self.write.then(|| folder_for_tests(&origin, &problem));

@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use judge_base::text::count;
+use judge_base::{Error, Result};
+use judge_engine::{Engine, Secrets};
+use judge_problem::{Origin, from_companion};
+use judge_tools::import::{Imported, Listener, import};
 
+use super::context::BUNDLE;
 use super::{Context, Exit};
-use crate::engine::{Engine, Secrets};
-use crate::error::{Error, Result};
-use crate::import::{Imported, Listener, import};
-use crate::problem::{Origin, from_companion};
 use crate::report::human::one_line;
 use crate::report::json;
 use crate::report::style::{CAUTION, GOOD, heading};
-use crate::text::count;
 
 /// Turn a package or a folder of tests into a problem.toml folder
 #[derive(Args)]
@@ -41,7 +42,7 @@ impl Arguments {
         let Some(source) = &self.source else {
             return self.listen(context, out);
         };
-        if Origin::named(source)?.is_native() {
+        if Origin::named(source, BUNDLE)?.is_native() {
             return Err(Error::usage(format!(
                 "{} is a problem.toml problem already",
                 source.display()

@@ -5,18 +5,18 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use judge_base::files::write_atomically;
+use judge_base::text::{count, printable};
+use judge_base::{Error, Result};
+use judge_engine::cache::Data;
+use judge_engine::{Engine, Invalid, Selection, read_all};
+use judge_problem::{Problem, StoredFile};
 use serde::Serialize;
 
 use super::{Context, Exit};
-use crate::cache::Data;
-use crate::engine::{Engine, Invalid, Selection, read_all};
-use crate::error::{Error, Result};
-use crate::files::write_atomically;
-use crate::problem::{Problem, StoredFile};
 use crate::report::human::one_line;
 use crate::report::json;
 use crate::report::style::{BAD, GOOD, heading};
-use crate::text::{count, printable};
 
 /// Check that input files are legal, and if not, say where and why
 #[derive(Args)]
@@ -157,7 +157,7 @@ impl Generate {
             .collect();
         let differs = |path: &Path, data: &Data| {
             fs::File::open(path)
-                .is_ok_and(|file| crate::cache::Digest::of_stream(file).ok() != Some(data.digest))
+                .is_ok_and(|file| judge_base::Digest::of_stream(file).ok() != Some(data.digest))
         };
         if let Some((path, _)) = files
             .iter()
@@ -206,7 +206,7 @@ pub fn read_input(
         if io::stdin().is_terminal() {
             context.console.note("type the input, then Ctrl-D");
         }
-        from_stream("standard input".into(), crate::interrupt::read_stdin())?
+        from_stream("standard input".into(), judge_base::interrupt::read_stdin())?
     } else if path.is_file() {
         StoredFile::Disk(path.to_owned())
     } else {

@@ -5,14 +5,13 @@ use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, ValueEnum};
 use clap_complete::Shell;
+use judge_base::{Error, Result};
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use serde_json::Value;
 
 use super::{Cli, Context, Exit};
-use crate::error::{Error, Result};
-use crate::{grade, problem};
 
 /// Print a completion script for a shell
 #[derive(Args)]
@@ -57,8 +56,8 @@ impl Completions {
 impl Schema {
     pub fn run(&self, context: &Context) -> Result<Exit> {
         let schema = match self.kind {
-            Kind::Problem => schema_of::<problem::Spec>(),
-            Kind::Assignment => schema_of::<grade::Spec>(),
+            Kind::Problem => schema_of::<judge_problem::Spec>(),
+            Kind::Assignment => schema_of::<judge_grade::Spec>(),
         };
         context.console.print(format_args!("{schema:#}"));
         Ok(Exit::AsExpected)

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use judge_base::files::require_no_file;
+use judge_base::{Error, Result};
+use judge_grade::{Gradebook, output, shards};
 
 use super::grade::publish;
 use super::{Context, Exit};
-use crate::error::{Error, Result};
-use crate::files::require_no_file;
-use crate::grade::{Gradebook, output, shards};
 
 /// Join the shards of a class into the gradebook and pages of a single run
 #[derive(Args)]

@@ -24,12 +24,11 @@ mod watch;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-
-use crate::error::{Error, Result};
-use crate::interrupt;
-use crate::report::Console;
 use context::Context;
+use judge_base::{Error, Result, interrupt};
 use shared::{Format, Shared};
+
+use crate::report::Console;
 
 /// Compile and run solutions in parallel, confined and under limits, and judge them.
 #[derive(Parser)]

@@ -3,18 +3,17 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use rust_embed::RustEmbed;
+use include_dir::{Dir, include_dir};
+use judge_base::files::write_atomically;
+use judge_base::{Error, Result};
+use judge_problem::embedded_files;
 
 use super::context::shell_command;
 use super::{Context, Exit};
-use crate::error::{Error, Result};
-use crate::files::write_atomically;
 use crate::report::human::one_line;
 use crate::report::style::{GOOD, heading};
 
-#[derive(RustEmbed)]
-#[folder = "judge/cli/template"]
-struct Template;
+static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/judge/cli/template");
 
 /// Write a small working problem to edit
 #[derive(Args)]
@@ -27,15 +26,16 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, context: &Context) -> Result<Exit> {
-        let files: Vec<_> = Template::iter()
-            .filter_map(|name| Some((self.folder.join(&*name), Template::get(&name)?)))
+        let files: Vec<_> = embedded_files(&TEMPLATE)
+            .into_iter()
+            .map(|file| (self.folder.join(file.path()), file))
             .collect();
         if let Some((path, _)) = files.iter().find(|(path, _)| path.exists()) {
             return Err(Error::usage(format!("{} exists already", path.display()))
                 .help("choose a new folder"));
         }
         for (path, file) in &files {
-            write_atomically(path, &file.data[..])?;
+            write_atomically(path, file.contents())?;
             context.console.status(format_args!(
                 "{} {}",
                 heading(GOOD, "Wrote"),

@@ -3,18 +3,19 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use judge_base::Result;
+use judge_base::text::printable;
+use judge_base::units::rounded;
+use judge_engine::Selection;
+use judge_problem::{Origin, Problem};
 use serde::Serialize;
 
+use super::context::BUNDLE;
 use super::{Context, Exit};
-use crate::engine::Selection;
-use crate::error::Result;
-use crate::problem::{Origin, Problem};
 use crate::report::details::Details;
 use crate::report::human::one_line;
 use crate::report::json;
 use crate::report::style::{FAINT, STRONG, paint};
-use crate::text::printable;
-use crate::units::rounded;
 
 const SAMPLE_BYTES: u64 = 16 << 10;
 
@@ -57,7 +58,7 @@ impl List {
         let mut catalog = context.catalog();
         let mut exit = Exit::AsExpected;
         let mut problems = Vec::new();
-        for origin in Origin::all() {
+        for origin in Origin::all(BUNDLE) {
             match catalog.load(&origin) {
                 Ok(problem) => problems.push(problem),
                 Err(error) => {
@@ -138,7 +139,7 @@ fn samples(context: &Context, problem: &Problem) -> Result<Vec<Sample>> {
         return Ok(Vec::new());
     }
     let engine = context.engine_for(problem)?;
-    let text = |data: &crate::cache::Data| {
+    let text = |data: &judge_engine::cache::Data| {
         data.start(SAMPLE_BYTES)
             .map(|it| String::from_utf8_lossy(&it).into_owned())
     };

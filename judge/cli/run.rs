@@ -6,21 +6,18 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use clap::Args;
+use judge_base::{Error, Result, Shard};
+use judge_engine::{Engine, Entry, Expectation, Judged, Plan, Secrets, Selection, Status, Verdict};
+use judge_problem::language::Source;
+use judge_problem::{Origin, Problem};
 
-use super::context::shell_command;
+use super::context::{BUNDLE, shell_command};
 use super::discover::{Found, discover};
 use super::shared::Format;
 use super::{Context, Exit, watch};
-use crate::engine::{
-    Engine, Entry, Expectation, Judged, Plan, Secrets, Selection, Status, Verdict,
-};
-use crate::error::{Error, Result};
-use crate::language::Source;
-use crate::problem::{Origin, Problem};
 use crate::report::ci::Case;
 use crate::report::human::{self, Layout, Row};
 use crate::report::{details, json};
-use crate::shard::Shard;
 
 /// Judge source files, or folders of them
 #[derive(Args)]
@@ -86,9 +83,11 @@ impl Arguments {
         }
         let found = discover(&self.paths, self.project, context.source_options())?;
         let given = self.given_problem()?;
-        let origins = found
-            .iter()
-            .filter_map(|found| given.clone().or_else(|| Origin::of_submission(&found.path)));
+        let origins = found.iter().filter_map(|found| {
+            given
+                .clone()
+                .or_else(|| Origin::of_submission(&found.path, BUNDLE))
+        });
         let folders = origins.filter_map(|origin| origin.folder().map(Path::to_owned));
         let watched = self
             .paths
@@ -101,7 +100,7 @@ impl Arguments {
 
     fn given_problem(&self) -> Result<Option<Origin>> {
         match (&self.problem, &self.tests) {
-            (Some(name), _) => Origin::named(name).map(Some),
+            (Some(name), _) => Origin::named(name, BUNDLE).map(Some),
             (None, tests) => Ok(tests.as_deref().map(Origin::of_tests)),
         }
     }
@@ -187,7 +186,7 @@ impl Arguments {
         let mut catalog = context.catalog();
         let mut submissions = Vec::new();
         for mut found in discover(&self.paths, self.project, context.source_options())? {
-            let origin = given.clone().or_else(|| Origin::of_submission(&found.path)).ok_or_else(|| {
+            let origin = given.clone().or_else(|| Origin::of_submission(&found.path, BUNDLE)).ok_or_else(|| {
                 Error::usage(format!("cannot tell which problem {} solves", found.path.display()))
                     .help("name it with -p (`judge list` shows them), or give a folder of tests with --tests")
             })?;

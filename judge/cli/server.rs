@@ -1,13 +1,15 @@
 //! `judge worker`, and the flags with which `judge grade` sends to workers.
 
+use std::path::PathBuf;
+
 use clap::Args;
+use judge_base::units::Time;
+use judge_base::{Error, Result};
+use judge_engine::{Engine, Remote, Secrets};
+use judge_queue::{Credentials, Dispatcher, Link};
+use judge_sandbox::Level;
 
 use super::{Context, Exit};
-use crate::engine::{Engine, Remote, Secrets};
-use crate::error::{Error, Result};
-use crate::queue::{self, Access, Dispatcher, Link};
-use crate::sandbox::Level;
-use crate::units::Time;
 
 #[derive(Args)]
 #[command(next_help_heading = "Workers")]
@@ -38,13 +40,79 @@ pub struct Worker {
     access: Access,
 }
 
+// The flags have the names that the `nats` command gives them.
+#[derive(Args)]
+struct Access {
+    /// The NATS user
+    #[arg(long, env = "NATS_USER", hide_env_values = true)]
+    user: Option<String>,
+    /// That user's password
+    #[arg(
+        long,
+        env = "NATS_PASSWORD",
+        hide_env_values = true,
+        allow_hyphen_values = true
+    )]
+    password: Option<String>,
+    /// The server's token
+    #[arg(
+        long,
+        env = "NATS_TOKEN",
+        hide_env_values = true,
+        allow_hyphen_values = true
+    )]
+    token: Option<String>,
+    /// A NATS credentials file
+    #[arg(long, value_name = "FILE", env = "NATS_CREDS", hide_env_values = true)]
+    creds: Option<PathBuf>,
+    /// A file with an NKey seed
+    #[arg(long, value_name = "FILE", env = "NATS_NKEY", hide_env_values = true)]
+    nkey: Option<PathBuf>,
+    /// Our TLS certificate
+    #[arg(
+        long,
+        value_name = "FILE",
+        env = "NATS_CERT",
+        hide_env_values = true,
+        requires = "tlskey"
+    )]
+    tlscert: Option<PathBuf>,
+    /// Its private key
+    #[arg(
+        long,
+        value_name = "FILE",
+        env = "NATS_KEY",
+        hide_env_values = true,
+        requires = "tlscert"
+    )]
+    tlskey: Option<PathBuf>,
+    /// The authority that signed the server's certificate [default: the system's]
+    #[arg(long, value_name = "FILE", env = "NATS_CA", hide_env_values = true)]
+    tlsca: Option<PathBuf>,
+}
+
+impl Access {
+    fn credentials(&self) -> Credentials {
+        Credentials {
+            user: self.user.clone(),
+            password: self.password.clone(),
+            token: self.token.clone(),
+            creds: self.creds.clone(),
+            nkey: self.nkey.clone(),
+            tlscert: self.tlscert.clone(),
+            tlskey: self.tlskey.clone(),
+            tlsca: self.tlsca.clone(),
+        }
+    }
+}
+
 impl Sending {
     pub fn connect<'a>(&self, context: &'a Context) -> Result<Option<Box<dyn Remote + 'a>>> {
         let Some(server) = &self.server else {
             return Ok(None);
         };
         Ok(Some(Box::new(Dispatcher {
-            link: Link::connect(server, &self.access)?,
+            link: Link::connect(server, &self.access.credentials())?,
             languages: &context.languages,
             patience: self.wait.0,
             rerun: context.shared.rerun,
@@ -62,15 +130,19 @@ impl Worker {
             return Err(Error::usage("a worker does not run programs unconfined")
                 .help("leave out --sandbox none"));
         }
-        if self.ack_wait.is_some_and(|it| it.0 < queue::LEAST_ACK_WAIT) {
+        if self
+            .ack_wait
+            .is_some_and(|it| it.0 < judge_queue::LEAST_ACK_WAIT)
+        {
             return Err(Error::usage(format!(
                 "--ack-wait must be at least {}",
-                Time(queue::LEAST_ACK_WAIT)
+                Time(judge_queue::LEAST_ACK_WAIT)
             )));
         }
         let mut engine = self.engine(context)?;
-        let link = Link::connect(&self.server, &self.access)?;
-        let worker = queue::Worker::enlist(link, &context.languages, self.ack_wait.map(|it| it.0))?;
+        let link = Link::connect(&self.server, &self.access.credentials())?;
+        let worker =
+            judge_queue::Worker::enlist(link, &context.languages, self.ack_wait.map(|it| it.0))?;
         context.console.note(&format!(
             "taking jobs from {}, {} at a time (sandbox: {})",
             worker.server(),
@@ -103,6 +175,9 @@ impl Worker {
 
 fn secrets(access: &Access) -> Secrets {
     let mut secrets = Secrets::default();
-    access.private_files().for_each(|file| secrets.add(file));
+    access
+        .credentials()
+        .private_files()
+        .for_each(|file| secrets.add(file));
     secrets
 }

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ColorChoice, ValueEnum};
-
-use crate::sandbox::Level;
-use crate::text::Encoding;
-use crate::units::{Size, Time};
+use judge_base::text::Encoding;
+use judge_base::units::{Size, Time};
+use judge_sandbox::Level;
 
 #[derive(Args)]
 #[command(next_help_heading = "Shared options")]

@@ -5,21 +5,21 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
+use judge_base::files::{require_no_file, write_atomically};
+use judge_base::units::Time;
+use judge_base::{Digest, Error, Result};
+use judge_engine::cache::Data;
+use judge_engine::{Engine, Secrets, Selection};
+use judge_problem::language::Source;
+use judge_problem::{Catalog, Origin, Overrides, Problem, STRESS_PREFIX};
+use judge_tools::stress::{Budget, Counterexample, Hunt, Memory, Outcome};
 
-use super::context::shell_command;
+use super::context::{BUNDLE, shell_command};
 use super::inputs::read_input;
 use super::shared::Format;
 use super::{Context, Exit};
-use crate::cache::{Data, Digest};
-use crate::engine::{Engine, Secrets, Selection};
-use crate::error::{Error, Result};
-use crate::files::{require_no_file, write_atomically};
-use crate::language::Source;
-use crate::problem::{Catalog, Origin, Overrides, Problem, STRESS_PREFIX};
 use crate::report::ci::Case;
 use crate::report::stress::StressReport;
-use crate::stress::{Budget, Counterexample, Hunt, Memory, Outcome};
-use crate::units::Time;
 
 const DEFAULT_SEARCH: Duration = Duration::from_secs(10);
 const SHRINKING: Duration = Duration::from_secs(20);
@@ -135,7 +135,7 @@ impl Arguments {
                 return Ok(Exit::Unexpected);
             }
         };
-        if tally.runs == 0 && !crate::interrupt::requested() {
+        if tally.runs == 0 && !judge_base::interrupt::requested() {
             return Err(
                 Error::usage("no input was tried").help("give the search more time with --for")
             );
@@ -178,10 +178,10 @@ impl Arguments {
         let stands_alone =
             self.against.is_some() && (self.input.is_some() || self.generator.is_some());
         let origin = match &self.problem {
-            Some(name) => Some(Origin::named(name)?),
-            None => Origin::of_submission(&self.file).filter(|_| !stands_alone),
+            Some(name) => Some(Origin::named(name, BUNDLE)?),
+            None => Origin::of_submission(&self.file, BUNDLE).filter(|_| !stands_alone),
         };
-        let mut catalog = Catalog::new(context.source_options(), overrides);
+        let mut catalog = Catalog::new(context.source_options(), BUNDLE, overrides);
         let problem = match origin {
             Some(origin) => catalog.load(&origin)?,
             None => catalog.finish(Problem::bare("this search"))?,

@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
+use judge_base::{Error, Result, interrupt};
+use judge_problem::language::is_litter;
 use notify::{EventKind, RecursiveMode, Watcher};
 
 use super::{Context, Exit};
-use crate::error::{Error, Result};
-use crate::interrupt;
-use crate::language::is_litter;
 use crate::report::style::{NOTE, heading};
 
 /// A save is several events; the work starts once they have stopped for this long.

@@ -1,10 +1,10 @@
 //! Takes the place of `server.rs` in a build without the `nats` feature, and says how to get it.
 
 use clap::Args;
+use judge_base::{Error, Result};
+use judge_engine::{Remote, Secrets};
 
 use super::{Context, Exit};
-use crate::engine::{Remote, Secrets};
-use crate::error::{Error, Result};
 
 #[derive(Args)]
 pub struct Sending {

@@ -2,6 +2,11 @@
 
 use std::time::Duration;
 
+use judge_base::text::{clip, count};
+use judge_base::units::Time;
+use judge_engine::Expectation;
+use judge_sandbox::Level;
+use judge_tools::check::{Checked, Finding, Severity, Step, Timing};
 use serde::Serialize;
 
 use super::ci::{Case, Remark};
@@ -9,11 +14,6 @@ use super::details::Details;
 use super::human::{self, Row, one_line};
 use super::json;
 use super::style::{BAD, CAUTION, FAINT, FAULT, GOOD, STRONG, heading, paint};
-use crate::check::{Checked, Finding, Severity, Step, Timing};
-use crate::engine::Expectation;
-use crate::sandbox::Level;
-use crate::text::{clip, count};
-use crate::units::Time;
 
 const DETAIL_LINES: usize = 25;
 

@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use judge_base::text::printable;
+use judge_base::{Diagnostic, Error};
+use judge_engine::{Event, Listener};
 
 use super::ci::{Annotation, Escape, defuse};
 use super::style::{BAD, CAUTION, NOTE, paint};
-use crate::engine::{Event, Listener};
-use crate::error::{Diagnostic, Error};
-use crate::text::printable;
 
 const REDRAW: Duration = Duration::from_millis(100);
 

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
+use judge_base::text::{clip, last_lines, printable, visible};
+use judge_base::units::Size;
+use judge_engine::{Explanation, Failure};
+use judge_problem::compare::Mismatch;
+use judge_problem::language::Source;
 use similar::{ChangeTag, TextDiff};
 
 use super::style::{ACTUAL, EXPECTED, FAINT, heading, paint};
-use crate::compare::Mismatch;
-use crate::engine::{Explanation, Failure};
-use crate::language::Source;
-use crate::text::{clip, last_lines, printable, visible};
-use crate::units::Size;
 
 const WIDTH: usize = 100;
 const INPUT_LINES: usize = 12;

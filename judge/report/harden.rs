@@ -2,18 +2,18 @@
 
 use std::path::PathBuf;
 
+use judge_base::text::{count, printable};
+use judge_base::units::{Time, rounded};
+use judge_engine::Verdict;
+use judge_sandbox::Level;
+use judge_tools::harden::{Change, Counts, Findings, Gap, Survivor, Suspect};
+use judge_tools::stress::Counterexample;
 use serde::Serialize;
 
 use super::details::Details;
 use super::json;
 use super::stress::{INPUT_LINES, OUTPUT_LINES};
 use super::style::{BAD, CAUTION, GOOD, STRONG, heading};
-use crate::engine::Verdict;
-use crate::harden::{Change, Counts, Findings, Gap, Survivor, Suspect};
-use crate::sandbox::Level;
-use crate::stress::Counterexample;
-use crate::text::{count, printable};
-use crate::units::{Time, rounded};
 
 const CODE_LINES: usize = 3;
 

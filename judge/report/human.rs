@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use judge_base::text::{count, printable};
+use judge_base::units::{Size, Time, rounded};
+use judge_engine::{Expectation, Judged, TestReport, Verdict};
+use judge_problem::language::Source;
+
 use super::details::Details;
 use super::style::{BAD, CAUTION, FAINT, GOOD, STRONG, heading, of_verdict, paint};
-use crate::engine::{Expectation, Judged, TestReport, Verdict};
-use crate::language::Source;
-use crate::text::{count, printable};
-use crate::units::{Size, Time, rounded};
 
 const COMPILER_LINES: usize = 25;
 
@@ -103,7 +104,10 @@ pub fn details(row: &Row) -> Vec<String> {
     let judged = row.judged;
     let mut details = Details::default();
     if let Some(log) = &judged.compiler_output {
-        details.text("compiler", &crate::text::clip(log, COMPILER_LINES, 200));
+        details.text(
+            "compiler",
+            &judge_base::text::clip(log, COMPILER_LINES, 200),
+        );
         return details.into_lines();
     }
     if let Some(failure) = &judged.failure {

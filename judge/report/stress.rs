@@ -1,17 +1,17 @@
 //! The reports of `stress`: a counterexample that fits on a screen, or what was tried.
 
+use judge_base::text::{clip, count};
+use judge_base::units::{Size, Time, rounded};
+use judge_engine::Verdict;
+use judge_problem::language::Source;
+use judge_tools::check::Severity;
+use judge_tools::stress::{Counterexample, Reduction, Tally};
 use serde::Serialize;
 
 use super::ci::{Case, Remark};
 use super::details::Details;
 use super::json;
 use super::style::{BAD, CAUTION, GOOD, heading};
-use crate::check::Severity;
-use crate::engine::Verdict;
-use crate::language::Source;
-use crate::stress::{Counterexample, Reduction, Tally};
-use crate::text::{clip, count};
-use crate::units::{Size, Time, rounded};
 
 pub(super) const INPUT_LINES: usize = 24;
 pub(super) const OUTPUT_LINES: usize = 9;
@@ -20,7 +20,7 @@ const WIDTH: usize = 100;
 pub struct StressReport<'a> {
     pub source: &'a Source,
     pub seed: u64,
-    pub sandbox: crate::sandbox::Level,
+    pub sandbox: judge_sandbox::Level,
     pub tally: &'a Tally,
     pub counterexample: Option<&'a Counterexample>,
     /// The command that repeats this search.
@@ -35,7 +35,7 @@ impl StressReport<'_> {
             runs: u64,
             seconds: f64,
             seed: u64,
-            sandbox: crate::sandbox::Level,
+            sandbox: judge_sandbox::Level,
             largest_input_bytes: u64,
             counterexample: Option<&'a Counterexample>,
         }

@@ -3,8 +3,7 @@
 use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
-
-use crate::engine::Verdict;
+use judge_engine::Verdict;
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();

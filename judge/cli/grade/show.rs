@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
+use judge_base::text::count;
+use judge_base::units::{Time, rounded};
+use judge_engine::Status;
+use judge_grade::gradebook::{Change, Concern, Layout};
+use judge_grade::{Assignment, Class, Gradebook, Pick, listed, output};
 use serde::Serialize;
 
-use crate::engine::Status;
-use crate::grade::gradebook::{Change, Concern, Layout};
-use crate::grade::{Assignment, Class, Gradebook, Pick, listed, output};
 use crate::report::human::one_line;
 use crate::report::json;
 use crate::report::style::{BAD, CAUTION, FAINT, GOOD, NOTE, STRONG, heading, paint};
-use crate::text::count;
-use crate::units::{Time, rounded};
 
 /// A longer list is left to the files.
 const LONGEST_LIST: usize = 50;

@@ -85,7 +85,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded_cases())]
+        #![proptest_config(judge_base::seeded_cases!())]
 
         #[test]
         fn no_command_is_left(text in texts()) {

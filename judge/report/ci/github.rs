@@ -5,9 +5,10 @@ use std::fs::OpenOptions;
 use std::io::{self, Write as _};
 use std::path::{Path, PathBuf};
 
+use judge_base::text::printable;
+use judge_tools::check::Severity;
+
 use super::{Case, Escape, Remark, defuse};
-use crate::check::Severity;
-use crate::text::printable;
 
 /// GitHub keeps no more of a level in one step.
 const ANNOTATIONS_PER_LEVEL: usize = 10;

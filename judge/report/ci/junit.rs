@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
+use judge_tools::check::Severity;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Case, Escape, Remark, defuse};
-use crate::check::Severity;
 
 pub fn junit(title: &str, cases: &[Case]) -> String {
     let mut suites = Vec::<(&str, TestSuite)>::new();

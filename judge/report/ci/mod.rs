@@ -7,15 +7,16 @@ mod junit;
 
 use std::time::Duration;
 
-use super::details::Details;
-use super::human::{self, Row, one_line};
-use crate::check::Severity;
-use crate::engine::{Expectation, Explanation, Verdict, compile_error};
-use crate::language::Source;
-use crate::text::clip;
 pub use defuse::{Escape, defuse};
 pub use github::{Annotation, GitHub};
+use judge_base::text::clip;
+use judge_engine::{Expectation, Explanation, Verdict, compile_error};
+use judge_problem::language::Source;
+use judge_tools::check::Severity;
 pub use junit::junit;
+
+use super::details::Details;
+use super::human::{self, Row, one_line};
 
 const MESSAGE_WIDTH: usize = 300;
 const COMPILER_LINES: usize = 25;

@@ -1,0 +1,49 @@
+//! Writes the files that users ask for, whole or not at all.
+
+use std::fs::{self, Permissions};
+use std::io::{self, BufWriter, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use crate::{Error, Result};
+
+/// For a path that is to be a folder.
+pub fn require_no_file(path: &Path) -> Result<()> {
+    match path.is_file() {
+        true => Err(Error::usage(format!("{} is a file", path.display())).help("give a folder")),
+        false => Ok(()),
+    }
+}
+
+/// Makes the folders above `path` too.
+pub fn write_atomically(path: &Path, mut contents: impl Read) -> Result<()> {
+    stream_atomically(path, |file| io::copy(&mut contents, file).map(drop))
+}
+
+/// For contents that are made as they are written.
+pub fn stream_atomically(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let folder = path
+            .parent()
+            .filter(|it| *it != "")
+            .unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        // The umask narrows this, as for any new file.
+        let draft = tempfile::Builder::new()
+            .permissions(Permissions::from_mode(0o666))
+            .tempfile_in(folder)?;
+        let mut buffered = BufWriter::new(draft);
+        fill(&mut buffered)?;
+        buffered.into_inner()?.persist(path)?;
+        Ok(())
+    };
+    write().map_err(|error| match error.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+            Error::fault(Error::unwritable(path, error))
+        }
+        _ => Error::unwritable(path, error),
+    })
+}

@@ -1,0 +1,93 @@
+//! A user's TOML file, with errors that point into it.
+
+use std::fmt::Display;
+use std::io::Read;
+use std::ops::Range;
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+
+use super::normalise;
+use crate::units::{MIB, Size};
+use crate::{Error, Result, closest};
+
+const MAX_BYTES: u64 = 4 * MIB;
+
+pub struct TomlFile {
+    pub name: String,
+    pub text: String,
+}
+
+impl TomlFile {
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut bytes = Vec::new();
+        std::fs::File::open(path)
+            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(|error| Error::unreadable(path, error))?;
+        if bytes.starts_with(b"PK\x03\x04") {
+            return Err(
+                Error::unreadable(path, "it is a zip or an office document, not text")
+                    .help("are two arguments swapped?"),
+            );
+        }
+        if bytes.len() as u64 > MAX_BYTES {
+            let reason = format!("it is larger than {}", Size(MAX_BYTES));
+            return Err(Error::unreadable(path, reason));
+        }
+        Ok(Self::new(path.display(), &bytes))
+    }
+
+    pub fn new(name: impl Display, bytes: &[u8]) -> Self {
+        Self {
+            name: name.to_string(),
+            text: String::from_utf8_lossy(&normalise(bytes, None).0).into_owned(),
+        }
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text).map_err(|error| {
+            let span = error.span().unwrap_or(0..0);
+            match unknown_name(error.message()) {
+                Some((message, help)) => self.error(span, message).help(help),
+                None => self.error(span, error.message()),
+            }
+        })
+    }
+
+    /// Call it before `parse`: a later format may hold keys that this release does not know.
+    pub fn require_format(&self, known: u32) -> Result<()> {
+        #[derive(serde::Deserialize)]
+        struct Version {
+            format: Option<toml::Spanned<u32>>,
+        }
+        match self.parse::<Version>()?.format {
+            Some(format) if *format.get_ref() != known => {
+                let message = format!("format {format} is not known to this release");
+                let help = format!("it reads format {known}; upgrade judge");
+                Err(self.error(format.span(), message).help(help))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn error(&self, span: Range<usize>, message: impl Display) -> Error {
+        Error::usage(message).at(&self.name, &self.text, span)
+    }
+}
+
+/// Rewords serde's "unknown field `x`, expected one of `a`, `b`".
+fn unknown_name(message: &str) -> Option<(String, String)> {
+    let (what, rest) = match message.strip_prefix("unknown field ") {
+        Some(rest) => ("key", rest),
+        None => ("value", message.strip_prefix("unknown variant ")?),
+    };
+    let mut quoted = rest.split('`').skip(1).step_by(2);
+    let name = quoted.next()?;
+    let known: Vec<_> = quoted.collect();
+    let all = format!("the {what}s here are {}", known.join(", "));
+    let help = match closest(name, known) {
+        Some(meant) => format!("did you mean `{meant}`? {all}"),
+        None => all,
+    };
+    Some((format!("unknown {what} `{name}`"), help))
+}

@@ -1,0 +1,93 @@
+//! The verdict that a submission's folder asks of it.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use judge_base::text::printable;
+use judge_problem::{Demands, Jury, Rule};
+
+use super::{Judged, Verdict};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expectation {
+    Verdict(Verdict),
+    /// Some of the points, but not all.
+    Partial,
+    /// Any verdict but AC.
+    Rejected,
+    /// What a package says of one of its own solutions.
+    Jury(Arc<Demands>),
+}
+
+impl Expectation {
+    pub const ACCEPTED: Self = Self::Verdict(Verdict::Ac);
+
+    pub fn of_folder(folder: &Path) -> Option<Self> {
+        Some(Self::Verdict(match folder.file_name()?.to_str()? {
+            "accepted" => Verdict::Ac,
+            "wrong_answer" => Verdict::Wa,
+            "time_limit_exceeded" => Verdict::Tle,
+            "memory_limit_exceeded" => Verdict::Mle,
+            "output_limit_exceeded" => Verdict::Ole,
+            "run_time_error" => Verdict::Re,
+            "compile_error" => Verdict::Ce,
+            "partially_accepted" => return Some(Self::Partial),
+            "rejected" => return Some(Self::Rejected),
+            _ => return None,
+        }))
+    }
+
+    pub fn of_jury(jury: &Jury) -> Self {
+        match jury.demands.is_accepted()
+            && jury.demands.rules.iter().all(|rule| rule.score.is_none())
+        {
+            true => Self::ACCEPTED,
+            false => Self::Jury(jury.demands.clone()),
+        }
+    }
+
+    pub fn is_met(&self, judged: &Judged) -> bool {
+        match (self, judged.verdict) {
+            (_, None | Some(Verdict::Je)) => false,
+            (Self::Verdict(expected), Some(verdict)) => verdict == *expected,
+            (Self::Jury(_), Some(Verdict::Ce)) => false,
+            (Self::Jury(demands), Some(verdict)) => {
+                let is_enough =
+                    demands.first_failure_suffices && demands.rules[0].required.contains(&verdict);
+                (is_enough || demands.rules.iter().all(|rule| holds(rule, judged)))
+                    && (!demands.is_partial || Self::Partial.is_met(judged))
+            }
+            (Self::Rejected, Some(verdict)) => verdict != Verdict::Ac,
+            (Self::Partial, _) => judged
+                .score
+                .is_some_and(|score| score > 0.0 && score < judged.max_score),
+        }
+    }
+}
+
+fn holds(rule: &Rule, judged: &Judged) -> bool {
+    let covered = judged.tests.iter().filter(|test| rule.covers(&test.name));
+    let verdicts: Vec<_> = covered.filter_map(|test| test.verdict).collect();
+    let is_within = |[low, high]: [f64; 2]| {
+        judged
+            .score
+            .is_some_and(|score| (low - 1e-6..=high + 1e-6).contains(&score))
+    };
+    rule.permitted
+        .as_ref()
+        .is_none_or(|permitted| verdicts.iter().all(|it| permitted.contains(it)))
+        && (rule.required.is_empty() || verdicts.iter().any(|it| rule.required.contains(it)))
+        && rule.score.is_none_or(is_within)
+}
+
+impl fmt::Display for Expectation {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Verdict(verdict) => verdict.fmt(f),
+            Self::Partial => f.write_str("a partial score"),
+            Self::Rejected => f.write_str("a rejection"),
+            Self::Jury(demands) => f.write_str(&printable(&demands.label)),
+        }
+    }
+}

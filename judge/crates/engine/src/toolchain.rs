@@ -1,0 +1,319 @@
+//! Finds the real compiler or interpreter behind a name on `PATH`, and the folders that it needs.
+//!
+//! Probes run unconfined, and so from `/`: a version file among submissions must not choose the tool.
+
+use std::io::{self, Seek};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use std::{env, fs};
+
+use judge_base::{Error, Result};
+use judge_problem::language::{Language, Variables};
+use serde::{Deserialize, Serialize};
+use wait_timeout::ChildExt;
+
+use crate::cache::{Cache, Key, Shelf};
+
+const PROBE_PATIENCE: Duration = Duration::from_secs(60);
+
+/// What any dynamically linked program needs. Not all of `/usr`, where users keep files too.
+pub const SYSTEM_PATHS: &[&str] = &[
+    "/bin",
+    "/lib",
+    "/lib64",
+    "/usr/bin",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/libexec",
+    "/usr/local/bin",
+    "/usr/local/lib",
+    "/usr/local/lib64",
+    "/usr/local/libexec",
+    "/etc/alternatives",
+    "/etc/ld.so.cache",
+    "/nix/store",
+];
+
+/// The variables and files through which version managers choose a toolchain.
+const CHOOSING_VARIABLES: &[&str] = &[
+    "PYENV_",
+    "RUSTUP_",
+    "ASDF_",
+    "MISE_",
+    "JENV_",
+    "JAVA_HOME",
+    "GOROOT",
+];
+const CHOOSING_FILES: &[&str] = &[
+    ".pyenv/version",
+    ".rustup/settings.toml",
+    ".jenv/version",
+    ".tool-versions",
+    ".config/mise/config.toml",
+];
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Toolchain {
+    pub tool: PathBuf,
+    home: PathBuf,
+    pub version: String,
+    pub faster_flags: Vec<String>,
+    /// The toolchain's files and folders. An upgrade or a new package changes a stamp.
+    stamps: Vec<(PathBuf, Stamp)>,
+}
+
+/// A file's size and time, or `None` while it does not exist.
+type Stamp = Option<(u64, i64, i64)>;
+
+fn stamp(path: &Path) -> Stamp {
+    let file = fs::metadata(path).ok()?;
+    Some((file.len(), file.mtime(), file.mtime_nsec()))
+}
+
+impl Toolchain {
+    pub fn find(language: &Language, cache: &Cache) -> Result<Self> {
+        let missing = |reason: String| {
+            let cure = match language.install.as_str() {
+                "" => format!("install {}", language.tools[0]),
+                cure => cure.to_owned(),
+            };
+            Error::machine(format!("cannot judge {}: {reason}; {cure}", language.name))
+        };
+        let mut reason = format!("`{}` was not found on PATH", language.tools[0]);
+        for found in language.tools.iter().flat_map(|name| on_path(name)) {
+            let key = Key::of(&(language.digest, &found, stamp(&found), choices(&found)));
+            let remembered = cache.record::<Self>(Shelf::Toolchains, key);
+            if let Some(toolchain) = remembered.filter(Self::is_unchanged) {
+                return Ok(toolchain);
+            }
+            // A shim may stand on PATH for a version that is not selected.
+            match Self::probe(language, &found) {
+                Ok(toolchain) => {
+                    // Forgetting it costs only time.
+                    let _ = cache.store(Shelf::Toolchains, key, &toolchain);
+                    return Ok(toolchain);
+                }
+                Err(error) => reason = format!("{} does not work: {error}", found.display()),
+            }
+        }
+        Err(missing(reason))
+    }
+
+    fn is_unchanged(&self) -> bool {
+        self.stamps
+            .iter()
+            .all(|(path, known)| stamp(path) == *known)
+    }
+
+    fn probe(language: &Language, found: &Path) -> io::Result<Self> {
+        let mut paths = locate(language, found)?;
+        let tool = match language
+            .locate
+            .as_ref()
+            .and_then(|locate| locate.tool.as_ref())
+        {
+            Some(inside) => paths[0].join(inside),
+            None => paths[0].clone(),
+        };
+        let home = tool.ancestors().nth(2).unwrap_or(Path::new("/")).to_owned();
+        paths.push(tool.clone());
+        paths.extend(
+            language
+                .paths
+                .iter()
+                .flat_map(|pattern| expand_star(pattern)),
+        );
+        let ask_version = language.version.clone().unwrap_or(vec!["--version".into()]);
+        let version = output_of(&tool, &ask_version).unwrap_or_default();
+        let mut toolchain = Self {
+            tool,
+            home,
+            version: version
+                .lines()
+                .next()
+                .unwrap_or("unknown version")
+                .to_owned(),
+            faster_flags: Vec::new(),
+            stamps: paths
+                .into_iter()
+                .map(|path| (path.clone(), stamp(&path)))
+                .collect(),
+        };
+        for faster in &language.faster {
+            let probe = toolchain.variables().command(&faster.probe);
+            let output = probe
+                .split_first()
+                .map(|(tool, rest)| output_of(Path::new(tool), rest));
+            if matches!(output, Some(Ok(text)) if faster.expect.is_match(&text)) {
+                toolchain.faster_flags.extend_from_slice(&faster.flags);
+            }
+        }
+        Ok(toolchain)
+    }
+
+    /// All that a compiler or a program of this toolchain may read.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let own = self.stamps.iter().map(|(path, _)| path.clone());
+        SYSTEM_PATHS.iter().map(PathBuf::from).chain(own).collect()
+    }
+
+    pub fn variables(&self) -> Variables {
+        Variables::default()
+            .word("tool", self.tool.display())
+            .word("home", self.home.display())
+            .word("user_home", user_home().display())
+    }
+
+    /// The whole environment, before the row's own variables.
+    pub fn environment(&self) -> Vec<String> {
+        let own = self.tool.parent().unwrap_or(Path::new("/bin"));
+        vec![
+            format!("PATH={}:/usr/bin:/bin:/usr/local/bin", own.display()),
+            "LANG=C.UTF-8".into(),
+            // Node does not start when the system's file exists but may not be read.
+            "OPENSSL_CONF=/dev/null".into(),
+        ]
+    }
+}
+
+/// The tool or its home, then any other paths that it needs.
+fn locate(language: &Language, found: &Path) -> io::Result<Vec<PathBuf>> {
+    let Some(locate) = &language.locate else {
+        let real = found.canonicalize()?;
+        let prefix = real
+            .ancestors()
+            .nth(2)
+            .filter(|prefix| is_toolchain_prefix(prefix));
+        // Drivers such as clang++ act by the name that they are called by.
+        let called = if real.parent() == found.parent() {
+            found
+        } else {
+            &real
+        };
+        let tool = if prefix.is_some() { called } else { found };
+        let paths = [Some(tool), Some(&real), prefix].into_iter().flatten();
+        return Ok(paths.map(Path::to_owned).collect());
+    };
+    let output = output_of(found, &locate.arguments)?;
+    let paths: Vec<PathBuf> = match &locate.pattern {
+        Some(pattern) => pattern
+            .captures_iter(&output)
+            .filter_map(|found| Some(found.get(1)?.as_str().into()))
+            .collect(),
+        None => output
+            .lines()
+            .filter(|line| line.starts_with('/'))
+            .map(Into::into)
+            .collect(),
+    };
+    if paths.is_empty() {
+        return Err(io::Error::other("it did not say where it is installed"));
+    }
+    Ok(paths)
+}
+
+/// Whether the folder above `bin` belongs to the toolchain alone.
+fn is_toolchain_prefix(prefix: &Path) -> bool {
+    let shared = ["/", "/usr", "/usr/local", "/opt"].map(PathBuf::from);
+    let home = user_home();
+    prefix.join("bin").is_dir()
+        && prefix.join("lib").is_dir()
+        && !home.starts_with(prefix)
+        && !shared
+            .into_iter()
+            .chain([home.join(".local")])
+            .any(|path| path == prefix)
+}
+
+fn user_home() -> PathBuf {
+    env::home_dir().unwrap_or_default()
+}
+
+fn on_path(name: &str) -> Vec<PathBuf> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let candidates = env::split_paths(&path).map(|folder| folder.join(name));
+    candidates
+        .filter(|file| file.is_absolute() && file.to_str().is_some())
+        .filter(|file| {
+            fs::metadata(file).is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
+        })
+        // A compiler cache would be shared between students, and cannot work confined.
+        .filter(|file| {
+            !file
+                .canonicalize()
+                .is_ok_and(|real| real.ends_with("ccache") || real.ends_with("sccache"))
+        })
+        .collect()
+}
+
+fn choices(found: &Path) -> impl Serialize {
+    let mut variables: Vec<_> = env::vars_os()
+        .map(|(name, value)| format!("{}={}", name.display(), value.display()))
+        .filter(|variable| {
+            CHOOSING_VARIABLES
+                .iter()
+                .any(|prefix| variable.starts_with(prefix))
+        })
+        .collect();
+    variables.sort();
+    let in_home = CHOOSING_FILES.iter().map(|file| user_home().join(file));
+    let moved = [("PYENV_ROOT", "version"), ("RUSTUP_HOME", "settings.toml")]
+        .into_iter()
+        .filter_map(|(root, file)| Some(Path::new(&env::var_os(root)?).join(file)));
+    let files: Vec<_> = in_home.chain(moved).map(|file| stamp(&file)).collect();
+    let real = found.canonicalize().unwrap_or_default();
+    (
+        variables,
+        files,
+        [real, user_home()].map(|path| path.display().to_string()),
+    )
+}
+
+/// A path may end in `*`.
+fn expand_star(pattern: &str) -> Vec<PathBuf> {
+    let Some((folder, start)) = pattern.strip_suffix('*').and_then(|it| it.rsplit_once('/')) else {
+        return vec![pattern.into()];
+    };
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<_> = entries
+        .filter(|entry| {
+            entry
+                .file_name()
+                .to_str()
+                .is_some_and(|name| name.starts_with(start))
+        })
+        .map(|entry| entry.path())
+        .collect();
+    paths.sort();
+    paths
+}
+
+/// Standard output and error of a tool that succeeds.
+fn output_of(tool: &Path, arguments: &[String]) -> io::Result<String> {
+    let mut capture = judge_sandbox::memory_file()?;
+    let mut child = Command::new(tool)
+        .args(arguments)
+        .current_dir("/")
+        .env("PWD", "/")
+        .stdin(Stdio::null())
+        .stdout(capture.try_clone()?)
+        .stderr(capture.try_clone()?)
+        .spawn()?;
+    let Some(status) = child.wait_timeout(PROBE_PATIENCE)? else {
+        child.kill()?;
+        child.wait()?;
+        return Err(io::ErrorKind::TimedOut.into());
+    };
+    capture.rewind()?;
+    let output = io::read_to_string(capture)?;
+    if !status.success() {
+        let complaint = output
+            .lines()
+            .next()
+            .map_or(status.to_string(), str::to_owned);
+        return Err(io::Error::other(complaint));
+    }
+    Ok(output)
+}

@@ -1,0 +1,250 @@
+//! An assignment: its problems and weights, and the rules for the class.
+
+mod spec;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glob::Pattern;
+use judge_base::text::TomlFile;
+use judge_base::{Error, Result};
+use judge_problem::language::{Language, SourceOptions};
+use judge_problem::{Bundle, Catalog, Origin, Problem};
+pub use spec::Spec;
+use spec::{ProblemSpec, StudentSpec};
+use toml::Spanned;
+
+use super::gradebook::Worksheet;
+use super::late::{Exception, Policy};
+use super::names::composed;
+use super::roster::Roster;
+
+const MAX_WEIGHT: f64 = 1e6;
+
+#[derive(Default)]
+pub struct Assignment {
+    pub title: String,
+    pub tasks: Vec<Task>,
+    /// `None` allows all.
+    pub languages: Option<Vec<Arc<Language>>>,
+    pub counterexamples: bool,
+    pub late: Policy,
+    pub roster: Option<Roster>,
+    pub worksheet: Option<Worksheet>,
+    /// By the id under which the file lists them.
+    pub students: Vec<(String, Overrides)>,
+    /// The files that all this was read from.
+    pub files: Vec<PathBuf>,
+}
+
+/// A problem as part of an assignment.
+pub struct Task {
+    pub problem: Arc<Problem>,
+    pub weight: f64,
+    pub patterns: Vec<Pattern>,
+}
+
+#[derive(Default)]
+pub struct Overrides {
+    pub late: Exception,
+    /// The file or folder that counts, by the index of the task.
+    pub files: HashMap<usize, String>,
+}
+
+impl Assignment {
+    /// Each problem weighs its own points.
+    pub fn of_problems(names: &[PathBuf], catalog: &mut Catalog) -> Result<Self> {
+        let mut assignment = Self::default();
+        for name in names {
+            let problem = catalog.load(&Origin::named(name, catalog.bundle)?)?;
+            assignment
+                .add(problem, None, Vec::new())
+                .map_err(Error::usage)?;
+        }
+        let titles = assignment.tasks.iter().map(|task| &task.problem.title);
+        assignment.title = super::names::listed(titles);
+        Ok(assignment)
+    }
+
+    pub fn read(path: &Path, catalog: &mut Catalog, options: SourceOptions) -> Result<Self> {
+        let toml = TomlFile::read(path)?;
+        toml.require_format(spec::FORMAT)?;
+        let spec: Spec = toml.parse()?;
+        let reader = Reader {
+            toml,
+            folder: path.parent().unwrap_or(Path::new("")),
+        };
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let mut assignment = Self {
+            title: spec.title.unwrap_or_else(|| stem.into_owned()),
+            languages: spec
+                .languages
+                .map(|names| reader.languages(&names, options))
+                .transpose()?,
+            counterexamples: spec.counterexamples,
+            late: Policy {
+                deadline: spec.deadline,
+                once: spec.late_penalty.0,
+                per_day: spec.late_penalty_per_day.0,
+            },
+            files: vec![path.to_owned()],
+            ..Self::default()
+        };
+        for listed in &spec.problem {
+            let mut problem = catalog.load(&reader.origin(listed, catalog.bundle)?)?;
+            if let Some(seed) = &spec.seed {
+                problem.seed.clone_from(&seed.0);
+            }
+            assignment
+                .add(problem, reader.weight(listed)?, reader.patterns(listed)?)
+                .map_err(|message| reader.toml.error(listed.id.span(), message))?;
+        }
+        if assignment.tasks.is_empty() {
+            return Err(Error::usage(format!("{} lists no problem", path.display()))
+                .help("add a `[[problem]]` table with an `id` for each"));
+        }
+        for (id, student) in &spec.student {
+            let overrides = reader.overrides(student, &assignment.tasks)?;
+            assignment
+                .students
+                .push((composed(id.get_ref()), overrides));
+        }
+        if let Some(path) = spec.roster.map(|name| reader.path(&name)) {
+            assignment.roster = Some(Roster::read(&path, options.encoding)?);
+            assignment.files.push(path);
+        }
+        if let Some(path) = spec.worksheet.map(|name| reader.path(&name)) {
+            assignment.worksheet = Some(Worksheet::read(&path, options.encoding)?);
+            assignment.files.push(path);
+        }
+        Ok(assignment)
+    }
+
+    pub fn allows(&self, language: &Language) -> bool {
+        let allowed = self.languages.as_ref();
+        allowed.is_none_or(|allowed| allowed.iter().any(|it| it.id == language.id))
+    }
+
+    fn add(
+        &mut self,
+        problem: Problem,
+        weight: Option<f64>,
+        patterns: Vec<Pattern>,
+    ) -> Result<(), String> {
+        if self
+            .tasks
+            .iter()
+            .any(|task| task.problem.name == problem.name)
+        {
+            return Err(format!("two problems are called `{}`", problem.name));
+        }
+        let weight = weight.unwrap_or_else(|| problem.max_score());
+        self.tasks.push(Task {
+            problem: Arc::new(problem),
+            weight,
+            patterns,
+        });
+        Ok(())
+    }
+}
+
+struct Reader<'a> {
+    toml: TomlFile,
+    /// Paths in the file start here.
+    folder: &'a Path,
+}
+
+impl Reader<'_> {
+    fn path(&self, written: &str) -> PathBuf {
+        self.folder.join(written.replace('\\', "/"))
+    }
+
+    fn at<T>(&self, error: Error, value: &Spanned<T>) -> Error {
+        error.at(&self.toml.name, &self.toml.text, value.span())
+    }
+
+    fn languages(
+        &self,
+        names: &Spanned<Vec<Spanned<String>>>,
+        options: SourceOptions,
+    ) -> Result<Vec<Arc<Language>>> {
+        if names.get_ref().is_empty() {
+            let error = self.toml.error(names.span(), "no language is allowed");
+            return Err(error.help("leave the key out to allow all"));
+        }
+        let named = |name: &Spanned<String>| {
+            options
+                .languages
+                .named(name.get_ref())
+                .map_err(|error| self.at(error, name))
+        };
+        names.get_ref().iter().map(named).collect()
+    }
+
+    /// Beside the file, or under `problems` beside it, before wherever `-p` would look.
+    fn origin(&self, listed: &ProblemSpec, bundle: Bundle) -> Result<Origin> {
+        let id = &listed.id.get_ref().0;
+        let beside = [self.path(id), self.path(&format!("problems/{id}"))];
+        let mut origins = beside
+            .iter()
+            .filter(|it| it.exists())
+            .map(|it| Origin::named(it, bundle));
+        let own = origins.find_map(|origin| origin.ok().filter(|it| it.folder().is_some()));
+        own.map_or_else(|| Origin::named(Path::new(id), bundle), Ok)
+            .map_err(|error| self.at(error, &listed.id))
+    }
+
+    fn weight(&self, listed: &ProblemSpec) -> Result<Option<f64>> {
+        match &listed.weight {
+            Some(weight) if !(0.0..=MAX_WEIGHT).contains(weight.get_ref()) => {
+                let message = format!("a weight lies between 0 and {MAX_WEIGHT}");
+                Err(self.toml.error(weight.span(), message))
+            }
+            weight => Ok(weight.as_ref().map(|it| *it.get_ref())),
+        }
+    }
+
+    fn patterns(&self, listed: &ProblemSpec) -> Result<Vec<Pattern>> {
+        let compile = |text: &Spanned<String>| {
+            Pattern::new(&composed(text.get_ref())).map_err(|error| {
+                self.toml
+                    .error(text.span(), format!("a wrong pattern: {}", error.msg))
+            })
+        };
+        listed.files.iter().map(compile).collect()
+    }
+
+    fn overrides(&self, student: &StudentSpec, tasks: &[Task]) -> Result<Overrides> {
+        let ids: Vec<_> = tasks
+            .iter()
+            .map(|task| task.problem.name.as_str())
+            .collect();
+        let mut files = HashMap::new();
+        for (problem, file) in &student.files {
+            let task = ids
+                .iter()
+                .position(|id| id == problem.get_ref())
+                .ok_or_else(|| {
+                    self.toml
+                        .error(
+                            problem.span(),
+                            format!("the assignment has no problem `{problem}`"),
+                        )
+                        .help(format!("its problems are {}", ids.join(", ")))
+                })?;
+            let path = composed(file.get_ref()).replace('\\', "/");
+            files.insert(
+                task,
+                path.trim_start_matches("./")
+                    .trim_end_matches('/')
+                    .to_owned(),
+            );
+        }
+        let late = Exception {
+            deadline: student.deadline,
+            days_late: student.days_late,
+        };
+        Ok(Overrides { late, files })
+    }
+}

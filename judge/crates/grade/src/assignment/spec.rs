@@ -1,0 +1,110 @@
+//! The assignment file as it is written. `docs/grading.md` describes each key, and the comments on
+//! the fields go into the JSON Schema.
+
+use std::collections::BTreeMap;
+
+use judge_problem::Seed;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde::de::{self, Deserializer};
+use toml::Spanned;
+
+use crate::late::Deadline;
+
+pub const FORMAT: u32 = 1;
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(title = "assignment")]
+pub struct Spec {
+    /// The version of this file's format.
+    #[schemars(range(min = 1, max = FORMAT))]
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    /// The file's name by default.
+    pub title: Option<String>,
+    /// Varies the generated tests of every problem.
+    pub seed: Option<Seed>,
+    /// The ids of the languages that are allowed; all by default.
+    #[schemars(with = "Option<Vec<String>>")]
+    pub languages: Option<Spanned<Vec<Spanned<String>>>>,
+    /// Show students a small input on which their program fails.
+    pub counterexamples: bool,
+    /// The path of a list of the class.
+    pub roster: Option<String>,
+    /// The path of Moodle's grading worksheet.
+    pub worksheet: Option<String>,
+    /// A date and time. A date alone means the end of that day.
+    #[schemars(with = "Option<String>")]
+    pub deadline: Option<Deadline>,
+    /// Taken once from a late program's mark.
+    pub late_penalty: Percent,
+    /// Taken as well for each day begun.
+    pub late_penalty_per_day: Percent,
+    /// The problems to grade.
+    pub problem: Vec<ProblemSpec>,
+    /// Exceptions for single students.
+    #[schemars(with = "BTreeMap<String, StudentSpec>")]
+    pub student: BTreeMap<Spanned<String>, StudentSpec>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ProblemSpec {
+    /// A problem's folder, a name under `problems/`, or a bundled id.
+    #[schemars(with = "Id")]
+    pub id: Spanned<Id>,
+    /// The mark for a full score; the problem's points by default.
+    #[schemars(with = "Option<f64>", range(min = 0))]
+    pub weight: Option<Spanned<f64>>,
+    /// Patterns for the names of the files that solve it.
+    #[schemars(with = "Vec<String>")]
+    #[serde(default)]
+    pub files: Vec<Spanned<String>>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct StudentSpec {
+    /// An extension.
+    #[schemars(with = "Option<String>")]
+    pub deadline: Option<Deadline>,
+    /// Replaces what the download says; 0 waives the penalty.
+    pub days_late: Option<u32>,
+    /// For each problem, the file or folder that counts.
+    #[schemars(with = "BTreeMap<String, String>")]
+    pub files: BTreeMap<Spanned<String>, Spanned<String>>,
+}
+
+/// `2206` and `"2206"` are the same.
+#[derive(JsonSchema)]
+#[schemars(extend("type" = ["string", "integer"]))]
+pub struct Id(pub String);
+
+impl<'de> Deserialize<'de> for Id {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let wrong = |_| de::Error::custom("an id is a problem's folder or a bundled id, in quotes");
+        Seed::deserialize(from).map(|it| Self(it.0)).map_err(wrong)
+    }
+}
+
+/// Written with its sign, so that nobody takes it for points or for a fraction.
+#[derive(Default, JsonSchema)]
+pub struct Percent(#[schemars(with = "String", pattern("[0-9.] *% *$"))] pub f64);
+
+impl<'de> Deserialize<'de> for Percent {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let written = toml::Value::deserialize(from)?;
+        let number = written
+            .as_str()
+            .and_then(|it| it.trim().strip_suffix('%')?.trim().parse().ok());
+        number
+            .filter(|it| (0.0..=100.0).contains(it))
+            .map(Self)
+            .ok_or_else(|| {
+                de::Error::custom(
+                    "a penalty lies between \"0%\" and \"100%\", and is written so, in quotes",
+                )
+            })
+    }
+}

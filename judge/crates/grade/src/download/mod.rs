@@ -1,0 +1,164 @@
+//! Reads what an LMS gave the teacher: finds its layout, and sorts its files by student and attempt.
+
+mod blackboard;
+mod lms;
+mod metadata;
+mod plain;
+mod unpack;
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use judge_base::Result;
+use judge_problem::language::Languages;
+use unpack::Allowance;
+pub use unpack::{Content, Item, Unpacker, no_scratch};
+
+use super::gradebook::Layout;
+use super::late::HandedIn;
+use super::matching::Names;
+use super::names::stem;
+
+const MAX_WRAPPERS: usize = 8;
+
+pub struct Download {
+    pub layout: Layout,
+    pub submitters: Vec<Submitter>,
+    /// Files that are nobody's.
+    pub strays: Vec<Item>,
+}
+
+#[derive(Clone, Default)]
+pub struct Person {
+    /// What tells this student from the others in the download.
+    pub key: String,
+    /// Empty where the download has none.
+    pub name: String,
+    pub email: Option<String>,
+    pub lms_id: Option<String>,
+}
+
+pub struct Submitter {
+    pub person: Person,
+    /// The latest first. Their archives are still closed.
+    pub attempts: Vec<Attempt>,
+}
+
+pub struct Attempt {
+    pub handed_in: HandedIn,
+    pub items: Vec<Item>,
+}
+
+/// The files and folders at one level of the download, by name. An item's path starts with that name.
+type Level = BTreeMap<String, Vec<Item>>;
+
+impl Download {
+    pub fn read(
+        path: &Path,
+        unpacker: &mut Unpacker,
+        names: &Names,
+        languages: &Languages,
+    ) -> Result<Self> {
+        let mut level = by_first_name(unpacker.download(path)?);
+        let mut folder = path
+            .canonicalize()
+            .unwrap_or_default()
+            .display()
+            .to_string();
+        let mut sorter = Sorter::default();
+        let plain = plain::Plain { names, languages };
+        let mut allowance = Allowance::DOWNLOAD;
+        for _ in 0..MAX_WRAPPERS {
+            if let Some(layout) = lms::sort(&mut level, &mut sorter)? {
+                return Ok(sorter.finish(layout));
+            }
+            let Some(wrapper) = plain.only_container(&level) else {
+                break;
+            };
+            let items = match &level[&wrapper][..] {
+                [archive] if archive.is_archive() && archive.path == wrapper => {
+                    unpacker.open(archive, &mut allowance)?
+                }
+                items => items.to_vec(),
+            };
+            let inner = by_first_name(items.into_iter().filter_map(inside).collect());
+            if !lms::is_known(&inner) && plain.is_one_students(&inner) {
+                break;
+            }
+            level.remove(&wrapper);
+            sorter.strays.extend(level.into_values().flatten());
+            unpacker
+                .notes
+                .push(format!("the class was found inside {wrapper}"));
+            (level, folder) = (inner, wrapper);
+        }
+        let layout = plain.sort(level, stem(&folder), &mut sorter);
+        Ok(sorter.finish(layout))
+    }
+}
+
+/// Litter that lies at the level itself is left out.
+fn by_first_name(items: Vec<Item>) -> Level {
+    let mut level = Level::new();
+    for item in items {
+        let name = match item.path.split_once('/') {
+            Some((folder, _)) => folder,
+            None if item.content == Content::Litter => continue,
+            None => &item.path,
+        };
+        level.entry(name.to_owned()).or_default().push(item);
+    }
+    level
+}
+
+/// The item as seen from inside its first folder.
+fn inside(item: Item) -> Option<Item> {
+    let path = item.path.split_once('/')?.1.to_owned();
+    Some(Item { path, ..item })
+}
+
+fn is_folder(items: &[Item]) -> bool {
+    items.iter().any(|item| item.path.contains('/'))
+}
+
+/// Gathers files under their students.
+#[derive(Default)]
+struct Sorter {
+    submitters: Vec<Submitter>,
+    by_key: HashMap<String, usize>,
+    strays: Vec<Item>,
+}
+
+impl Sorter {
+    fn add(&mut self, person: Person, handed_in: HandedIn, items: impl IntoIterator<Item = Item>) {
+        let index = *self.by_key.entry(person.key.clone()).or_insert_with(|| {
+            self.submitters.push(Submitter {
+                person,
+                attempts: Vec::new(),
+            });
+            self.submitters.len() - 1
+        });
+        let attempts = &mut self.submitters[index].attempts;
+        match attempts.iter_mut().find(|it| it.handed_in == handed_in) {
+            Some(attempt) => attempt.items.extend(items),
+            None => attempts.push(Attempt {
+                handed_in,
+                items: items.into_iter().collect(),
+            }),
+        }
+    }
+
+    fn finish(mut self, layout: Layout) -> Download {
+        for submitter in &mut self.submitters {
+            submitter
+                .attempts
+                .sort_by(|a, b| b.handed_in.order(a.handed_in));
+        }
+        self.strays.retain(|item| item.content != Content::Litter);
+        Download {
+            layout,
+            submitters: self.submitters,
+            strays: self.strays,
+        }
+    }
+}

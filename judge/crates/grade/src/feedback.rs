@@ -1,0 +1,354 @@
+//! What a student may be told of a result. Their page and Gradescope's report are made from this
+//! alone, so the rule on hidden tests lives here.
+//!
+//! A program can copy its input into an exception's message, so nothing that a hidden test gave rise
+//! to is quoted, not even in part. Such text only chooses among sentences of ours.
+
+use judge_base::units::rounded;
+use judge_engine::{Failure, Judged, Status, Verdict};
+
+use super::gradebook::{Counterexample, GradedProblem, Outcome, SourceText};
+
+/// Words in an explanation, and what we say in their place. The first that matches is used.
+const CAUSES: &[(&[&str], &str)] = &[
+    (
+        &["stack exhausted"],
+        "the recursion is too deep, or never ends",
+    ),
+    (
+        &[
+            "is outside",
+            "an access lies",
+            "IndexError",
+            "OutOfBounds",
+            "out of bounds",
+            "out of range",
+            "out_of_range",
+        ],
+        "an index is out of range",
+    ),
+    (
+        &["by zero", "ZeroDivisionError", "divisor of zero"],
+        "a number is divided by zero",
+    ),
+    (
+        &["overflows", "with overflow", "OverflowError"],
+        "a number grows too large for its type",
+    ),
+    (
+        &[
+            "null pointer",
+            "NullPointer",
+            "nil pointer",
+            "NoneType",
+            "of undefined",
+            "of null",
+            "`None` value",
+        ],
+        "a value that is not there (null, nil or None) is used",
+    ),
+    (
+        &["empty container", "from an empty", "EmptyStack"],
+        "an element is taken from an empty container",
+    ),
+    (&["KeyError"], "a key is not in its dictionary"),
+    (
+        &["EOFError", "NoSuchElement"],
+        "it reads past the end of the input or of a collection",
+    ),
+    (
+        &["ValueError", "NumberFormat", "InputMismatch", "ParseInt"],
+        "a value does not have the form that the code expects",
+    ),
+    (
+        &["NameError", "ReferenceError", "UnboundLocalError"],
+        "a name is used that has not been defined",
+    ),
+    (
+        &["TypeError", "AttributeError", "ClassCast"],
+        "a value has the wrong type for what is done with it",
+    ),
+    (
+        &["without returning a value"],
+        "a function ends without returning a value",
+    ),
+    (
+        &["is used after", "freed twice"],
+        "memory is used after its life has ended",
+    ),
+    (
+        &["invalid memory access"],
+        "it makes an invalid memory access",
+    ),
+    (
+        &["the assertion", "AssertionError"],
+        "an assertion does not hold",
+    ),
+    (&["was idle"], "it sleeps, or waits for something"),
+    (&["exited with code"], "it exits with a code other than 0"),
+];
+
+pub struct Feedback<'a> {
+    pub problem: &'a GradedProblem,
+    pub label: Label,
+    pub mark: Option<f64>,
+    pub summary: String,
+    pub fault: Option<FaultyLine<'a>>,
+    /// The failure, if it was on a sample.
+    pub sample: Option<&'a Failure>,
+    pub compiler_output: Option<&'a str>,
+    pub counterexample: Option<&'a Counterexample>,
+    pub groups: Vec<GroupFeedback<'a>>,
+    pub language: &'a str,
+    pub sources: &'a [SourceText],
+}
+
+/// A result in a word.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Label {
+    Judged(Verdict),
+    Missing,
+    Unreadable,
+    Ambiguous,
+}
+
+/// A line that exists in one of the student's files.
+#[derive(Clone, Copy)]
+pub struct FaultyLine<'a> {
+    pub file: &'a str,
+    pub number: usize,
+    pub text: &'a str,
+}
+
+pub struct GroupFeedback<'a> {
+    pub name: &'a str,
+    /// As "10 / 30", for a group that the problem names.
+    pub points: Option<String>,
+    pub tests: Vec<TestFeedback>,
+}
+
+#[derive(Clone)]
+pub struct TestFeedback {
+    /// A sample's own name, or a hidden test's number.
+    pub name: String,
+    /// `None` if it was not run.
+    pub verdict: Option<Verdict>,
+}
+
+impl<'a> Feedback<'a> {
+    pub fn new(problem: &'a GradedProblem, outcome: &'a Outcome) -> Self {
+        let judged = &outcome.judged;
+        let label = Label::of(judged);
+        let is_ours = label == Label::Judged(Verdict::Je);
+        let sample = judged.failure.as_ref().filter(|it| it.sample && !is_ours);
+        let fault = FaultyLine::of(outcome);
+        let explanation = judged.explanation.as_ref().map_or("", |it| &it.text);
+        let summary = match (label, sample) {
+            (Label::Judged(Verdict::Ac), _) => "Every test passed.".into(),
+            (Label::Judged(Verdict::Je), _) => {
+                "This could not be graded, through no fault of yours. It has no mark yet.".into()
+            }
+            (Label::Judged(Verdict::Ce), _) => format!("It does not compile: {explanation}"),
+            (Label::Judged(_), Some(sample)) => format!("On {}: {explanation}", sample.test),
+            (Label::Judged(_), None) => match fault {
+                Some(line) => format!(
+                    "On a hidden test, at line {}: {}.",
+                    line.number,
+                    cause(judged)
+                ),
+                None => format!("On a hidden test: {}.", cause(judged)),
+            },
+            (Label::Missing, _) if explanation.is_empty() => "Nothing was handed in.".into(),
+            _ => format!("Not run: {explanation}"),
+        };
+        Self {
+            problem,
+            label,
+            mark: outcome.mark,
+            summary,
+            fault,
+            sample,
+            compiler_output: judged.compiler_output.as_deref(),
+            counterexample: outcome.counterexample.as_ref(),
+            groups: groups(problem, judged),
+            language: judged.language.as_deref().unwrap_or_default(),
+            sources: &outcome.sources,
+        }
+    }
+}
+
+/// Why a program failed, in words that are all our own.
+pub fn cause(judged: &Judged) -> &'static str {
+    let explanation = judged.explanation.as_ref().map_or("", |it| &it.text);
+    let reason = judged.failure.as_ref().map_or("", |it| &it.reason);
+    // The plain reason for a wrong answer quotes the right one, which must not even choose a sentence.
+    let has_clues = judged.verdict != Some(Verdict::Wa) || explanation != reason;
+    let known = CAUSES
+        .iter()
+        .find(|(clues, _)| has_clues && clues.iter().any(|it| explanation.contains(it)));
+    match (known, judged.verdict) {
+        (Some((_, cause)), _) => cause,
+        (None, Some(Verdict::Wa)) => "the output is not the right answer",
+        (None, Some(Verdict::Tle)) => "it runs past the time limit",
+        (None, Some(Verdict::Mle)) => "it goes over the memory limit",
+        (None, Some(Verdict::Ole)) => "it writes more than is allowed",
+        (None, _) => "it crashes",
+    }
+}
+
+/// The samples, each named group, and the hidden tests that are in none.
+fn groups<'a>(problem: &GradedProblem, judged: &'a Judged) -> Vec<GroupFeedback<'a>> {
+    if judged.tests.iter().all(|test| test.verdict.is_none()) {
+        return Vec::new();
+    }
+    let plain = |name| GroupFeedback {
+        name,
+        points: None,
+        tests: Vec::new(),
+    };
+    let (mut samples, mut others) = (plain("Samples"), plain("Hidden tests"));
+    let mut named: Vec<_> = judged
+        .groups
+        .iter()
+        .map(|group| GroupFeedback {
+            points: Some(out_of(Some(group.score), group.max_score)),
+            ..plain(&group.name)
+        })
+        .collect();
+    let mut hidden = 0;
+    for (outline, report) in problem.tests.iter().zip(&judged.tests) {
+        hidden += usize::from(!outline.sample);
+        let test = TestFeedback {
+            name: match outline.sample {
+                true => outline.name.clone(),
+                false => format!("hidden test {hidden}"),
+            },
+            verdict: report.verdict,
+        };
+        let mut is_placed = false;
+        for group in &mut named {
+            if outline.groups.iter().any(|name| name == group.name) {
+                group.tests.push(test.clone());
+                is_placed = true;
+            }
+        }
+        if outline.sample {
+            samples.tests.push(test);
+        } else if !is_placed {
+            others.tests.push(test);
+        }
+    }
+    let all = [samples].into_iter().chain(named).chain([others]);
+    all.filter(|group| !group.tests.is_empty()).collect()
+}
+
+impl GroupFeedback<'_> {
+    /// As "3 passed, 1 WA, 16 not run".
+    pub fn tally(&self) -> String {
+        let mut counts = std::collections::BTreeMap::new();
+        for test in &self.tests {
+            *counts
+                .entry((test.verdict.is_none(), test.verdict))
+                .or_insert(0) += 1;
+        }
+        let parts = counts.iter().map(|((_, verdict), count)| match verdict {
+            Some(Verdict::Ac) => format!("{count} passed"),
+            Some(verdict) => format!("{count} {verdict}"),
+            None => format!("{count} not run"),
+        });
+        parts.collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl<'a> FaultyLine<'a> {
+    /// A program can forge its crash report, so a number that is no line of its own is dropped.
+    fn of(outcome: &'a Outcome) -> Option<Self> {
+        let explanation = outcome.judged.explanation.as_ref()?;
+        let (name, number) = (explanation.file.as_ref()?, explanation.line? as usize);
+        let file = outcome.sources.iter().find(|file| file.name == *name)?;
+        Some(Self {
+            file: &file.name,
+            number,
+            text: file.text.lines().nth(number.checked_sub(1)?)?,
+        })
+    }
+}
+
+impl Label {
+    pub fn of(judged: &Judged) -> Self {
+        match judged.status {
+            Status::Judged => Self::Judged(judged.verdict.unwrap_or(Verdict::Je)),
+            Status::Missing => Self::Missing,
+            Status::Unreadable => Self::Unreadable,
+            Status::Ambiguous => Self::Ambiguous,
+        }
+    }
+
+    /// The verdict's letters, or the status.
+    pub fn code(self) -> String {
+        match self {
+            Self::Judged(verdict) => verdict.to_string(),
+            _ => self.words().to_lowercase(),
+        }
+    }
+
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Judged(Verdict::Ac) => "Accepted",
+            Self::Judged(Verdict::Wa) => "Wrong answer",
+            Self::Judged(Verdict::Tle) => "Time limit exceeded",
+            Self::Judged(Verdict::Mle) => "Memory limit exceeded",
+            Self::Judged(Verdict::Ole) => "Output limit exceeded",
+            Self::Judged(Verdict::Re) => "Run-time error",
+            Self::Judged(Verdict::Ce) => "Compile error",
+            Self::Judged(Verdict::Je) => "Not graded",
+            Self::Missing => "Missing",
+            Self::Unreadable => "Unreadable",
+            Self::Ambiguous => "Ambiguous",
+        }
+    }
+}
+
+/// A mark as it is shown. One that is not known is a dash, never a zero.
+pub fn shown_mark(mark: Option<f64>) -> String {
+    mark.map_or("–".into(), |mark| rounded(mark, 2).to_string())
+}
+
+pub fn out_of(mark: Option<f64>, most: f64) -> String {
+    format!("{} / {}", shown_mark(mark), shown_mark(Some(most)))
+}
+
+/// The labelled texts that show a failure.
+pub fn exhibits(failure: &Failure) -> Vec<(&'static str, &str)> {
+    let is_cut = (failure.input.len() as u64) < failure.input_bytes;
+    let mut texts = vec![(
+        if is_cut {
+            "Start of the input"
+        } else {
+            "Input"
+        },
+        &*failure.input,
+    )];
+    match &failure.mismatch {
+        Some(mismatch) => texts.extend([
+            ("Expected", &*mismatch.expected),
+            ("Printed", &mismatch.actual),
+        ]),
+        None if failure.output.is_empty() => {}
+        None => texts.push(("Printed", &failure.output)),
+    }
+    if !failure.stderr.trim().is_empty() {
+        texts.push(("Standard error", &failure.stderr));
+    }
+    texts
+}
+
+impl Counterexample {
+    pub fn exhibits(&self) -> Vec<(&'static str, &str)> {
+        vec![
+            ("Input", &self.input),
+            ("Expected", &self.expected),
+            ("Printed", &self.actual),
+        ]
+    }
+}

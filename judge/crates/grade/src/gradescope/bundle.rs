@@ -1,0 +1,139 @@
+//! The autograder zip: the scripts, the binary, the assignment and its problems.
+
+use std::collections::BTreeSet;
+use std::io::{self, Cursor, Write};
+use std::path::Path;
+
+use judge_base::files::write_atomically;
+use judge_base::text::TomlFile;
+use judge_base::{Error, Result};
+use judge_problem::language::Languages;
+use judge_problem::{StoredFile, list_folder};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::ASSIGNMENT;
+use crate::Assignment;
+
+/// Keys about the class. Gradescope keeps the roster, the deadline and extensions itself.
+const CLASS_KEYS: [&str; 6] = [
+    "roster",
+    "worksheet",
+    "student",
+    "deadline",
+    "late_penalty",
+    "late_penalty_per_day",
+];
+
+/// Ubuntu's packages for each built-in language.
+const PACKAGES: [(&str, &[&str]); 8] = [
+    ("c", &["gcc", "libc6-dev"]),
+    ("cpp", &["g++"]),
+    ("rust", &["rustc", "gcc", "libc6-dev"]),
+    ("python", &["python3"]),
+    ("pypy", &["pypy3"]),
+    ("java", &["default-jdk-headless"]),
+    ("javascript", &["nodejs"]),
+    ("go", &["golang-go"]),
+];
+
+#[derive(Default)]
+pub struct Bundle {
+    /// Each with its name in the zip and its permissions.
+    files: Vec<(String, u32, StoredFile)>,
+    /// What the teacher should know before uploading it.
+    pub warnings: Vec<String>,
+}
+
+impl Bundle {
+    /// `assignment` was read from `path`, and `languages` with the user's `own_languages`.
+    pub fn new(
+        path: &Path,
+        assignment: &Assignment,
+        languages: &Languages,
+        own_languages: Option<&Path>,
+        binary: Vec<u8>,
+    ) -> Result<Self> {
+        let mut bundle = Self::default();
+        bundle.add("setup.sh", 0o755, include_str!("setup.sh"));
+        bundle.add("run_autograder", 0o755, include_str!("run_autograder"));
+        bundle.add("judge", 0o755, binary);
+        bundle.add_assignment(path, assignment)?;
+        bundle.add_packages(assignment, languages);
+        let rows = own_languages.map(TomlFile::read).transpose()?;
+        bundle.add(
+            "languages.toml",
+            0o644,
+            rows.map(|it| it.text).unwrap_or_default(),
+        );
+        Ok(bundle)
+    }
+
+    pub fn write(&self, path: &Path) -> Result<()> {
+        let unwritable = |error: io::Error| Error::unwritable(path, error);
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        for (name, mode, file) in &self.files {
+            let options = SimpleFileOptions::default().unix_permissions(*mode);
+            let bytes = file.start(u64::MAX)?;
+            zip.start_file(name, options)
+                .map_err(io::Error::from)
+                .map_err(unwritable)?;
+            zip.write_all(&bytes).map_err(unwritable)?;
+        }
+        let zip = zip.finish().map_err(io::Error::from).map_err(unwritable)?;
+        write_atomically(path, &zip.get_ref()[..])
+    }
+
+    fn add(&mut self, name: &str, mode: u32, bytes: impl Into<Vec<u8>>) {
+        let file = StoredFile::Memory {
+            name: name.to_owned(),
+            bytes: bytes.into().into(),
+        };
+        self.files.push((name.to_owned(), mode, file));
+    }
+
+    /// The teacher's file without the class, and with its problems moved into the zip.
+    fn add_assignment(&mut self, path: &Path, assignment: &Assignment) -> Result<()> {
+        let mut table: toml::Table = TomlFile::read(path)?.parse()?;
+        table.insert("title".into(), assignment.title.clone().into());
+        let mut dropped = CLASS_KEYS.to_vec();
+        dropped.retain(|key| table.remove(*key).is_some());
+        if !dropped.is_empty() {
+            self.warnings.push(format!(
+                "the autograder does not apply `{}`: set the class and its deadlines in Gradescope",
+                dropped.join("`, `")
+            ));
+        }
+        let listed = table.get_mut("problem").and_then(|it| it.as_array_mut());
+        for (listed, task) in listed.into_iter().flatten().zip(&assignment.tasks) {
+            let mut id = task.problem.name.clone();
+            if let Some(folder) = &task.problem.folder {
+                id = format!("problems/{id}");
+                for (name, file) in list_folder(folder, folder)? {
+                    self.files.push((format!("{id}/{name}"), 0o644, file));
+                }
+            }
+            listed["id"] = id.into();
+        }
+        self.add(ASSIGNMENT, 0o644, table.to_string());
+        Ok(())
+    }
+
+    fn add_packages(&mut self, assignment: &Assignment, languages: &Languages) {
+        let problems = assignment.tasks.iter().map(|task| &task.problem);
+        let own = problems.flat_map(|problem| problem.sources().map(|it| &it.language));
+        let allowed = languages.all().iter().filter(|it| assignment.allows(it));
+        let needed: BTreeSet<_> = allowed.chain(own).map(|language| &language.id).collect();
+        let mut packages = BTreeSet::<&str>::new();
+        for language in needed {
+            match PACKAGES.iter().find(|(id, _)| id == language) {
+                Some((_, names)) => packages.extend(*names),
+                None => self.warnings.push(format!(
+                    "no package is known for `{language}`: add its compiler to packages.txt in the zip"
+                )),
+            }
+        }
+        let lines: String = packages.iter().map(|name| format!("{name}\n")).collect();
+        self.add("packages.txt", 0o644, lines);
+    }
+}

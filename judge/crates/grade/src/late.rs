@@ -1,0 +1,206 @@
+//! When work was handed in, and what lateness costs.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::Offset;
+use judge_base::{Error, Result};
+use serde::de::{self, Deserialize, Deserializer};
+
+const SECONDS_IN_A_DAY: u64 = 24 * 60 * 60;
+
+/// As much as the download tells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum HandedIn {
+    Untold,
+    /// Only whether it was after the LMS's own deadline.
+    Marked {
+        late: bool,
+    },
+    /// On the course's clock, whose zone is not told.
+    Local(DateTime),
+    Exact(Timestamp),
+}
+
+impl HandedIn {
+    pub fn order(self, other: Self) -> Ordering {
+        let key = |it| match it {
+            Self::Untold => (None, false),
+            Self::Marked { late } => (None, late),
+            Self::Local(time) => (Some(time), false),
+            Self::Exact(instant) => (Some(Offset::UTC.to_datetime(instant)), false),
+        };
+        key(self).cmp(&key(other))
+    }
+}
+
+impl fmt::Display for HandedIn {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Untold => f.write_str("undated"),
+            Self::Marked { late: true } => f.write_str("late"),
+            Self::Marked { late: false } => f.write_str("on time"),
+            Self::Local(time) => time.strftime("%F %R").fmt(f),
+            Self::Exact(instant) => instant.strftime("%F %R UTC").fmt(f),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Deadline {
+    clock: DateTime,
+    offset: Option<Offset>,
+}
+
+/// A TOML date and time, in quotes or not. A date alone means the end of that day.
+impl<'de> Deserialize<'de> for Deadline {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let written = match toml::Value::deserialize(from)? {
+            toml::Value::Datetime(written) => Some(written),
+            toml::Value::String(text) => text.trim().parse().ok(),
+            _ => None,
+        };
+        written.and_then(Self::of_toml).ok_or_else(|| {
+            de::Error::custom(
+                "a deadline is written as 2026-03-02T23:59:59+09:00, or as 2026-03-02",
+            )
+        })
+    }
+}
+
+impl Deadline {
+    fn of_toml(written: toml::value::Datetime) -> Option<Self> {
+        let time = written
+            .time
+            .map_or("23:59:59".into(), |time| time.to_string());
+        Some(Self {
+            clock: format!("{}T{time}", written.date?).parse().ok()?,
+            offset: match written.offset {
+                None => None,
+                Some(toml::value::Offset::Z) => Some(Offset::UTC),
+                Some(toml::value::Offset::Custom { minutes }) => {
+                    Some(Offset::from_seconds(i32::from(minutes) * 60).ok()?)
+                }
+            },
+        })
+    }
+
+    /// Each day that was begun counts.
+    fn days_until(self, clock: DateTime) -> u32 {
+        let seconds = clock.duration_since(self.clock).as_secs().max(0);
+        (seconds as u64).div_ceil(SECONDS_IN_A_DAY) as u32
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Policy {
+    pub deadline: Option<Deadline>,
+    /// Percentages of the mark.
+    pub once: f64,
+    pub per_day: f64,
+}
+
+/// What the assignment says of one student.
+#[derive(Clone, Copy, Default)]
+pub struct Exception {
+    pub deadline: Option<Deadline>,
+    pub days_late: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lateness {
+    Days(u32),
+    /// Late, by a time that is not told.
+    Marked,
+    /// Late for the class, with no time to hold against the student's own deadline.
+    MarkedWithExtension,
+    Unknown,
+}
+
+impl Policy {
+    pub fn is_set(&self) -> bool {
+        self.deadline.is_some() || self.once + self.per_day > 0.0
+    }
+
+    pub fn lateness(&self, handed_in: HandedIn, exception: Exception) -> Result<Lateness> {
+        if let Some(days) = exception.days_late {
+            return Ok(Lateness::Days(days));
+        }
+        Ok(match (handed_in, exception.deadline.or(self.deadline)) {
+            (HandedIn::Marked { late: false }, _) => Lateness::Days(0),
+            (HandedIn::Marked { .. }, _) if exception.deadline.is_some() => {
+                Lateness::MarkedWithExtension
+            }
+            (HandedIn::Marked { .. }, _) => Lateness::Marked,
+            (HandedIn::Untold, _) | (_, None) => Lateness::Unknown,
+            (HandedIn::Local(clock), Some(deadline)) => Lateness::Days(deadline.days_until(clock)),
+            (HandedIn::Exact(instant), Some(deadline)) => {
+                let class_offset = self.deadline.and_then(|it| it.offset);
+                let offset = deadline.offset.or(class_offset).ok_or_else(|| {
+                    Error::usage(
+                        "the download's times are in UTC, and the deadline has no time zone",
+                    )
+                    .help(format!(
+                        "add your offset, as in `deadline = {}+09:00`",
+                        deadline.clock
+                    ))
+                })?;
+                Lateness::Days(deadline.days_until(offset.to_datetime(instant)))
+            }
+        })
+    }
+
+    pub fn percent(&self, lateness: Lateness) -> f64 {
+        let days = match lateness {
+            Lateness::Days(0) | Lateness::MarkedWithExtension | Lateness::Unknown => return 0.0,
+            Lateness::Days(days) => days,
+            Lateness::Marked => 1,
+        };
+        (self.once + self.per_day * f64::from(days)).min(100.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn days(deadline: &str, handed_in: HandedIn) -> Lateness {
+        let policy = Policy {
+            deadline: Deadline::of_toml(deadline.parse().unwrap()),
+            ..Policy::default()
+        };
+        policy.lateness(handed_in, Exception::default()).unwrap()
+    }
+
+    #[test]
+    fn a_day_counts_from_its_first_second() {
+        for (time, late) in [
+            ("2026-03-02T23:59:59", 0),
+            ("2026-03-03T00:00:00", 1),
+            ("2026-03-03T23:59:59", 1),
+            ("2026-03-04T00:00:00", 2),
+        ] {
+            let local = HandedIn::Local(time.parse().unwrap());
+            assert_eq!(days("2026-03-02", local), Lateness::Days(late), "{time}");
+            let exact = HandedIn::Exact(format!("{time}.5+09:00").parse().unwrap());
+            assert_eq!(
+                days("2026-03-02T09:59:59-05:00", exact),
+                Lateness::Days(late),
+                "{time}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_penalty_never_passes_the_whole_mark() {
+        let policy = Policy {
+            deadline: None,
+            once: 5.0,
+            per_day: 10.0,
+        };
+        let percents = [0, 2, 30].map(|days| policy.percent(Lateness::Days(days)));
+        assert_eq!(percents, [0.0, 25.0, 100.0]);
+    }
+}

@@ -1,0 +1,242 @@
+//! Judges a class's programs, and turns scores into marks.
+
+use std::sync::Arc;
+
+use judge_base::units::rounded;
+use judge_base::{Digest, Error, Result};
+use judge_engine::{
+    Engine, Entry, Event, Explanation, Judged, Plan, Remote, Selection, Status, Verdict,
+};
+use judge_problem::language::Source;
+use judge_tools::stress::small_counterexample;
+
+use super::assignment::{Assignment, Task};
+use super::class::{Class, Member};
+use super::gradebook::{
+    self, Changes, Counterexample, Gradebook, GradedProblem, Outcome, SourceText, TestOutline,
+};
+use super::matching::Pick;
+use super::names::listed;
+
+/// Of each file's text in the gradebook.
+const KEPT_BYTES: usize = 256 << 10;
+const DECIMALS: i32 = 2;
+
+/// Hears how far a long step has come.
+pub trait Progress: Sync {
+    fn begin(&self, verb: &str, steps: Option<usize>);
+    fn advance(&self);
+}
+
+/// `explain` allows the further runs that find the line at fault.
+pub fn grade(
+    engine: &Engine,
+    remote: Option<&dyn Remote>,
+    assignment: &Assignment,
+    class: Class,
+    explain: bool,
+    progress: &dyn Progress,
+) -> Result<Gradebook> {
+    progress.begin("Preparing", None);
+    let plan = |task: &Task| {
+        engine
+            .plan(task.problem.clone(), Selection::All)
+            .map(Arc::new)
+    };
+    let plans = assignment
+        .tasks
+        .iter()
+        .map(plan)
+        .collect::<Result<Vec<_>>>()?;
+    let picks = class
+        .members
+        .iter()
+        .flat_map(|member| member.picks.iter().zip(&plans));
+    let entries = picks.filter_map(|(pick, plan)| match pick {
+        Pick::Program { source, origin, .. } => Some(Entry {
+            name: origin.clone(),
+            source: Ok(source.clone()),
+            plan: plan.clone(),
+            all_tests: false,
+            explain,
+        }),
+        Pick::Nothing(..) => None,
+    });
+    let entries: Vec<_> = entries.collect();
+    progress.begin("Judging", Some(entries.len()));
+    let judged = match remote {
+        Some(remote) => remote.judge_all(engine, &entries, &|| progress.advance())?,
+        None => engine.judge_all(&entries, &|_, _| progress.advance())?,
+    };
+    let mut judged = judged.into_iter();
+
+    let mut book = Gradebook {
+        format: gradebook::FORMAT,
+        title: assignment.title.clone(),
+        layout: class.layout,
+        shard: None,
+        problems: assignment
+            .tasks
+            .iter()
+            .zip(&plans)
+            .map(|(task, plan)| outline(task, plan))
+            .collect(),
+        students: Vec::new(),
+        needs_a_look: class.concerns,
+        changes: Changes::default(),
+        worksheet: assignment.worksheet.clone(),
+        results: Vec::new(),
+    };
+    for mut member in class.members {
+        let first = book.results.len();
+        for ((pick, task), plan) in member.picks.iter().zip(&assignment.tasks).zip(&plans) {
+            let (judged, source) = match pick {
+                Pick::Program { source, .. } => (
+                    judged.next().expect("a result for each entry"),
+                    Some(&**source),
+                ),
+                Pick::Nothing(status, reason) => {
+                    let mut judged = Judged::unjudged("", plan, engine.level());
+                    judged.status = *status;
+
+                    judged.explanation = Some(Explanation::plain(reason));
+                    (judged, None)
+                }
+            };
+            book.results
+                .push(outcome(&member.student.id, judged, task.weight, source));
+        }
+        add_up(&mut member, &book.results[first..]);
+        book.needs_a_look.append(&mut member.concerns);
+        book.students.push(member.student);
+    }
+    if assignment.counterexamples {
+        add_counterexamples(engine, &mut book, &entries, progress)?;
+    }
+    Ok(book)
+}
+
+fn add_counterexamples(
+    engine: &Engine,
+    book: &mut Gradebook,
+    entries: &[Entry],
+    progress: &dyn Progress,
+) -> Result<()> {
+    let judged = book
+        .results
+        .iter_mut()
+        .filter(|it| it.judged.status == Status::Judged);
+    let is_wrong =
+        |outcome: &Outcome| matches!(outcome.judged.verdict, Some(Verdict::Wa | Verdict::Re));
+    let wrong: Vec<_> = judged
+        .zip(entries)
+        .filter(|(outcome, _)| is_wrong(outcome))
+        .collect();
+    progress.begin("Shrinking", Some(wrong.len()));
+    for (outcome, entry) in wrong {
+        let Ok(source) = &entry.source else { continue };
+        match small_counterexample(engine, &entry.plan.problem, source) {
+            Ok(found) => {
+                outcome.counterexample = found.map(|it| Counterexample {
+                    input: it.input,
+                    expected: it.expected,
+                    actual: it.actual,
+                });
+            }
+            Err(Error::Cancelled) => return Err(Error::Cancelled),
+            // The mark stands without one.
+            Err(error) => engine.tell(Event::Warning(&format!(
+                "no counterexample for {}: {error}",
+                entry.name
+            ))),
+        }
+        progress.advance();
+    }
+    Ok(())
+}
+
+fn outline(task: &Task, plan: &Plan) -> GradedProblem {
+    let tests = plan.suite.iter().flat_map(|suite| {
+        let groups = suite.groups(&plan.problem);
+        suite.tests.iter().map(move |test| TestOutline {
+            name: test.name.clone(),
+            sample: test.is_sample,
+            groups: test
+                .groups
+                .iter()
+                .filter_map(|group| groups[*group].name.clone())
+                .collect(),
+        })
+    });
+    GradedProblem {
+        id: task.problem.name.clone(),
+        title: task.problem.title.clone(),
+        weight: task.weight,
+        tests: tests.collect(),
+    }
+}
+
+fn outcome(student: &str, judged: Judged, weight: f64, source: Option<&Source>) -> Outcome {
+    let files = source.map_or(&[][..], |source| &source.files);
+    let mut texts: Vec<_> = files.iter().map(|file| file.text.trim()).collect();
+    texts.sort();
+    let kept = |text: &str| match text.len() > KEPT_BYTES {
+        true => format!("{}…", &text[..text.floor_char_boundary(KEPT_BYTES)]),
+        false => text.to_owned(),
+    };
+    let share = |score: f64| {
+        if judged.max_score > 0.0 {
+            score / judged.max_score
+        } else {
+            0.0
+        }
+    };
+    Outcome {
+        student: student.to_owned(),
+        mark: judged
+            .score
+            .map(|score| rounded(share(score) * weight, DECIMALS)),
+        judged,
+        sources: files
+            .iter()
+            .map(|file| SourceText {
+                name: file.path.display().to_string(),
+                text: kept(&file.text),
+            })
+            .collect(),
+        source_hash: texts
+            .iter()
+            .any(|text| !text.is_empty())
+            .then(|| Digest::of_value(&texts)),
+        counterexample: None,
+    }
+}
+
+/// Fills in the total, and adds what judging has shown to need a look.
+fn add_up(member: &mut Member, outcomes: &[Outcome]) {
+    let taken = outcomes.iter().zip(&member.penalties);
+    let taken = taken.filter_map(|(outcome, percent)| Some(outcome.mark? * percent / 100.0));
+    let penalty = rounded(taken.sum(), DECIMALS);
+    let sum: Option<f64> = outcomes.iter().map(|outcome| outcome.mark).sum();
+    member.student.late_penalty = penalty;
+    member.student.total = sum.map(|sum| rounded(sum - penalty, DECIMALS));
+    for Outcome {
+        judged, sources, ..
+    } in outcomes
+    {
+        let reason = match (judged.verdict, &judged.explanation) {
+            (Some(Verdict::Je), Some(why)) => {
+                format!("could not be judged, so it has no mark: {}", why.text)
+            }
+            // The fault could lie in which files were put together.
+            (Some(_), _) if sources.len() > 1 && judged.score == Some(0.0) => {
+                format!(
+                    "scores nothing as one program: {}",
+                    listed(sources.iter().map(|it| &it.name))
+                )
+            }
+            _ => continue,
+        };
+        member.concern(Some(&judged.problem), reason);
+    }
+}

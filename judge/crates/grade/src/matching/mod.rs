@@ -1,0 +1,357 @@
+//! Decides which of a student's files count for which problem, and says what it chose.
+
+mod names;
+mod program;
+mod stage;
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+use std::sync::Arc;
+
+use judge_base::Result;
+use judge_engine::Status;
+use judge_problem::language::{Source, SourceOptions};
+use names::Evidence;
+pub use names::Names;
+use program::{File, assemble, entries};
+
+use super::assignment::Assignment;
+use super::download::{Attempt, Item};
+use super::late::HandedIn;
+use super::names::{extension, listed, shared_start};
+
+const OTHER_ARCHIVES: [&str; 8] = ["rar", "7z", "tar", "gz", "tgz", "xz", "egg", "alz"];
+
+/// What a student has for one problem.
+pub enum Pick {
+    Program {
+        source: Arc<Source>,
+        /// The path in the download of its first file.
+        origin: String,
+        handed_in: HandedIn,
+    },
+    /// The status is never `Judged`.
+    Nothing(Status, String),
+}
+
+#[derive(Default)]
+pub struct Matched {
+    /// One for each task.
+    pub picks: Vec<Pick>,
+    pub notes: Vec<String>,
+    /// Choices that could be wrong, each with its task if it has one.
+    pub doubts: Vec<(Option<usize>, String)>,
+}
+
+pub struct Matcher<'a> {
+    pub assignment: &'a Assignment,
+    pub names: &'a Names,
+    pub options: SourceOptions<'a>,
+    pub scratch: &'a Path,
+}
+
+/// What one attempt has for one problem, in indices of its files.
+enum Finding {
+    /// The entry first.
+    Program(Vec<usize>),
+    /// These files are meant for the problem, but cannot be graded.
+    Unfit(Status, String, Vec<usize>),
+    /// No program, so that an earlier attempt may count.
+    /// The reason names these files.
+    Lacking(Status, String, Vec<usize>),
+}
+
+impl Matcher<'_> {
+    /// `attempts` have their archives open. `chosen` holds the teacher's choices, by task.
+    pub fn student(
+        &self,
+        attempts: Vec<Attempt>,
+        chosen: &HashMap<usize, String>,
+    ) -> Result<Matched> {
+        let read = |item: Item| File::read(item, self.names, self.options);
+        let attempts: Vec<(_, Vec<_>)> = attempts
+            .into_iter()
+            .map(|attempt| {
+                (
+                    attempt.handed_in,
+                    attempt.items.into_iter().map(read).collect(),
+                )
+            })
+            .collect();
+        let mut matched = Matched::default();
+        if let [(latest, _), _, ..] = attempts[..] {
+            let count = attempts.len();
+            matched
+                .notes
+                .push(format!("{count} attempts: the latest ({latest}) counts"));
+        }
+        // Of the latest attempt: the files that some pick accounts for.
+        let mut explained = BTreeSet::new();
+        for task in 0..self.assignment.tasks.len() {
+            let find = |files: &[File]| match chosen.get(&task) {
+                Some(path) => self.find_chosen(files, path),
+                None => self.find(files, task),
+            };
+            let mut findings = attempts.iter().map(|(_, files)| find(files)).enumerate();
+            let latest = findings.next();
+            let earlier = match latest {
+                Some((_, Finding::Lacking(..))) => {
+                    findings.find(|it| !matches!(it.1, Finding::Lacking(..)))
+                }
+                _ => None,
+            };
+            let Some((attempt, finding)) = earlier.or(latest) else {
+                matched.picks.push(Pick::Nothing(
+                    Status::Missing,
+                    "nothing was handed in".into(),
+                ));
+                continue;
+            };
+            let (handed_in, files) = &attempts[attempt];
+            if let (
+                0,
+                Finding::Program(used) | Finding::Unfit(_, _, used) | Finding::Lacking(_, _, used),
+            ) = (attempt, &finding)
+            {
+                explained.extend(used.iter().copied());
+            }
+            let id = &self.assignment.tasks[task].problem.name;
+            if let (Some(path), Finding::Program(_)) = (chosen.get(&task), &finding) {
+                matched
+                    .notes
+                    .push(format!("{id}: {path} counts, as the assignment says"));
+            } else if attempt > 0 {
+                let text = format!(
+                    "the latest attempt has no program for it, so an earlier one ({handed_in}) counts"
+                );
+                matched.notes.push(format!("{id}: {text}"));
+                matched.doubts.push((Some(task), text));
+            }
+            if let Finding::Program(program) = &finding
+                && let (entry, rest @ [_, ..]) = program.split_at(1)
+            {
+                let (entry, rest) = (paths(files, entry), paths(files, rest));
+                matched
+                    .notes
+                    .push(format!("{id}: {entry} is the program, with {rest}"));
+            }
+            let pick = match finding {
+                Finding::Program(program) => {
+                    self.load(files, &program, *handed_in, &mut matched.notes)?
+                }
+                Finding::Unfit(status, reason, _) | Finding::Lacking(status, reason, _) => {
+                    Pick::Nothing(status, reason)
+                }
+            };
+            matched.picks.push(pick);
+        }
+        if let Some((_, files)) = attempts.first() {
+            let left = (0..files.len()).filter(|it| !explained.contains(it));
+            let is_settled = |file: &File| {
+                let tasks = &file.claim.tasks;
+                chosen.len() == self.assignment.tasks.len()
+                    || !tasks.is_empty() && tasks.iter().all(|task| chosen.contains_key(task))
+            };
+            matched.account_for(left.map(|it| &files[it]).collect(), is_settled);
+        }
+        Ok(matched)
+    }
+
+    fn load(
+        &self,
+        files: &[File],
+        program: &[usize],
+        handed_in: HandedIn,
+        notes: &mut Vec<String>,
+    ) -> Result<Pick> {
+        let files: Vec<_> = program.iter().map(|it| &files[*it]).collect();
+        Ok(match stage::stage(&files, self.scratch, self.options)? {
+            Ok(source) => {
+                notes.extend(source.notes.iter().cloned());
+                Pick::Program {
+                    source: Arc::new(source),
+                    origin: files[0].item.origin.clone(),
+                    handed_in,
+                }
+            }
+            Err(reason) => Pick::Nothing(Status::Unreadable, reason),
+        })
+    }
+
+    /// `path` names a file or a folder, by as much of the end of its path as the teacher likes.
+    fn find_chosen(&self, files: &[File], path: &str) -> Finding {
+        let wanted = format!("/{path}/");
+        let is_exact = |file: &File| file.path() == path || file.item.origin == path;
+        let is_within = |file: &File| {
+            [file.path(), &file.item.origin]
+                .iter()
+                .any(|it| format!("/{it}/").contains(&wanted))
+        };
+        let mut named = sources(files, is_exact);
+        if named.is_empty() {
+            named = sources(files, is_within);
+        }
+        match named.is_empty() {
+            true => Finding::Lacking(
+                Status::Missing,
+                format!("the assignment names {path}, and no such program was handed in"),
+                Vec::new(),
+            ),
+            false => self.choose(files, &entries(files, &named), &named),
+        }
+    }
+
+    fn find(&self, files: &[File], task: usize) -> Finding {
+        let is_only_task = self.assignment.tasks.len() == 1;
+        let mut candidates = sources(files, |file| is_only_task || file.claim.tasks == [task]);
+        if candidates.is_empty() {
+            return self.lacking(files, task);
+        }
+        if !candidates.iter().all(|it| files[*it].is_test()) {
+            candidates.retain(|it| !files[*it].is_test());
+        }
+        let mut entries = entries(files, &candidates);
+        let evidence = |index: &usize| files[*index].claim.evidence;
+        // `sum.c` beats `other.c`, but not `sum_final.c`.
+        let least = match entries.iter().map(evidence).max().unwrap_or_default() {
+            Evidence::WholeName => Evidence::PartOfName,
+            Evidence::PartOfName => Evidence::Folder,
+            best => best,
+        };
+        entries.retain(|entry| evidence(entry) >= least);
+        self.choose(files, &entries, &candidates)
+    }
+
+    fn choose(&self, files: &[File], entries: &[usize], candidates: &[usize]) -> Finding {
+        let language = |entry: &usize| files[*entry].language.as_deref();
+        let is_allowed =
+            |entry: &&usize| language(entry).is_some_and(|it| self.assignment.allows(it));
+        let allowed: Vec<_> = entries.iter().filter(is_allowed).copied().collect();
+        let Some((first, others)) = allowed.split_first() else {
+            let language = entries.first().and_then(language).map_or("", |it| &it.name);
+            let reason = format!(
+                "{} is in {language}, which the assignment does not allow",
+                paths(files, entries)
+            );
+            return Finding::Unfit(Status::Unreadable, reason, entries.to_vec());
+        };
+        let program = assemble(files, *first, candidates);
+        let contents = |program: &[usize]| -> Vec<_> {
+            program
+                .iter()
+                .map(|it| (&files[*it].bytes, extension(files[*it].path())))
+                .collect()
+        };
+        let is_copy = |other: &usize| {
+            files[*other].bytes == files[*first].bytes
+                && contents(&assemble(files, *other, candidates)) == contents(&program)
+        };
+        if others.iter().all(is_copy) {
+            return Finding::Program(program);
+        }
+        let reason = format!(
+            "more than one program could be meant: {}",
+            paths(files, &allowed)
+        );
+        Finding::Unfit(Status::Ambiguous, reason, candidates.to_vec())
+    }
+
+    /// Why no source is the task's alone.
+    fn lacking(&self, files: &[File], task: usize) -> Finding {
+        let shared = sources(files, |file| file.claim.tasks.contains(&task));
+        if !shared.is_empty() {
+            let reason = format!(
+                "{} could be meant for more than one problem",
+                paths(files, &shared)
+            );
+            return Finding::Unfit(Status::Ambiguous, reason, shared);
+        }
+        let has_sources = files.iter().any(|file| file.language.is_some());
+        let why_unfit = |file: &File| {
+            let (path, tasks) = (file.path(), &file.claim.tasks);
+            let is_other_archive = OTHER_ARCHIVES.contains(&&*extension(path));
+            if !tasks.is_empty() && !tasks.contains(&task) {
+                None
+            } else if is_other_archive {
+                Some(format!("{path} is an archive, but not a zip"))
+            } else {
+                let is_meant = !has_sources || !tasks.is_empty();
+                file.refusal()
+                    .or_else(|| is_meant.then(|| format!("{path} is not a program")))
+            }
+        };
+        let (unfit, reasons): (Vec<_>, Vec<_>) = files
+            .iter()
+            .enumerate()
+            .filter_map(|(index, file)| Some((index, why_unfit(file)?)))
+            .unzip();
+        let unclaimed = sources(files, |file| file.claim.tasks.is_empty());
+        let missing = |reason: &str, named| Finding::Lacking(Status::Missing, reason.into(), named);
+        if !reasons.is_empty() {
+            Finding::Lacking(Status::Unreadable, listed(reasons), unfit)
+        } else if files.is_empty() {
+            missing("nothing was handed in", Vec::new())
+        } else if unclaimed.is_empty() {
+            missing("no file was handed in for it", Vec::new())
+        } else {
+            let names = paths(files, &unclaimed);
+            missing(
+                &format!("no file is named after it; is it {names}?"),
+                unclaimed,
+            )
+        }
+    }
+}
+
+impl Matched {
+    /// Says of each file that was `left` over that it was not graded.
+    fn account_for(&mut self, left: Vec<&File>, is_settled: impl Fn(&File) -> bool) {
+        let refusals: Vec<_> = left.iter().filter_map(|file| file.refusal()).collect();
+        if !refusals.is_empty() {
+            self.doubts.push((None, listed(refusals)));
+        }
+        let is_copy = |file: &File| {
+            let holds = |source: &Source| {
+                source
+                    .files
+                    .iter()
+                    .any(|it| it.text.as_bytes() == file.bytes)
+            };
+            self.picks
+                .iter()
+                .any(|pick| matches!(pick, Pick::Program { source, .. } if holds(source)))
+        };
+        let programs = left
+            .iter()
+            .filter(|it| it.language.is_some() && !is_settled(it) && !is_copy(it));
+        let programs: Vec<_> = programs.map(|file| file.path()).collect();
+        if !programs.is_empty() {
+            self.doubts.push((
+                None,
+                format!("a source file was not graded: {}", listed(programs)),
+            ));
+        }
+        if !left.is_empty() {
+            let folder = shared_start(
+                left.iter().map(|it| it.path()).filter(|_| left.len() > 1),
+                '/',
+            );
+            let names = listed(left.iter().map(|file| &file.path()[folder.len()..]));
+            let place = if folder.is_empty() {
+                String::new()
+            } else {
+                format!(" in {folder}")
+            };
+            self.notes.push(format!("not graded{place}: {names}"));
+        }
+    }
+}
+
+fn sources(files: &[File], fits: impl Fn(&File) -> bool) -> Vec<usize> {
+    let is_wanted = |index: &usize| files[*index].language.is_some() && fits(&files[*index]);
+    (0..files.len()).filter(is_wanted).collect()
+}
+
+fn paths(files: &[File], indices: &[usize]) -> String {
+    listed(indices.iter().map(|index| files[*index].path()))
+}

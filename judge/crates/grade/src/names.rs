@@ -1,0 +1,149 @@
+//! How the names of files and people are taken apart and compared.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+use unicode_normalization::UnicodeNormalization;
+
+/// macOS decomposes the letters that everything else composes.
+pub fn composed(text: &str) -> String {
+    text.nfc().collect()
+}
+
+/// Only the letters and digits, in lower case.
+pub fn squashed(text: &str) -> String {
+    let kept = text.nfc().filter(|it| it.is_alphanumeric());
+    kept.flat_map(char::to_lowercase).collect()
+}
+
+/// `boj2206_BreakAWall` is `boj 2206 break a wall`.
+pub fn words(text: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    for run in text.split(|it: char| !it.is_alphanumeric()) {
+        let letters: Vec<_> = run.chars().collect();
+        for (index, letter) in letters.iter().enumerate() {
+            let starts_word = index.checked_sub(1).is_none_or(|before| {
+                let before = letters[before];
+                let lower_follows = letters.get(index + 1).is_some_and(|it| it.is_lowercase());
+                before.is_numeric() != letter.is_numeric()
+                    || before.is_ascii() != letter.is_ascii() && !has_case(before, *letter)
+                    || letter.is_uppercase() && (before.is_lowercase() || lower_follows)
+            });
+            if starts_word {
+                words.push(String::new());
+            }
+            if let Some(word) = words.last_mut() {
+                word.extend(letter.to_lowercase());
+            }
+        }
+    }
+    words
+}
+
+/// So that `é` stays in its word, and Hangul beside ASCII does not.
+fn has_case(a: char, b: char) -> bool {
+    [a, b]
+        .iter()
+        .all(|it| it.is_lowercase() || it.is_uppercase())
+}
+
+/// The folder, with its closing slash, and the name.
+pub fn split_path(path: &str) -> (&str, &str) {
+    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
+}
+
+pub fn file_name(path: &str) -> &str {
+    split_path(path).1
+}
+
+/// The stem, and the extension with its dot.
+pub fn split_name(name: &str) -> (&str, &str) {
+    name.split_at(name.rfind('.').filter(|dot| *dot > 0).unwrap_or(name.len()))
+}
+
+pub fn stem(path: &str) -> &str {
+    split_name(file_name(path)).0
+}
+
+/// In lower case, without the dot.
+pub fn extension(path: &str) -> String {
+    let (_, extension) = split_name(file_name(path));
+    extension.trim_start_matches('.').to_lowercase()
+}
+
+/// Without what Canvas or a browser adds to a name that it has seen before.
+pub fn without_suffix(stem: &str) -> &str {
+    static SUFFIX: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(-\d{1,2}|-[0-9a-f]{8}-[0-9a-f-]{27}|[ +]?\(\d{1,2}\))+$"));
+    let suffix = SUFFIX.find(stem).filter(|found| found.start() > 0);
+    suffix.map_or(stem, |found| &stem[..found.start()])
+}
+
+/// What all the texts start with, up to and with a `separator`.
+pub fn shared_start<'a>(texts: impl IntoIterator<Item = &'a str>, separator: char) -> &'a str {
+    let whole_parts = |text: &'a str| &text[..text.rfind(separator).map_or(0, |at| at + 1)];
+    let shared = texts
+        .into_iter()
+        .map(whole_parts)
+        .reduce(|mut shared, text| {
+            while !text.starts_with(shared) {
+                shared = whole_parts(&shared[..shared.len() - 1]);
+            }
+            shared
+        });
+    shared.unwrap_or_default()
+}
+
+pub fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("a valid pattern")
+}
+
+/// "a, b, c and 4 more".
+pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
+    const SHOWN: usize = 4;
+    let mut names = names.into_iter();
+    let shown: Vec<_> = names.by_ref().take(SHOWN).collect();
+    let shown: Vec<_> = shown.iter().map(AsRef::as_ref).collect();
+    match names.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn names_split_where_a_reader_would_split_them() {
+        assert_eq!(
+            words("boj2206_BreakAWall"),
+            ["boj", "2206", "break", "a", "wall"]
+        );
+        assert_eq!(words("과제sum Café"), ["과제", "sum", "café"]);
+    }
+
+    #[test]
+    fn only_a_resubmissions_suffix_goes() {
+        let uuid = "Sum-0a1b2c3d-0a1b-0a1b-0a1b-0a1b2c3d4e5f";
+        for stem in ["Sum", "Sum-1", "Sum (2)", "Sum(1)-3", uuid] {
+            assert_eq!(without_suffix(stem), "Sum");
+        }
+        assert_eq!(without_suffix("boj-2206"), "boj-2206");
+        assert_eq!(without_suffix("(1)"), "(1)");
+    }
+
+    proptest! {
+        #![proptest_config(judge_base::seeded_cases!())]
+
+        #[test]
+        fn splitting_loses_nothing(path in "[a-cA-C1-2é합 ./_-]{0,12}") {
+            prop_assert_eq!(words(&path).concat(), squashed(&path));
+            let (folder, name) = split_path(&path);
+            let (stem, extension) = split_name(name);
+            prop_assert_eq!([folder, stem, extension].concat(), path.as_str());
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! The HTML pages: `index.html` for the teacher, and one for each student.
+//!
+//! Each page is one file that loads nothing. The templates escape every value but our own style
+//! sheets and script.
+
+mod class;
+mod failures;
+mod highlight;
+mod spread;
+mod student;
+
+use std::io::{self, Write};
+
+use askama::Template;
+use class::ClassPage;
+use student::StudentPage;
+
+use super::Gradebook;
+use super::gradebook::{Outcome, Student};
+
+pub fn class(book: &Gradebook, file: &mut dyn Write) -> io::Result<()> {
+    ClassPage::new(book).write_into(file)
+}
+
+pub fn student(
+    book: &Gradebook,
+    student: &Student,
+    outcomes: &[Outcome],
+    file: &mut dyn Write,
+) -> io::Result<()> {
+    StudentPage::new(book, student, outcomes).write_into(file)
+}
+
+/// For the length of a bar.
+fn percent(part: usize, whole: usize) -> f64 {
+    judge_base::units::rounded(100.0 * part as f64 / whole.max(1) as f64, 1)
+}

@@ -1,0 +1,232 @@
+//! Grades a class in parts, and joins their gradebooks into that of a single run.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+
+use judge_base::text::natural_order;
+use judge_base::{Digest, Error, Result, Shard};
+use judge_problem::Rules;
+use judge_problem::language::Languages;
+
+use super::gradebook::{Changes, Concern, Gradebook, Part};
+use super::names::listed;
+use super::{Assignment, Class, Pick};
+
+/// A shard, and the class that it was cut from.
+pub struct Cut {
+    shard: Shard,
+    class_hash: Digest,
+}
+
+impl Cut {
+    /// Leaves only the shard's students in `class`.
+    pub fn make(class: &mut Class, shard: Shard) -> Self {
+        let program = |pick: &Pick| match pick {
+            Pick::Program { source, .. } => Some(source.digest()),
+            Pick::Nothing(..) => None,
+        };
+        let members = class.members.iter().map(|member| {
+            let programs: Vec<_> = member.picks.iter().map(program).collect();
+            (&member.student, programs, &member.penalties)
+        });
+        let class_hash = Digest::of_value(&(class.layout, members.collect::<Vec<_>>()));
+        class.members.retain(|it| shard.holds(&it.student.id));
+        Self { shard, class_hash }
+    }
+
+    /// Call after judging, when derived time limits are known.
+    pub fn part(self, assignment: &Assignment, languages: &Languages) -> Part {
+        let tasks = assignment.tasks.iter().map(|task| {
+            let problem = &task.problem;
+            let rules = Rules::of(problem, &problem.groups, languages).digest();
+            let drivers = problem
+                .drivers
+                .values()
+                .flatten()
+                .map(|it| (&it.name, &it.text));
+            (
+                &problem.name,
+                task.weight,
+                rules,
+                drivers.collect::<Vec<_>>(),
+                &problem.package.languages,
+            )
+        });
+        let rows = languages.all().iter().map(|language| language.digest);
+        Part {
+            shard: self.shard,
+            class_hash: self.class_hash,
+            rules_hash: Digest::of_value(&(
+                &assignment.title,
+                &assignment.worksheet,
+                assignment.counterexamples,
+                tasks.collect::<Vec<_>>(),
+                rows.collect::<Vec<_>>(),
+            )),
+        }
+    }
+}
+
+struct Given {
+    folder: PathBuf,
+    part: Part,
+    book: Gradebook,
+}
+
+/// Takes each gradebook with the folder that it lay in.
+pub fn merge(books: Vec<(PathBuf, Gradebook)>) -> Result<Gradebook> {
+    let given = books
+        .into_iter()
+        .map(|(folder, mut book)| match book.shard.take() {
+            Some(part) if part.shard.is_valid() => Ok(Given { folder, part, book }),
+            _ => Err(Error::usage(format!(
+                "{} holds a whole gradebook, not a shard",
+                folder.display()
+            ))
+            .help("give the --out folders of `judge grade --shard K/N`")),
+        });
+    let given = given.collect::<Result<Vec<_>>>()?;
+    require_kinship(&given)?;
+    require_each_once(&given)?;
+    let mut books = given.into_iter().map(|it| it.book);
+    let mut whole = books
+        .next()
+        .ok_or_else(|| Error::usage("there is nothing to merge"))?;
+    for book in books {
+        whole.students.extend(book.students);
+        whole.results.extend(book.results);
+        // Each shard has all the concerns that are about no one student.
+        let own = book
+            .needs_a_look
+            .into_iter()
+            .filter(|it| it.student.is_some());
+        whole.needs_a_look.extend(own);
+    }
+    whole.students.sort_by(|a, b| natural_order(&a.id, &b.id));
+    let places: HashMap<_, _> = whole.students.iter().map(|it| &it.id).zip(0..).collect();
+    whole
+        .results
+        .sort_by_key(|it| places.get(&it.student).copied());
+    whole
+        .needs_a_look
+        .sort_by_key(|it| places.get(it.student.as_ref()?).copied());
+    whole.changes = Changes::default();
+    whole.needs_a_look.extend(differing_toolchains(&whole));
+    Ok(whole)
+}
+
+/// The shard that most others agree with is taken to be right.
+fn require_kinship(given: &[Given]) -> Result<()> {
+    let tests: Vec<_> = given.iter().map(|it| tests_hashes(&it.book)).collect();
+    let difference = |a: usize, b: usize| {
+        let [one, other] = [a, b].map(|index| &given[index].part);
+        let other_tests = tests[a]
+            .iter()
+            .find(|(id, hash)| tests[b].get(*id).is_some_and(|it| it != *hash));
+        if one.shard.count != other.shard.count {
+            Some(format!(
+                "it is one of {} shards, not of {}",
+                one.shard.count, other.shard.count
+            ))
+        } else if one.class_hash != other.class_hash {
+            Some("its class has other students, programs or lateness".into())
+        } else if one.rules_hash != other.rules_hash {
+            Some("it has other problems, weights, limits, checkers or languages".into())
+        } else {
+            other_tests.map(|(id, _)| format!("it has other tests for {id}"))
+        }
+    };
+    let all = 0..given.len();
+    let usual = all
+        .clone()
+        .min_by_key(|b| all.clone().filter_map(|a| difference(a, *b)).count());
+    let pairs = usual
+        .into_iter()
+        .chain(all.clone())
+        .flat_map(|b| all.clone().map(move |a| (a, b)));
+    for (a, b) in pairs {
+        if let Some(reason) = difference(a, b) {
+            return Err(Error::usage(format!(
+                "the shard {} in {} does not belong with {}: {reason}",
+                given[a].part.shard,
+                given[a].folder.display(),
+                given[b].folder.display(),
+            ))
+            .help("one of the two is out of date; after any change to the download, the assignment or the flags, grade every shard again"));
+        }
+    }
+    Ok(())
+}
+
+/// A hash is `None` where the tests could not be made.
+fn tests_hashes(book: &Gradebook) -> BTreeMap<&str, Option<&str>> {
+    let first = book
+        .results
+        .iter()
+        .take(book.problems.len())
+        .map(|it| &it.judged);
+    first
+        .map(|it| (&*it.problem, it.tests_hash.as_deref()))
+        .collect()
+}
+
+fn require_each_once(given: &[Given]) -> Result<()> {
+    let mut folders = HashMap::new();
+    for Given { folder, part, .. } in given {
+        if let Some(earlier) = folders.insert(part.shard.number, folder) {
+            return Err(Error::usage(format!(
+                "the shard {} is given twice: {} and {}",
+                part.shard,
+                earlier.display(),
+                folder.display()
+            ))
+            .help("leave one out"));
+        }
+    }
+    let count = given.first().map_or(0, |it| it.part.shard.count);
+    let missing = (1..=count).filter(|number| !folders.contains_key(number));
+    let missing: Vec<_> = missing
+        .map(|number| Shard { number, count }.to_string())
+        .collect();
+    match &missing[..] {
+        [] => Ok(()),
+        [first, ..] => Err(Error::usage(format!(
+            "not every shard is given; missing: {}",
+            listed(&missing)
+        ))
+        .help(format!(
+            "add the --out folder of `judge grade --shard {first}`"
+        ))),
+    }
+}
+
+/// Marks from several machines are equal only if the same compilers made them.
+pub fn differing_toolchains(book: &Gradebook) -> Vec<Concern> {
+    let mut languages = BTreeMap::<_, BTreeMap<_, usize>>::new();
+    for judged in book.results.iter().map(|it| &it.judged) {
+        if let Some((language, toolchain)) = judged.language.as_ref().zip(judged.toolchain.as_ref())
+        {
+            *languages
+                .entry(language)
+                .or_default()
+                .entry(toolchain)
+                .or_default() += 1;
+        }
+    }
+    languages.retain(|_, toolchains| toolchains.len() > 1);
+    let concerns = languages.into_iter().map(|(language, toolchains)| {
+        let shares: Vec<_> = toolchains
+            .iter()
+            .map(|(name, count)| format!("{count} by {name}"))
+            .collect();
+        Concern {
+            student: None,
+            problem: None,
+            reason: format!(
+                "the {language} programs were judged with differing toolchains: {}",
+                shares.join("; ")
+            ),
+        }
+    });
+    concerns.collect()
+}

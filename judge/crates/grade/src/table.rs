@@ -1,0 +1,124 @@
+//! Reads a CSV file as spreadsheets save it: in any encoding, with any usual separator, and with
+//! whatever stands above the header.
+
+use std::io::Read;
+use std::path::Path;
+
+use judge_base::text::{Encoding, decode};
+use judge_base::units::{MIB, Size};
+use judge_base::{Error, Result};
+
+use super::names::{composed, squashed};
+
+const MAX_BYTES: u64 = 64 * MIB;
+const SEPARATORS: [u8; 4] = *b",;\t|";
+/// How far down the header may be.
+const HEADER_WITHIN: usize = 20;
+
+/// Added to the text. A quote that is never closed swallows it.
+const LAST_LINE: &str = "\0";
+
+pub struct Table {
+    pub header: Vec<String>,
+    pub rows: Vec<Row>,
+}
+
+pub struct Row {
+    pub line: u64,
+    pub cells: Vec<String>,
+}
+
+impl Row {
+    /// Without blanks around it. A short row ends in empty cells.
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", |cell| cell.trim())
+    }
+}
+
+impl Table {
+    /// The header is the first row with the best `score`. `None` if no row scores.
+    pub fn read(
+        path: &Path,
+        encoding: Option<Encoding>,
+        score: impl Fn(&[Row]) -> usize,
+    ) -> Result<Option<Self>> {
+        let mut bytes = Vec::new();
+        std::fs::File::open(path)
+            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(|error| Error::unreadable(path, error))?;
+        if bytes.len() as u64 > MAX_BYTES {
+            return Err(Error::unreadable(
+                path,
+                format!("it is larger than {}", Size(MAX_BYTES)),
+            ));
+        }
+        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+            return Err(Error::unreadable(path, "it is a workbook").help("save it as CSV"));
+        }
+        let text = composed(&decode(&bytes, encoding).0)
+            .replace("\r\n", "\n")
+            .replace('\r', "\n");
+        let text = format!("{}\n{LAST_LINE}", text.trim_end_matches(['\x1a', '\0']));
+        let mut best = (0, Vec::new());
+        for separator in SEPARATORS {
+            let mut rows = rows(&text, separator);
+            let starts = (0..rows.len().min(HEADER_WITHIN)).rev();
+            let found = starts
+                .map(|start| (score(&rows[start..]), start))
+                .max_by_key(|it| it.0);
+            if let Some((score, start)) = found.filter(|(score, _)| *score > best.0) {
+                best = (score, rows.split_off(start));
+            }
+        }
+        if let Some(last) = best.1.pop().filter(|last| last.cells != [LAST_LINE]) {
+            return Err(at_line(path, &last, "a quote is never closed").help("close its quotes"));
+        }
+        let mut rows = best.1.into_iter();
+        let Some(header) = rows.next().map(|row| row.cells) else {
+            return Ok(None);
+        };
+        let rows: Vec<_> = rows.filter(|row| row.cells != header).collect();
+        let is_long =
+            |row: &&Row| (header.len()..row.cells.len()).any(|it| !row.cell(it).is_empty());
+        match rows.iter().find(is_long) {
+            Some(row) => Err(
+                at_line(path, row, "this row has more cells than the header")
+                    .help("put a cell that holds the separator in quotes"),
+            ),
+            None => Ok(Some(Self { header, rows })),
+        }
+    }
+}
+
+/// Where the first of `headings`, which are squashed, stands in a header.
+pub fn column(header: &[String], headings: &[&str]) -> Option<usize> {
+    let place = |heading: &&str| header.iter().position(|cell| squashed(cell) == *heading);
+    headings.iter().find_map(place)
+}
+
+pub fn at_line(path: &Path, row: &Row, message: impl std::fmt::Display) -> Error {
+    Error::usage(format!("{}, line {}: {message}", path.display(), row.line))
+}
+
+/// Those that say something: blank rows and rules such as `---` do not.
+fn rows(text: &str, separator: u8) -> Vec<Row> {
+    let mut reader = csv::ReaderBuilder::new();
+    let reader = reader
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(separator);
+    // Text in memory, in rows of any length, cannot fail to parse.
+    let records = reader.from_reader(text.as_bytes()).into_records().flatten();
+    let row = |record: csv::StringRecord| Row {
+        line: record.position().map_or(0, csv::Position::line),
+        cells: record.iter().map(str::to_owned).collect(),
+    };
+    records
+        .map(row)
+        .filter(|row| {
+            row.cells
+                .iter()
+                .any(|it| it == LAST_LINE || it.contains(char::is_alphanumeric))
+        })
+        .collect()
+}

@@ -1,0 +1,114 @@
+//! An input that might become a test, and what the search has learnt about it.
+
+use super::answer::{Answer, Class, digest};
+use super::schedule::Job;
+use crate::generate::{Change, Reach, Size, Trait};
+use crate::syntax::Description;
+
+/// How many probes a parent's fragility is worth to its child.
+const INHERITED_PROBES: u64 = 6;
+/// The fixed-point unit of a rate.
+const ALWAYS: u64 = 1 << 10;
+
+pub struct Candidate {
+    pub text: Vec<u8>,
+    pub digest: u64,
+    pub traits: Vec<Trait>,
+    /// What generated it, until that is used to enlarge it. A mutant has none.
+    pub recipe: Option<(Size, u64)>,
+    /// The seed of the fresh input that it descends from.
+    pub lineage: u64,
+    pub output: Vec<u8>,
+    pub answer: Answer,
+    /// The class of its parent's answer, if that differs: it lies just across a threshold.
+    pub beside: Option<(Class, Class)>,
+    /// The sorts of slight change known to tip the outcome, between it and a parent or a child.
+    pub tipping: Vec<Change>,
+    /// How many changes to one value were tried, and how many of them changed the answer. One
+    /// that changed its outcome counts twice.
+    probes: u64,
+    flips: u64,
+    /// The rate of flips expected before any probe.
+    prior: u64,
+}
+
+impl Candidate {
+    /// The job's input, not yet answered.
+    pub fn make(description: &Description, job: &Job, pool: &[Self]) -> Option<Self> {
+        let (input, mut traits, change) = match *job {
+            Job::Fresh { size, seed } => {
+                let (input, traits) = description.generate_with_traits(seed, size).ok()?;
+                (input, traits, None)
+            }
+            Job::Mutate {
+                parent,
+                reach,
+                seed,
+            } => {
+                let old = description.read(&pool[parent].text).ok()?;
+                let (input, change) = description.mutate_within(&old, seed, reach)?;
+                let shapes = pool[parent]
+                    .traits
+                    .iter()
+                    .filter(|shaped| matches!(shaped, Trait::Pattern(..) | Trait::Layout(..)));
+                (input, shapes.copied().collect(), change)
+            }
+        };
+        traits.extend(description.bounds_met(&input));
+        let text = description.render(&input);
+        let text_length = text.len() as u64;
+        let (recipe, lineage) = match *job {
+            Job::Fresh { size, seed } => (Some((size, seed)), seed),
+            Job::Mutate { parent, .. } => (None, pool[parent].lineage),
+        };
+        Some(Self {
+            digest: digest(&text),
+            text,
+            traits,
+            recipe,
+            lineage,
+            output: Vec::new(),
+            answer: Answer::default(),
+            beside: None,
+            tipping: Vec::from_iter(change),
+            probes: 0,
+            flips: 0,
+            prior: (ALWAYS * 8 / text_length.max(128)),
+        })
+    }
+
+    pub fn answer_with(&mut self, output: Vec<u8>) {
+        self.answer = Answer::of(&output);
+        self.output = output;
+    }
+
+    /// Lets a mutant, just answered, and its parent learn from each other.
+    pub fn compare(&mut self, parent: &mut Self, reach: Reach) {
+        let tipped = parent.answer.outcome() != self.answer.outcome();
+        if reach == Reach::Probe {
+            parent.probes += 1;
+            parent.flips += u64::from(tipped) + u64::from(parent.output != self.output);
+        }
+        self.prior = parent.flip_rate() * 7 / 8;
+        self.beside = parent
+            .answer
+            .class
+            .filter(|_| parent.answer.class != self.answer.class);
+        self.tipping.retain(|_| tipped);
+        let new = self
+            .tipping
+            .first()
+            .filter(|change| !parent.tipping.contains(change));
+        parent.tipping.extend(new);
+    }
+
+    fn flip_rate(&self) -> u64 {
+        (self.flips * ALWAYS + self.prior * INHERITED_PROBES) / (self.probes + INHERITED_PROBES)
+    }
+
+    /// Grows with the number of values that the answer depends on. The more there are, the more a
+    /// program has to get right.
+    pub fn fragility(&self) -> u64 {
+        self.flip_rate() * self.text.len().isqrt() as u64
+    }
+}

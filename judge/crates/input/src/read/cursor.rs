@@ -1,0 +1,248 @@
+//! The text side of reading: separators, line ends and single values, all in the exact format.
+
+use crate::render::spelling;
+use crate::syntax::Atom;
+
+/// A complaint about the byte at `offset`. Lines are counted only for the one that is reported.
+pub struct Complaint {
+    pub offset: usize,
+    pub message: String,
+}
+
+pub type Reading<T> = Result<T, Box<Complaint>>;
+
+#[cold]
+pub fn complain<T>(offset: usize, message: String) -> Reading<T> {
+    Err(Box::new(Complaint { offset, message }))
+}
+
+pub struct Cursor<'a> {
+    pub bytes: &'a [u8],
+    pub offset: usize,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn rest(&self) -> &'a [u8] {
+        &self.bytes[self.offset..]
+    }
+
+    pub fn at_line_start(&self) -> bool {
+        self.offset == 0 || self.bytes[self.offset - 1] == b'\n'
+    }
+
+    pub fn at_line_end(&self) -> bool {
+        matches!(self.rest().first(), None | Some(b'\n'))
+    }
+
+    /// Where the next word should begin.
+    pub fn word_start(&self) -> usize {
+        self.offset + usize::from(!self.at_line_start() && self.rest().first() == Some(&b' '))
+    }
+
+    /// The next word on this line, or `None`, having moved to what stands in its place.
+    #[inline]
+    pub fn word(&mut self) -> Option<&'a [u8]> {
+        self.offset = self.word_start();
+        let word = leading_word(self.rest());
+        self.offset += word.len();
+        (!word.is_empty()).then_some(word)
+    }
+
+    pub fn expected<T>(&self, offset: usize, wanted: &str) -> Reading<T> {
+        let rest = &self.bytes[offset..];
+        let found = match rest {
+            [] => "the end of the input".into(),
+            [b'\n', ..] => "the end of the line".into(),
+            [b' '] | [b' ', b' ' | b'\n', ..] => "an extra space".into(),
+            [b' ', ..] if offset == 0 || matches!(self.bytes[offset - 1], b' ' | b'\n') => {
+                "an extra space".into()
+            }
+            [b' ', after @ ..] => quote(leading_word(after)),
+            _ => quote(leading_word(rest)),
+        };
+        complain(offset, format!("expected {wanted}, found {found}"))
+    }
+
+    #[inline]
+    pub fn end_line(&mut self) -> Reading<()> {
+        match self.rest().first() {
+            Some(b'\n') => self.offset += 1,
+            // Editors drop empty last lines, which is what empty arrays leave.
+            None if self.at_line_start() => {}
+            _ => return self.expected(self.offset, "the end of the line"),
+        }
+        Ok(())
+    }
+
+    /// Reads a number or a choice within `low..=high`. `name` is called only to complain.
+    #[inline]
+    pub fn value(
+        &mut self,
+        atom: &Atom,
+        (low, high): (i64, i64),
+        name: impl Fn() -> String,
+    ) -> Reading<i64> {
+        let word = self.word().unwrap_or_default();
+        let value = match atom {
+            Atom::Number { digits, .. } => number(word, *digits),
+            Atom::Choice(words) => words
+                .iter()
+                .position(|choice| choice.as_bytes() == word)
+                .map(|index| index as i128),
+            Atom::Letter(_) => None,
+        };
+        match value {
+            Some(value) if i128::from(low) <= value && value <= i128::from(high) => {
+                Ok(value as i64)
+            }
+            Some(_) => {
+                let (low, high, found) = (spelling(atom, low), spelling(atom, high), quote(word));
+                complain(
+                    self.offset - word.len(),
+                    format!(
+                        "`{}` must be between {low} and {high}, but is {}",
+                        name(),
+                        found.trim_matches('`')
+                    ),
+                )
+            }
+            None => self.expected(
+                self.offset - word.len(),
+                &format!("{} for `{}`", describe(atom), name()),
+            ),
+        }
+    }
+
+    /// Reads one packed word of `least..=most` letters into `cells`.
+    pub fn letters(
+        &mut self,
+        alphabet: &[u8],
+        (least, most): (usize, usize),
+        name: &str,
+        cells: &mut Vec<i64>,
+    ) -> Reading<()> {
+        if most == 0 || (least == 0 && self.at_line_end()) {
+            return Ok(());
+        }
+        let Some(word) = self.word() else {
+            return self.expected(self.offset, &format!("the characters of `{name}`"));
+        };
+        let start = self.offset - word.len();
+        let mut places = [u8::MAX; 256];
+        for (place, &letter) in alphabet.iter().enumerate() {
+            places[usize::from(letter)] = place as u8;
+        }
+        if let Some(bad) = word
+            .iter()
+            .position(|&letter| places[usize::from(letter)] == u8::MAX)
+        {
+            let (allowed, found) = (String::from_utf8_lossy(alphabet), quote(&word[bad..=bad]));
+            return complain(
+                start + bad,
+                format!("`{name}` may hold only \"{allowed}\", but has {found}"),
+            );
+        }
+        if !(least..=most).contains(&word.len()) {
+            let wanted = if least == most {
+                least.to_string()
+            } else {
+                format!("{least} to {most}")
+            };
+            return complain(
+                start + word.len().min(most),
+                format!(
+                    "`{name}` must have {wanted} characters here, but has {}",
+                    word.len()
+                ),
+            );
+        }
+        cells.extend(
+            word.iter()
+                .map(|&letter| i64::from(places[usize::from(letter)])),
+        );
+        Ok(())
+    }
+
+    /// The offset of cell number `index` of a field that starts at `start`.
+    pub fn cell_offset(&self, start: usize, index: usize, packed: bool) -> usize {
+        let is_blank = |offset: usize| matches!(self.bytes[offset], b' ' | b'\n');
+        let starts_cell = |&offset: &usize| {
+            !is_blank(offset) && (packed || offset == start || is_blank(offset - 1))
+        };
+        (start..self.offset)
+            .filter(starts_cell)
+            .nth(index)
+            .unwrap_or(start)
+    }
+}
+
+#[inline]
+fn leading_word(bytes: &[u8]) -> &[u8] {
+    &bytes[..bytes
+        .iter()
+        .position(|byte| matches!(byte, b' ' | b'\n'))
+        .unwrap_or(bytes.len())]
+}
+
+fn quote(word: &[u8]) -> String {
+    const SHOWN: usize = 24;
+    let cut = if word.len() > SHOWN { "..." } else { "" };
+    format!("`{}{cut}`", word[..word.len().min(SHOWN)].escape_ascii())
+}
+
+fn describe(atom: &Atom) -> String {
+    match atom {
+        Atom::Number { digits: 0, .. } => "a plain integer".into(),
+        Atom::Number { digits, .. } => format!("a number with at most {digits} decimals"),
+        Atom::Choice(words) => format!("one of {}", words.join(", ")),
+        Atom::Letter(_) => "a letter".into(),
+    }
+}
+
+/// A decimal with no `+`, leading zero or `-0`, in units of decimal place `digits`.
+/// One that is far too large comes back as merely too large.
+#[inline]
+fn number(word: &[u8], digits: u32) -> Option<i128> {
+    let (negative, unsigned) = word
+        .strip_prefix(b"-")
+        .map_or((false, word), |rest| (true, rest));
+    let point = if digits == 0 {
+        None
+    } else {
+        unsigned.iter().position(|&byte| byte == b'.')
+    };
+    let whole = &unsigned[..point.unwrap_or(unsigned.len())];
+    if whole.len() > 1 && whole[0] == b'0' {
+        return None;
+    }
+    let mut units = i128::from(natural(whole)?);
+    if digits > 0 {
+        units *= 10i128.pow(digits);
+    }
+    if let Some(point) = point {
+        let fraction = &unsigned[point + 1..];
+        let missing = digits.checked_sub(fraction.len().try_into().ok()?)?;
+        units += i128::from(natural(fraction)?) * 10i128.pow(missing);
+    }
+    if negative {
+        (units != 0).then_some(-units)
+    } else {
+        Some(units)
+    }
+}
+
+#[inline]
+fn natural(digits: &[u8]) -> Option<u64> {
+    let mut value = 0u64;
+    for digit in digits {
+        if !digit.is_ascii_digit() {
+            return None;
+        }
+        value = value.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
+    }
+    match digits.len() {
+        0 => None,
+        1..=19 => Some(value),
+        _ => Some(u64::MAX),
+    }
+}

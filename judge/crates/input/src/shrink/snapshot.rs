@@ -1,0 +1,152 @@
+//! An input laid out for the passes: its cells in one row, its dimensions, and how complex it is.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::dimension::{Dimension, Roles, is_open_ended};
+use super::walk::{edited, visit};
+use super::{fit, grid};
+use crate::syntax::{Atom, Description, FieldId, Kind};
+use crate::value::{Input, Value};
+
+/// The strict order of inputs: fewer parts first, then simpler values from the left.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Complexity {
+    parts: usize,
+    values: Vec<u64>,
+}
+
+impl Complexity {
+    pub fn of(description: &Description, input: &Input) -> Self {
+        let (mut rounds, mut values) = (0, Vec::new());
+        visit(description, input, |_, value| {
+            match value {
+                Value::Repeat(repeat) => rounds += repeat.count,
+                Value::Either(branch) => values.push(branch.taken as u64),
+                Value::Graph(edges) => {
+                    values.extend(edges.ends.as_flattened().iter().map(|&end| u64::from(end)));
+                }
+                _ => {}
+            }
+            values.extend(value.cells().iter().map(|&cell| intricacy(cell)));
+        });
+        Self {
+            parts: rounds + values.len(),
+            values,
+        }
+    }
+}
+
+/// Orders values as 0, 1, -1, 2, -2 and so on.
+pub fn intricacy(value: i64) -> u64 {
+    value.unsigned_abs().saturating_mul(2) - u64::from(value > 0)
+}
+
+/// The cells of one value.
+pub struct Span {
+    pub field: FieldId,
+    pub cells: Range<usize>,
+    /// The length of a row, if it is a grid.
+    pub columns: Option<usize>,
+}
+
+pub struct Snapshot<'a> {
+    pub description: &'a Description,
+    pub roles: Rc<Roles>,
+    pub input: Input,
+    pub complexity: Complexity,
+    pub cells: Vec<i64>,
+    /// The simplest value of each cell. One that cannot change, as on a border, is its own floor.
+    pub floors: Vec<i64>,
+    /// Of everything but counts, which change only with what they count.
+    pub spans: Vec<Span>,
+    pub dimensions: Vec<Dimension>,
+}
+
+impl<'a> Snapshot<'a> {
+    pub fn new(description: &'a Description, roles: Rc<Roles>, input: Input) -> Self {
+        let mut floors = fit::floors(description, &input);
+        let (mut cells, mut spans, mut dimensions) = (Vec::new(), Vec::new(), Vec::new());
+        let mut occurrences = vec![0; description.fields.len()];
+        visit(description, &input, |field, value| {
+            let (start, kind) = (cells.len(), &description[field].kind);
+            cells.extend_from_slice(value.cells());
+            if floors.len() < cells.len() {
+                floors.resize(cells.len(), 0);
+            }
+            let (mut extent, mut columns) = (None, None);
+            match value {
+                Value::Scalar(count) => {
+                    extent = usize::try_from(*count)
+                        .ok()
+                        .filter(|&length| roles.is_dimension(field, length))
+                        .map(|length| (length, count.abs_diff(floors[start]) as usize));
+                }
+                Value::List(list) if is_open_ended(kind) => extent = Some((list.len(), list.len())),
+                Value::Grid(value) => {
+                    grid::pin(description, field, value, &mut floors[start..]);
+                    columns = Some(value.columns);
+                }
+                _ => {}
+            }
+            dimensions.extend(extent.map(|(length, spare)| Dimension {
+                field,
+                occurrence: occurrences[field.0],
+                length,
+                spare,
+            }));
+            occurrences[field.0] += 1;
+            if !roles[field].is_count && start < cells.len() {
+                spans.push(Span {
+                    field,
+                    cells: start..cells.len(),
+                    columns,
+                });
+            }
+        });
+        Self {
+            complexity: Complexity::of(description, &input),
+            description,
+            roles,
+            input,
+            cells,
+            floors,
+            spans,
+            dimensions,
+        }
+    }
+
+    /// The input with some cells changed.
+    pub fn with(&self, changes: impl IntoIterator<Item = (usize, i64)>) -> Input {
+        let mut cells = self.cells.clone();
+        for (place, value) in changes {
+            cells[place] = value;
+        }
+        let mut rest = cells.as_slice();
+        edited(self.description, &self.input, |_, value| {
+            let target = value.cells_mut();
+            let (own, later) = rest.split_at(target.len());
+            target.copy_from_slice(own);
+            rest = later;
+        })
+    }
+
+    /// How far a cell is from its simplest value.
+    pub fn excess(&self, place: usize) -> u64 {
+        self.cells[place].abs_diff(self.floors[place])
+    }
+
+    /// The places of the cells whose field is `wanted`.
+    pub fn places(&self, wanted: impl Fn(FieldId) -> bool) -> Vec<usize> {
+        let spans = self.spans.iter().filter(|span| wanted(span.field));
+        spans.flat_map(|span| span.cells.clone()).collect()
+    }
+
+    pub fn kind(&self, field: FieldId) -> &'a Kind {
+        &self.description[field].kind
+    }
+
+    pub fn is_number(&self, field: FieldId) -> bool {
+        matches!(self.kind(field).atom(), Some(Atom::Number { .. }))
+    }
+}

@@ -1,0 +1,177 @@
+//! Loaders for the problems that people already have. Each makes the one [`Problem`] model, and
+//! refuses by name what that model cannot judge rightly.
+
+pub mod companion;
+mod kattis;
+mod library_checker;
+mod polygon;
+mod unzip;
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use judge_base::text::TomlFile;
+use judge_base::units::{Size, Time};
+use judge_base::{Error, Result};
+pub use unzip::unzip;
+
+use super::files::{list_folder, require_inside};
+use super::{Problem, Program, SPEC_FILE, StoredFile, stored};
+use crate::language::{Source, SourceFile, SourceOptions};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Format {
+    Native,
+    Kattis,
+    Polygon,
+    LibraryChecker,
+}
+
+impl Format {
+    /// By the file that marks it.
+    pub fn of(folder: &Path) -> Option<Self> {
+        let has = |name: &str| folder.join(name).exists();
+        let marks = [
+            (Self::Native, has(SPEC_FILE)),
+            (Self::Kattis, has("problem.yaml") || has("data/secret")),
+            (Self::Polygon, has("problem.xml")),
+            (
+                Self::LibraryChecker,
+                TomlFile::read(&folder.join("info.toml"))
+                    .is_ok_and(|file| file.text.contains("timelimit")),
+            ),
+        ];
+        marks
+            .into_iter()
+            .find_map(|(format, is_marked)| is_marked.then_some(format))
+    }
+}
+
+pub fn load(
+    name: &str,
+    folder: &Path,
+    options: SourceOptions,
+    notes: &mut Vec<String>,
+) -> Result<Problem> {
+    let root = Root { folder, options };
+    let mut problem = Problem::bare(name);
+    match Format::of(folder) {
+        Some(Format::Native) => {
+            return super::load::load(name, &super::files::Files::Folder(folder), options, notes);
+        }
+        Some(Format::Kattis) => kattis::load(&root, &mut problem)?,
+        Some(Format::Polygon) => polygon::load(&root, &mut problem)?,
+        Some(Format::LibraryChecker) => library_checker::load(&root, &mut problem)?,
+        None => return plain_tests(name, folder, notes),
+    }
+    Ok(problem)
+}
+
+fn plain_tests(name: &str, folder: &Path, notes: &mut Vec<String>) -> Result<Problem> {
+    let mut problem = Problem::bare(name);
+    let paired = stored::pair(list_folder(folder, Path::new("/"))?)?;
+    notes.extend(paired.notes());
+    problem.stored = paired.tests;
+    for test in &mut problem.stored {
+        test.is_sample = test
+            .name
+            .split('/')
+            .rev()
+            .skip(1)
+            .any(|it| matches!(it, "sample" | "samples"));
+    }
+    Ok(problem)
+}
+
+/// A package's folder. Nothing outside it is read through this.
+struct Root<'a> {
+    folder: &'a Path,
+    options: SourceOptions<'a>,
+}
+
+impl Root<'_> {
+    fn existing(&self, name: &str) -> Result<Option<PathBuf>> {
+        let path = self.folder.join(name.replace('\\', "/"));
+        if !path.exists() {
+            return Ok(None);
+        }
+        require_inside(&path, self.folder).map(|()| Some(path))
+    }
+
+    fn required(&self, name: &str) -> Result<PathBuf> {
+        let missing = || Error::usage(format!("{} is missing", self.folder.join(name).display()));
+        self.existing(name)?
+            .ok_or_else(|| missing().help("the package is not complete; download it again"))
+    }
+
+    fn text(&self, name: &str) -> Result<Option<TomlFile>> {
+        self.existing(name)?
+            .map(|path| TomlFile::read(&path))
+            .transpose()
+    }
+
+    /// The entries of a subfolder, sorted.
+    fn entries(&self, name: &str) -> Result<Vec<PathBuf>> {
+        let Some(folder) = self.existing(name)?.filter(|it| it.is_dir()) else {
+            return Ok(Vec::new());
+        };
+        let entries = folder
+            .read_dir()
+            .map_err(|error| Error::unreadable(&folder, error))?;
+        let wanted = entries
+            .flatten()
+            .filter(|entry| !crate::language::is_litter(&entry.file_name()));
+        let mut paths: Vec<_> = wanted.map(|entry| entry.path()).collect();
+        paths.sort();
+        paths
+            .iter()
+            .try_for_each(|path| require_inside(path, self.folder))?;
+        Ok(paths)
+    }
+
+    /// A source that may include the package's other files, and those of `library`.
+    fn source(&self, name: &str, library: &[SourceFile]) -> Result<Arc<Source>> {
+        Source::in_package(&self.required(name)?, self.folder, library, self.options).map(Arc::new)
+    }
+
+    fn program(&self, name: &str, library: &[SourceFile]) -> Result<Program> {
+        self.source(name, library).map(Program::Source)
+    }
+
+    fn file(&self, name: &str) -> Result<Option<StoredFile>> {
+        Ok(self.existing(name)?.map(StoredFile::Disk))
+    }
+
+    fn unsupported(&self, file: &str, feature: impl Display) -> Error {
+        Error::usage(format!("{}: {feature} is not supported", self.folder.join(file).display()))
+            .help("judging without it could give wrong verdicts; docs/packages.md lists what is supported")
+    }
+
+    fn wrong(&self, file: &str, reason: impl Display) -> Error {
+        Error::usage(format!("{}: {reason}", self.folder.join(file).display()))
+    }
+}
+
+/// The C and C++ headers among `paths`, under their bare names.
+fn headers(paths: &[PathBuf]) -> Result<Vec<SourceFile>> {
+    let is_header = |path: &&PathBuf| {
+        path.is_file() && path.extension().is_some_and(|it| it == "h" || it == "hpp")
+    };
+    let read = |path: &PathBuf| {
+        SourceFile::read(
+            path,
+            &path.file_name().unwrap_or_default().to_string_lossy(),
+        )
+    };
+    paths.iter().filter(is_header).map(read).collect()
+}
+
+/// Limits go through the same checks as those that users write.
+fn seconds(value: f64) -> Result<Time, String> {
+    format!("{value}s").parse()
+}
+
+fn mebibytes(value: f64) -> Result<Size, String> {
+    format!("{value}MiB").parse()
+}

@@ -1,0 +1,144 @@
+//! Programs that are put together from several places: a package's shared files, or a teacher's driver.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use judge_base::Result;
+use judge_base::text::normalise;
+use regex_lite::Regex;
+
+use super::source::{read_bounded, within};
+use super::{Source, SourceFile, SourceOptions};
+
+/// What a lone submission is called beside a driver that does not know it by its own name.
+const SOLUTION: &str = "solution";
+
+impl SourceFile {
+    pub fn read(path: &Path, name: &str) -> Result<Self> {
+        let text = String::from_utf8_lossy(&normalise(&read_bounded(path)?, None).0).into_owned();
+        Ok(Self {
+            path: path.to_owned(),
+            name: name.to_owned(),
+            text,
+        })
+    }
+}
+
+impl Source {
+    /// A file that may include any file beneath `root`, and those of `library` by their bare names.
+    pub fn in_package(
+        path: &Path,
+        root: &Path,
+        library: &[SourceFile],
+        options: SourceOptions,
+    ) -> Result<Self> {
+        static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"(?m)^\s*#\s*include\s*["<]([^">]+)"#).expect("a valid pattern")
+        });
+        let mut source = Self::from_file(path, options)?;
+        let real_root = root.canonicalize().unwrap_or_default();
+        let name = path
+            .strip_prefix(root)
+            .ok()
+            .and_then(|it| within(Path::new(""), it));
+        let Some(name) = name.filter(|_| source.language.local_include.is_some()) else {
+            return Ok(source);
+        };
+        source.files.truncate(1);
+        source.files[0].name = name.display().to_string();
+        let mut next = 0;
+        while let Some(file) = source.files.get(next).filter(|_| source.defect.is_none()) {
+            let folder = Path::new(&file.name)
+                .parent()
+                .unwrap_or(Path::new(""))
+                .to_owned();
+            let wanted: Vec<_> = INCLUDE
+                .captures_iter(&file.text)
+                .map(|found| PathBuf::from(&found[1]))
+                .collect();
+            for included in wanted {
+                let Some(beside) = within(&folder, &included) else {
+                    continue;
+                };
+                let shared = library
+                    .iter()
+                    .find(|it| beside == it.name || included == it.name);
+                let path = root.join(&beside);
+                let is_own = path.is_file()
+                    && path
+                        .canonicalize()
+                        .is_ok_and(|it| it.starts_with(&real_root));
+                let has = |name: &Path| source.files.iter().any(|file| *name == *file.name);
+                match shared.filter(|it| !is_own || beside == it.name) {
+                    Some(file) if !has(Path::new(&file.name)) => source.files.push(file.clone()),
+                    None if is_own && !has(&beside) => source.add(
+                        &path,
+                        beside.display().to_string(),
+                        &read_bounded(&path)?,
+                        None,
+                    ),
+                    _ => {}
+                }
+            }
+            next += 1;
+        }
+        if let [only] = &source.files[..] {
+            return Ok(Self::from_text(source.language.clone(), path, &only.text));
+        }
+        Ok(source)
+    }
+
+    /// The driver's files are laid over the submission's, and may start the program.
+    pub fn with_driver(&self, driver: &[SourceFile]) -> Self {
+        let mut own = self.files.clone();
+        if self.compiled == 1 && (!self.language.classes || own[0].name == "Main.java") {
+            let stem = own[0]
+                .path
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy();
+            let is_word = |it: char| it.is_alphanumeric() || it == '_';
+            let is_known = driver
+                .iter()
+                .any(|file| file.text.split(|it| !is_word(it)).any(|word| word == stem));
+            let extension = Path::new(&own[0].name)
+                .extension()
+                .unwrap_or_default()
+                .display();
+            let name = format!("{stem}.{extension}");
+            let is_free =
+                !stem.eq_ignore_ascii_case("main") && driver.iter().all(|file| file.name != name);
+            let is_lone = !own[0].name.contains('/');
+            if is_lone {
+                own[0].name = if is_known && is_free {
+                    name
+                } else {
+                    format!("{SOLUTION}.{extension}")
+                };
+            }
+        }
+        own.retain(|file| driver.iter().all(|it| it.name != file.name));
+        let mut whole = Self {
+            files: [&own, driver].concat(),
+            ..self.clone()
+        };
+        let is_source = |file: &SourceFile| {
+            let extension = Path::new(&file.name).extension().unwrap_or_default();
+            self.language
+                .extensions
+                .iter()
+                .any(|it| extension.eq_ignore_ascii_case(it))
+        };
+        whole.files.sort_by_key(|file| !is_source(file));
+        whole.compiled = whole
+            .files
+            .iter()
+            .filter(|file| is_source(file))
+            .count()
+            .max(1);
+        // The driver may supply the entry that was missing.
+        whole.defect = whole.defect.filter(|defect| defect.contains("size limit"));
+        whole.arrange_project();
+        whole
+    }
+}

@@ -1,0 +1,133 @@
+//! Languages as rows of a table, the toolchains behind them, and submissions' source files.
+
+mod assemble;
+mod java;
+mod packed;
+mod row;
+mod source;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use java::main_class;
+use judge_base::text::TomlFile;
+use judge_base::{Digest, Error, Result};
+pub use packed::PackedSource;
+pub use row::{Language, Retry, Variables};
+pub use source::{Source, SourceFile, SourceOptions, is_litter};
+
+const BUILT_IN: &str = include_str!("languages.toml");
+
+pub struct Languages(Vec<Arc<Language>>);
+
+impl Languages {
+    /// The built-in rows, with the user's keys laid over them.
+    pub fn load(user_file: Option<&Path>) -> Result<Self> {
+        let mut rows: toml::Table = TomlFile::new("languages.toml", BUILT_IN.as_bytes()).parse()?;
+        if let Some(path) = user_file {
+            let file = TomlFile::read(path)?;
+            // Only a typed parse of the file itself can point at a wrong key.
+            file.parse::<BTreeMap<String, Language>>()?;
+            overlay(&mut rows, file.parse()?);
+        }
+        let languages = rows.keys().map(|id| {
+            resolve(id, &rows).map(Arc::new).map_err(|reason| {
+                let file = user_file.unwrap_or(Path::new("languages.toml"));
+                Error::usage(format!("{}: the language `{id}` {reason}", file.display()))
+            })
+        });
+        languages.collect::<Result<_>>().map(Self)
+    }
+
+    pub fn all(&self) -> &[Arc<Language>] {
+        &self.0
+    }
+
+    pub fn named(&self, name: &str) -> Result<Arc<Language>> {
+        let fits = |language: &&Arc<Language>| {
+            let mut names = language.aliases.iter().chain([&language.id]);
+            names.any(|known| known.eq_ignore_ascii_case(name))
+        };
+        self.0.iter().find(fits).cloned().ok_or_else(|| {
+            Error::usage(format!("unknown language `{name}`"))
+                .help(format!("the languages are {}", self.ids()))
+        })
+    }
+
+    /// By extension. Its exact case comes first, as `.C` is C++, and a user's row before ours.
+    pub fn of_file(&self, path: &Path) -> Option<Arc<Language>> {
+        let extension = path.extension()?.to_str()?;
+        let with = |extension: &str| {
+            let mut rows = self.0.iter().rev();
+            rows.find(|language| language.extensions.iter().any(|it| it == extension))
+        };
+        with(extension)
+            .or_else(|| with(&extension.to_lowercase()))
+            .cloned()
+    }
+
+    pub fn ids(&self) -> String {
+        let ids: Vec<_> = self.0.iter().map(|language| language.id.as_str()).collect();
+        ids.join(", ")
+    }
+}
+
+/// The keys of a row, with those that it inherits through `like`.
+fn inherited(id: &str, rows: &toml::Table) -> Result<toml::Table, String> {
+    let mut ancestry = Vec::new();
+    let mut next = Some(id);
+    while let Some(id) = next {
+        let row = rows.get(id).and_then(toml::Value::as_table);
+        let row = row.ok_or(format!("is like `{id}`, which does not exist"))?;
+        if ancestry.len() == rows.len() {
+            return Err("is like itself, through a circle of `like` keys".into());
+        }
+        ancestry.push(row);
+        next = row.get("like").and_then(toml::Value::as_str);
+    }
+    let mut table = toml::Table::new();
+    for row in ancestry.into_iter().rev() {
+        for own_only in ["name", "aliases", "extensions"] {
+            table.remove(own_only);
+        }
+        overlay(&mut table, row.clone());
+    }
+    Ok(table)
+}
+
+fn resolve(id: &str, rows: &toml::Table) -> Result<Language, String> {
+    let table = inherited(id, rows)?;
+    let digest = Digest::of_value(&table);
+    let mut language: Language = table
+        .try_into()
+        .map_err(|error| format!("is wrong: {error}"))?;
+    if language.tools.is_empty() || language.run.is_empty() {
+        return Err("needs the keys `tools` and `run`".into());
+    }
+    language.id = id.to_owned();
+    language.digest = Some(digest);
+    if language.name.is_empty() {
+        language.name = id.to_owned();
+    }
+    Ok(language)
+}
+
+fn overlay(base: &mut toml::Table, changes: toml::Table) {
+    // These stand in for one command, and would pass what another refuses.
+    if changes.contains_key("run") {
+        base.remove("quick_run");
+        base.remove("forks");
+    }
+    if changes.contains_key("compile") || changes.contains_key("flags") {
+        base.remove("bulk");
+    }
+    for (key, value) in changes {
+        match (base.get_mut(&key), value) {
+            (Some(toml::Value::Table(inner)), toml::Value::Table(changes)) => {
+                overlay(inner, changes)
+            }
+            (_, value) => drop(base.insert(key, value)),
+        }
+    }
+}

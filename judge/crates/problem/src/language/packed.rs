@@ -1,0 +1,108 @@
+//! A source in the form in which it travels to another machine.
+
+use judge_base::Digest;
+use serde::{Deserialize, Serialize};
+
+use super::Source;
+
+#[derive(Serialize, Deserialize)]
+pub struct PackedSource {
+    language: String,
+    /// Of the language's row, which must be the same on both sides.
+    row: Option<Digest>,
+    files: Vec<PackedFile>,
+    compiled: usize,
+    defect: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct PackedFile {
+    path: String,
+    name: String,
+    text: String,
+}
+
+impl PackedSource {
+    pub fn of(source: &Source) -> Self {
+        let files = source.files.iter().map(|file| PackedFile {
+            path: file.path.display().to_string(),
+            name: file.name.clone(),
+            text: file.text.clone(),
+        });
+        Self {
+            language: source.language.id.clone(),
+            row: source.language.digest,
+            files: files.collect(),
+            compiled: source.compiled,
+            defect: source.defect.clone(),
+        }
+    }
+
+    /// They serve only for messages.
+    pub fn forget_paths(&mut self) {
+        self.files.iter_mut().for_each(|file| file.path.clear());
+    }
+
+    pub fn unpack(self, languages: &super::Languages) -> judge_base::Result<Source> {
+        use std::path::{Component, Path};
+
+        use judge_base::Error;
+
+        let language = languages
+            .all()
+            .iter()
+            .find(|it| it.id == self.language && it.digest == self.row);
+        let language = language.cloned().ok_or_else(|| {
+            Error::fault(format!(
+                "the worker defines the language `{}` in another way; give both sides the same --languages file",
+                self.language
+            ))
+        })?;
+        // The worker writes these files before anything is confined.
+        let stays_inside = |file: &PackedFile| {
+            Path::new(&file.name)
+                .components()
+                .all(|it| matches!(it, Component::Normal(_)))
+        };
+        if !(1..=self.files.len()).contains(&self.compiled) || !self.files.iter().all(stays_inside)
+        {
+            return Err(Error::fault(
+                "the job's source has no file, or one outside its folder",
+            ));
+        }
+        let files = self.files.into_iter().map(|file| super::SourceFile {
+            path: file.path.into(),
+            name: file.name,
+            text: file.text,
+        });
+        Ok(Source {
+            language,
+            files: files.collect(),
+            compiled: self.compiled,
+            defect: self.defect,
+            notes: Vec::new(),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Languages;
+    use super::*;
+
+    #[test]
+    fn no_file_may_leave_the_build_folder() {
+        let languages = Languages::load(None).unwrap();
+        let source = Source::from_text(languages.named("c").unwrap(), "a.c".as_ref(), "");
+        for (name, is_taken) in [
+            ("lib/a.c", true),
+            ("../a.c", false),
+            ("/a.c", false),
+            ("b/../../a.c", false),
+        ] {
+            let mut packed = PackedSource::of(&source);
+            packed.files[0].name = name.into();
+            assert_eq!(packed.unpack(&languages).is_ok(), is_taken, "{name}");
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! A problem's limits, and the extra that it grants to slow languages.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use judge_base::units::{MIB, Size, Time};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+
+use crate::language::Language;
+
+/// The `[limits]` table.
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Limits {
+    /// CPU time, "2s" by default.
+    pub time: Time,
+    /// Peak memory, "256MiB" by default.
+    pub memory: Size,
+    /// The size of standard output, "64MiB" by default.
+    pub output: Size,
+    /// `baekjoon` gives slow languages extra time and memory.
+    pub allowance: Allowance,
+    /// Limits of single languages, by their ids.
+    #[schemars(with = "BTreeMap<String, OwnLimits>")]
+    pub language: BTreeMap<Spanned<String>, OwnLimits>,
+    /// From the command line, and so the last word for every language.
+    #[serde(skip)]
+    pub forced: OwnLimits,
+    /// Replaces `time` once a package's solutions have been measured.
+    #[serde(skip)]
+    pub derived: OnceLock<Time>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Allowance {
+    None,
+    Baekjoon,
+}
+
+#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct OwnLimits {
+    pub time: Option<Time>,
+    pub memory: Option<Size>,
+}
+
+/// What one program gets. Sizes are in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RunLimits {
+    pub time: Duration,
+    pub memory: u64,
+    pub output: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            time: Time(Duration::from_secs(2)),
+            memory: Size(256 * MIB),
+            output: Size(64 * MIB),
+            allowance: Allowance::None,
+            language: BTreeMap::new(),
+            forced: OwnLimits::default(),
+            derived: OnceLock::new(),
+        }
+    }
+}
+
+impl Limits {
+    /// Those that give each language just what is listed for it.
+    pub fn of_languages(listed: BTreeMap<String, RunLimits>) -> Self {
+        let mut limits = Self::default();
+        for (id, own) in listed {
+            limits.output = Size(own.output);
+            let own = OwnLimits {
+                time: Some(Time(own.time)),
+                memory: Some(Size(own.memory)),
+            };
+            limits.language.insert(Spanned::new(0..0, id), own);
+        }
+        limits
+    }
+
+    pub fn for_language(&self, language: &Language) -> RunLimits {
+        let (mut time, mut memory) = (self.base_time().0, self.memory.0);
+        if let (Allowance::Baekjoon, Some(extra)) = (self.allowance, language.baekjoon) {
+            time = time * extra.time[0].into() + Duration::from_secs(extra.time[1].into());
+            memory = memory * u64::from(extra.memory[0]) + u64::from(extra.memory[1]) * MIB;
+        }
+        let own = self
+            .language
+            .get(language.id.as_str())
+            .copied()
+            .unwrap_or_default();
+        RunLimits {
+            time: self.forced.time.or(own.time).map_or(time, |time| time.0),
+            memory: self
+                .forced
+                .memory
+                .or(own.memory)
+                .map_or(memory, |size| size.0),
+            output: self.output.0,
+        }
+    }
+
+    /// Before any language's extra.
+    pub fn base_time(&self) -> Time {
+        self.forced
+            .time
+            .or(self.derived.get().copied())
+            .unwrap_or(self.time)
+    }
+
+    pub fn is_baekjoon(&self) -> bool {
+        self.allowance == Allowance::Baekjoon
+    }
+}

@@ -1,0 +1,104 @@
+//! How a spec has output judged: its checker, its interactor and its named files.
+
+use judge_base::Result;
+use toml::Spanned;
+
+use super::Loader;
+use crate::compare::Comparison;
+use crate::overrides::{builtin_checker, check_tolerance};
+use crate::spec::{CheckerKind, CheckerSpec, Spec};
+use crate::{Checker, CheckerProgram, Convention, Problem, Program};
+
+impl Loader<'_> {
+    pub(super) fn checker(&self, table: &Spanned<CheckerSpec>) -> Result<Checker> {
+        let spec = table.get_ref();
+        let wrong = |message: &str| self.toml.error(table.span(), message);
+        let has_float_keys = spec.tolerance.is_some() || spec.exact_integers;
+        let kind = spec.kind.unwrap_or(match (&spec.program, has_float_keys) {
+            (Some(_), _) => CheckerKind::Testlib,
+            (None, true) => CheckerKind::Float,
+            (None, false) => CheckerKind::Tokens,
+        });
+        if has_float_keys && kind != CheckerKind::Float {
+            return Err(
+                wrong("only the `float` checker has a tolerance").help("set kind = \"float\"")
+            );
+        }
+        spec.tolerance
+            .map(check_tolerance)
+            .transpose()
+            .map_err(|reason| wrong(&reason))?;
+        if spec
+            .full_score
+            .is_some_and(|score| !(score.is_finite() && score > 0.0))
+        {
+            return Err(wrong("`full_score` must be above 0"));
+        }
+        let convention = match kind {
+            CheckerKind::Testlib => Some(Convention::Testlib),
+            CheckerKind::Kattis => Some(Convention::Kattis),
+            CheckerKind::Cms => Some(Convention::Cms),
+            _ => None,
+        };
+        match (convention, &spec.program) {
+            (Some(convention), Some(name)) => {
+                let program = self.program(name.get_ref(), name.span(), "checker", |it| {
+                    it.check.is_some()
+                })?;
+                let (arguments, full_score) = (spec.arguments.clone(), spec.full_score);
+                Ok(Checker::Program(CheckerProgram {
+                    program,
+                    convention,
+                    arguments,
+                    full_score,
+                }))
+            }
+            (Some(Convention::Kattis), None) => Comparison::of_kattis_flags(&spec.arguments)
+                .map(Checker::Compare)
+                .map_err(|it| wrong(&it)),
+            (None, None) if spec.arguments.is_empty() && spec.full_score.is_none() => {
+                Ok(Checker::Compare(
+                    builtin_checker(kind, spec.tolerance, spec.exact_integers)
+                        .unwrap_or(Comparison::Tokens),
+                ))
+            }
+            (Some(_), None) => {
+                Err(wrong("this kind of checker needs a program")
+                    .help("add program = \"checker.cpp\""))
+            }
+            (None, _) => Err(
+                wrong("this kind of checker takes no program, arguments or score")
+                    .help("set kind to \"testlib\", \"kattis\" or \"cms\""),
+            ),
+        }
+    }
+
+    pub(super) fn add_streams(&self, problem: &mut Problem, spec: &Spec) -> Result<()> {
+        if let Some(table) = &spec.interactor {
+            problem.interactor = match self.checker(table)? {
+                Checker::Program(it)
+                    if it.convention != Convention::Cms
+                        && matches!(it.program, Program::Source(_))
+                        && spec.files.is_none() =>
+                {
+                    Some(it)
+                }
+                _ => {
+                    let error = self.toml.error(
+                        table.span(),
+                        "an interactor is a testlib or kattis program, and has no [files]",
+                    );
+                    return Err(error.help("add program = \"interactor.cpp\""));
+                }
+            };
+        }
+        if let Some(files) = &spec.files {
+            problem.files = files.get_ref().clone();
+            problem
+                .files
+                .check()
+                .map_err(|reason| self.toml.error(files.span(), reason))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,229 @@
+//! A spec's groups: their points, their conditions, and how their tests are made.
+
+use judge_base::Result;
+use toml::Spanned;
+
+use super::Loader;
+use crate::spec::{GeneratorSpec, GroupSpec, Spec};
+use crate::{DEFAULT_POINTS, Generator, Group, InputFormat, Problem, Program};
+
+/// For a group that can generate tests, has no stored ones and names no number.
+const DEFAULT_GENERATED: usize = 40;
+/// A compiled reference can answer this many candidates in about a second.
+const NATIVE_SEARCH: usize = 2000;
+const MAX_GENERATED: usize = 10_000;
+const MAX_SEARCH: usize = 10_000_000;
+
+/// The keys that say how a group's tests are made. Without groups they stand at the top.
+struct Making<'a> {
+    generate: &'a Option<Spanned<usize>>,
+    search: Option<usize>,
+    generator: &'a Option<Spanned<GeneratorSpec>>,
+}
+
+impl Loader<'_> {
+    pub(super) fn add_groups(&self, problem: &mut Problem, spec: &Spec) -> Result<()> {
+        let total = spec
+            .points
+            .as_ref()
+            .map(|points| self.points(points))
+            .transpose()?;
+        if spec.group.is_empty() {
+            let making = Making {
+                generate: &spec.generate,
+                search: spec.search,
+                generator: &spec.generator,
+            };
+            let mut group = Group::whole(total.unwrap_or(DEFAULT_POINTS));
+            let has_stored = problem.stored.iter().any(|test| test.replaces_generated());
+            self.plan_generation(problem, &mut group, &making, has_stored)?;
+            problem.groups = vec![group];
+            return Ok(());
+        }
+        let stray = spec
+            .generate
+            .as_ref()
+            .map(Spanned::span)
+            .or(spec.generator.as_ref().map(Spanned::span));
+        if let Some(span) = stray {
+            return Err(self
+                .toml
+                .error(span, "with groups, each group makes its own tests")
+                .help("move this key into a [[group]]"));
+        }
+        for test in problem.stored.iter_mut().filter(|test| !test.is_sample) {
+            let subfolder = test
+                .name
+                .split_once('/')
+                .map(|(subfolder, _)| subfolder.to_lowercase());
+            test.group = spec
+                .group
+                .iter()
+                .position(|it| Some(it.name.get_ref().to_lowercase()) == subfolder);
+        }
+        problem.groups.clear();
+        let share = self.share_of_points(spec, total)?;
+        for group in &spec.group {
+            let group = self.group(problem, group, share)?;
+            problem.groups.push(group);
+        }
+        Ok(())
+    }
+
+    fn points(&self, points: &Spanned<f64>) -> Result<f64> {
+        Some(*points.get_ref())
+            .filter(|points| (0.0..=1e9).contains(points))
+            .ok_or_else(|| {
+                self.toml
+                    .error(points.span(), "points must lie between 0 and 1e9")
+            })
+    }
+
+    /// What each group without `points` gets: an equal part of what the others leave.
+    fn share_of_points(&self, spec: &Spec, total: Option<f64>) -> Result<f64> {
+        let stated = spec.group.iter().filter_map(|group| group.points.as_ref());
+        let sum = stated
+            .map(|points| self.points(points))
+            .sum::<Result<f64>>()?;
+        let unstated: Vec<_> = spec
+            .group
+            .iter()
+            .filter(|group| group.points.is_none())
+            .collect();
+        let left = total.unwrap_or(DEFAULT_POINTS) - sum;
+        match (unstated.first(), &spec.points) {
+            (None, Some(points)) if left.abs() > 1e-9 => Err(self
+                .toml
+                .error(points.span(), format!("the groups' points add up to {sum}"))
+                .help("remove this key, or correct the groups")),
+            (Some(group), _) if left < 0.0 => Err(self
+                .toml
+                .error(group.name.span(), "no points are left for this group")
+                .help("give it `points`")),
+            _ => Ok(left / unstated.len().max(1) as f64),
+        }
+    }
+
+    fn group(&self, problem: &Problem, spec: &GroupSpec, share: f64) -> Result<Group> {
+        let name = spec.name.get_ref();
+        let earlier = |name: &str| {
+            let mut names = problem.groups.iter().map(|group| group.name.as_deref());
+            names.position(|it| it.is_some_and(|it| it.eq_ignore_ascii_case(name)))
+        };
+        let is_plain = |it: char| it.is_alphanumeric() || "-_. ".contains(it);
+        if !name.starts_with(char::is_alphanumeric)
+            || !name.chars().all(is_plain)
+            || name == "samples"
+        {
+            let error = self
+                .toml
+                .error(spec.name.span(), "this cannot be a group's name");
+            return Err(error.help("use letters, digits, `-` and `_`; `samples` is taken"));
+        }
+        if earlier(name).is_some() {
+            return Err(self
+                .toml
+                .error(
+                    spec.name.span(),
+                    format!("there are two groups called `{name}`"),
+                )
+                .help("rename one"));
+        }
+        let mut group = Group::whole(spec.points.as_ref().map_or(share, |it| *it.get_ref()));
+        group.name = Some(name.clone());
+        group.scoring = spec.scoring;
+        for wanted in &spec.depends {
+            let index = earlier(wanted.get_ref()).ok_or_else(|| {
+                let error = self.toml.error(
+                    wanted.span(),
+                    format!("no earlier group is called `{wanted}`"),
+                );
+                error.help("a group can depend only on groups above it")
+            })?;
+            group
+                .depends
+                .extend(problem.groups[index].depends.iter().chain([&index]));
+        }
+        group.depends.sort_unstable();
+        group.depends.dedup();
+        if let Some(condition) = &spec.condition {
+            let format = problem.input.as_ref().ok_or_else(|| {
+                let error = self.toml.error(
+                    condition.span(),
+                    "`where` needs the problem's `input` description",
+                );
+                error.help(format!(
+                    "add one, or put this group's tests in tests/{name}/"
+                ))
+            })?;
+            let narrowed = format.description.restrict(condition.get_ref());
+            group.condition = Some(InputFormat {
+                description: narrowed.map_err(|error| self.misdescribed(condition, error))?,
+                text: format!("{}\nwhere {condition}", format.text),
+            });
+        }
+        let making = Making {
+            generate: &spec.generate,
+            search: spec.search,
+            generator: &spec.generator,
+        };
+        let has_stored = problem.stored.iter().any(|test| {
+            test.replaces_generated() && test.group.is_none_or(|own| own == problem.groups.len())
+        });
+        self.plan_generation(problem, &mut group, &making, has_stored)?;
+        Ok(group)
+    }
+
+    fn plan_generation(
+        &self,
+        problem: &Problem,
+        group: &mut Group,
+        making: &Making,
+        has_stored: bool,
+    ) -> Result<()> {
+        let asked = making.generate.as_ref();
+        let can_describe = problem.input.is_some() && problem.can_answer();
+        let by_default = if can_describe && !has_stored {
+            DEFAULT_GENERATED
+        } else {
+            0
+        };
+        group.described = asked.map_or(by_default, |count| *count.get_ref());
+        let is_native = match &problem.reference {
+            Some(Program::Source(source)) => source.language.is_native(),
+            _ => true,
+        };
+        let search = making.search.or(is_native.then_some(NATIVE_SEARCH));
+        group.search = search.map(|search| search.min(MAX_SEARCH));
+        let mut span = asked.map(Spanned::span);
+        if let Some(spec) = making.generator {
+            let GeneratorSpec { program, tests } = spec.get_ref();
+            let tests = tests.unwrap_or_else(|| {
+                group.described = 0;
+                asked.map_or(DEFAULT_GENERATED, |count| *count.get_ref())
+            });
+            let program = self.program(program, spec.span(), "generator", |it| {
+                it.generate.is_some()
+            })?;
+            group.generator = Some(Generator { program, tests });
+            span = span.or(Some(spec.span()));
+        }
+        let wrong = |message: &str| self.toml.error(span.clone().unwrap_or_default(), message);
+        let count = group
+            .described
+            .saturating_add(group.generator.as_ref().map_or(0, |it| it.tests));
+        if count > MAX_GENERATED {
+            Err(wrong(&format!(
+                "a group can generate at most {MAX_GENERATED} tests"
+            )))
+        } else if group.described > 0 && problem.input.is_none() {
+            Err(wrong("there is nothing to generate tests from")
+                .help("add an `input` description or a `generator`"))
+        } else if count > 0 && !problem.can_answer() {
+            Err(wrong("generated tests need a reference to answer them")
+                .help("add reference = \"reference.rs\""))
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! Turns a `problem.toml` and the files beside it into a checked [`Problem`].
+
+mod checking;
+mod groups;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use judge_base::text::{TomlFile, decode};
+use judge_base::units::MIB;
+use judge_base::{Error, Result, closest};
+use judge_input::{Description, DescriptionError};
+use toml::Spanned;
+
+use super::files::{Files, driver_files, require_inside};
+use super::spec::{FORMAT, Spec};
+use super::{InputFormat, Problem, Program, SPEC_FILE, StoredFile, stored};
+use crate::language::{Source, SourceOptions};
+
+const MAX_STATEMENT_BYTES: u64 = 4 * MIB;
+
+pub fn load(
+    name: &str,
+    files: &Files,
+    options: SourceOptions,
+    notes: &mut Vec<String>,
+) -> Result<Problem> {
+    let toml = match files.get(SPEC_FILE) {
+        Some(StoredFile::Disk(path)) => TomlFile::read(&path)?,
+        Some(StoredFile::Memory { name, bytes }) => TomlFile::new(name, &bytes),
+        _ => return Err(Error::usage(format!("{name} has no {SPEC_FILE}"))),
+    };
+    toml.require_format(FORMAT)?;
+    let spec: Spec = toml.parse()?;
+    let loader = Loader {
+        toml,
+        files,
+        options,
+    };
+    let mut problem = Problem::bare(name);
+    loader.fill(&mut problem, &spec)?;
+    loader.add_streams(&mut problem, &spec)?;
+    loader.add_drivers(&mut problem)?;
+    loader.add_tests(&mut problem, notes)?;
+    loader.add_groups(&mut problem, &spec)?;
+    let mut astray = problem
+        .stored
+        .iter()
+        .filter(|test| !test.is_sample && test.group.is_none() && test.name.contains('/'));
+    if let Some(test) = astray.next().filter(|_| spec.group.len() > 1) {
+        notes.push(format!(
+            "the folder of {} names no group, so it counts in every group whose `where` it meets",
+            test.input
+        ));
+    }
+    problem.title = spec.title.unwrap_or(problem.title);
+    problem.source = spec.source;
+    problem.seed = spec.seed.0;
+    problem.limits = spec.limits;
+    Ok(problem)
+}
+
+struct Loader<'a> {
+    toml: TomlFile,
+    files: &'a Files<'a>,
+    options: SourceOptions<'a>,
+}
+
+impl Loader<'_> {
+    fn fill(&self, problem: &mut Problem, spec: &Spec) -> Result<()> {
+        if let Some(statement) = self.files.get("statement.md") {
+            self.require_inside(&statement)?;
+            problem.statement = Some(
+                decode(&statement.start(MAX_STATEMENT_BYTES)?, None)
+                    .0
+                    .into_owned(),
+            );
+        }
+        if let Some(name) = &spec.reference {
+            problem.reference =
+                Some(self.program(name.get_ref(), name.span(), "reference", |_| true)?);
+        }
+        if let Some(name) = &spec.validator {
+            let has = |builtin: &judge_reference::Builtin| builtin.validate.is_some();
+            problem.validator =
+                Some(self.program(name.get_ref(), name.span(), "validator", has)?);
+        }
+        if let Some(checker) = &spec.checker {
+            problem.checker = self.checker(checker)?;
+        }
+        if let Some(text) = &spec.input {
+            problem.input = Some(InputFormat {
+                description: Description::parse(text.get_ref())
+                    .map_err(|it| self.misdescribed(text, it))?,
+                text: text.get_ref().clone(),
+            });
+        }
+        for id in spec.limits.language.keys() {
+            if !self
+                .options
+                .languages
+                .all()
+                .iter()
+                .any(|it| it.id == *id.get_ref())
+            {
+                let error = self
+                    .toml
+                    .error(id.span(), format!("unknown language `{id}`"));
+                return Err(error.help(format!(
+                    "the languages are {}",
+                    self.options.languages.ids()
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    fn require_inside(&self, file: &StoredFile) -> Result<()> {
+        match (self.files, file) {
+            (Files::Folder(folder), StoredFile::Disk(path)) => require_inside(path, folder),
+            _ => Ok(()),
+        }
+    }
+
+    fn program(
+        &self,
+        name: &str,
+        span: Range<usize>,
+        role: &str,
+        has_role: impl Fn(&judge_reference::Builtin) -> bool,
+    ) -> Result<Program> {
+        if let Some(id) = name.strip_prefix("builtin:") {
+            let builtin = judge_reference::find(id).filter(|builtin| has_role(builtin));
+            let missing = || {
+                self.toml
+                    .error(span, format!("there is no built-in {role} `{id}`"))
+            };
+            let builtin =
+                builtin.ok_or_else(|| missing().help("`judge list` shows the bundled problems"))?;
+            return Ok(Program::Builtin {
+                id: id.to_owned(),
+                builtin,
+            });
+        }
+        let Files::Folder(folder) = self.files else {
+            return Err(self
+                .toml
+                .error(span, "a bundled problem has only built-in programs"));
+        };
+        // Specs are also written on Windows.
+        let path = folder.join(name.replace('\\', "/"));
+        if !path.exists() {
+            let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+            let names: Vec<_> = entries
+                .filter_map(|entry| entry.file_name().into_string().ok())
+                .collect();
+            let help = match closest(name, names.iter().map(String::as_str)) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => format!("create it in {}, or correct the name", folder.display()),
+            };
+            return Err(self
+                .toml
+                .error(span, format!("the {role} `{name}` does not exist"))
+                .help(help));
+        }
+        let source =
+            require_inside(&path, folder).and_then(|()| Source::from_path(&path, self.options));
+        let source = source.map_err(|error| error.at(&self.toml.name, &self.toml.text, span))?;
+        Ok(Program::Source(Arc::new(source)))
+    }
+
+    fn add_drivers(&self, problem: &mut Problem) -> Result<()> {
+        let Files::Folder(root) = self.files else {
+            return Ok(());
+        };
+        for folder in super::files::driver_folders(root)? {
+            let name = folder.file_name().unwrap_or_default().to_string_lossy();
+            let unknown = |error| {
+                Error::usage(format!("{}: {error}", folder.display()))
+                    .help("name the folder for a language's id, or `default`")
+            };
+            let id = if name == "default" {
+                name.into()
+            } else {
+                self.options
+                    .languages
+                    .named(&name)
+                    .map_err(unknown)?
+                    .id
+                    .clone()
+            };
+            problem.drivers.insert(id, driver_files(&folder, root)?);
+        }
+        Ok(())
+    }
+
+    /// Points into the string where it is written without escapes, and else at the whole of it.
+    fn misdescribed(&self, text: &Spanned<String>, error: DescriptionError) -> Error {
+        let span = match self.toml.text[text.span()].find(text.get_ref()) {
+            Some(offset) => {
+                let start = text.span().start + offset;
+                start + error.span.start..start + error.span.end
+            }
+            None => text.span(),
+        };
+        let located = self.toml.error(span, error.message);
+        error.help.into_iter().fold(located, Error::help)
+    }
+
+    fn add_tests(&self, problem: &mut Problem, notes: &mut Vec<String>) -> Result<()> {
+        for folder in ["samples", "tests"] {
+            let paired = stored::pair(self.files.beneath(folder)?)?;
+            notes.extend(paired.notes());
+            for mut test in paired.tests {
+                if folder == "samples" {
+                    test.name = format!("samples/{}", test.name);
+                }
+                // `judge gen` writes the samples to a subfolder, and its files may be frozen here.
+                test.is_sample = test.name.starts_with("samples/");
+                if problem
+                    .stored
+                    .iter()
+                    .take_while(|it| it.is_sample)
+                    .any(|it| it.name == test.name)
+                {
+                    test.name = format!("tests/{}", test.name);
+                }
+                problem.stored.push(test);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,134 @@
+//! Changes to a problem that are given on the command line.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use judge_base::units::{Size, Time};
+use judge_base::{Error, Result};
+use judge_input::Description;
+use serde::Deserialize;
+
+use super::spec::CheckerKind;
+use super::{Checker, CheckerProgram, Convention, Generator, Group, InputFormat, Problem, Program};
+use crate::compare::{Comparison, Tolerance};
+use crate::language::{Source, SourceOptions};
+
+const DEFAULT_TOLERANCE: f64 = 1e-6;
+
+#[derive(Clone, Default)]
+pub struct Overrides {
+    pub time_limit: Option<Time>,
+    pub memory_limit: Option<Size>,
+    /// A kind, or the path of a program.
+    pub checker: Option<PathBuf>,
+    pub tolerance: Option<f64>,
+    pub reference: Option<PathBuf>,
+    pub input: Option<String>,
+    pub generator: Option<PathBuf>,
+}
+
+impl Overrides {
+    pub fn apply(&self, problem: &mut Problem, options: SourceOptions) -> Result<()> {
+        let program = |path: &Path| {
+            Source::from_file(path, options)
+                .map(Arc::new)
+                .map(Program::Source)
+        };
+        problem.limits.forced.time = self.time_limit;
+        problem.limits.forced.memory = self.memory_limit;
+        if let Some(checker) = &self.checker {
+            let name = toml::Value::from(checker.to_string_lossy().to_lowercase());
+            let kind = CheckerKind::deserialize(name).ok();
+            problem.checker = match kind.and_then(|kind| builtin_checker(kind, None, false)) {
+                Some(comparison) => Checker::Compare(comparison),
+                None if checker.is_file() => {
+                    Checker::Program(CheckerProgram::new(program(checker)?, Convention::Testlib))
+                }
+                None => {
+                    let error = Error::usage(format!(
+                        "`{}` is neither a kind of checker nor a file",
+                        checker.display()
+                    ));
+                    return Err(error.help("the kinds are tokens, lines, exact and float"));
+                }
+            };
+        }
+        if let Some(error) = self.tolerance {
+            self.apply_tolerance(problem, check_tolerance(error).map_err(Error::usage)?)?;
+        }
+        if self.checker.is_some() || self.tolerance.is_some() {
+            for test in &mut problem.stored {
+                let terms = Arc::make_mut(&mut test.terms);
+                terms.comparison = None;
+                terms.arguments.retain(|_| problem.interactor.is_some());
+            }
+        }
+        if let Some(path) = &self.reference {
+            problem.reference = Some(program(path)?);
+        }
+        if let Some(text) = &self.input {
+            let description = Description::parse(text).map_err(|error| {
+                let located = Error::usage(error.message).at("--input", text, error.span);
+                error.help.into_iter().fold(located, Error::help)
+            })?;
+            problem.input = Some(InputFormat {
+                text: text.clone(),
+                description,
+            });
+        }
+        if self.input.is_some() || self.generator.is_some() {
+            // The groups' conditions and generators speak of the inputs that were just replaced.
+            let mut group = Group::whole(problem.max_score());
+            let generator = self.generator.as_deref().map(program).transpose()?;
+            group.generator = generator.map(|program| Generator { program, tests: 0 });
+            problem.groups = vec![group];
+            problem.stored.clear();
+        }
+        Ok(())
+    }
+
+    fn apply_tolerance(&self, problem: &mut Problem, error: f64) -> Result<()> {
+        let exact_integers = match &problem.checker {
+            Checker::Compare(Comparison::Float(tolerance)) => tolerance.exact_integers,
+            Checker::Compare(_) if self.checker.is_none() => false,
+            _ => {
+                return Err(Error::usage("--tolerance does not apply to this checker")
+                    .help("add --checker float"));
+            }
+        };
+        problem.checker = Checker::Compare(Comparison::Float(Tolerance {
+            error,
+            exact_integers,
+        }));
+        Ok(())
+    }
+}
+
+/// `None` for the kinds that need a program.
+pub fn builtin_checker(
+    kind: CheckerKind,
+    tolerance: Option<f64>,
+    exact_integers: bool,
+) -> Option<Comparison> {
+    Some(match kind {
+        CheckerKind::Tokens => Comparison::Tokens,
+        CheckerKind::Lines => Comparison::Lines,
+        CheckerKind::Exact => Comparison::Exact,
+        CheckerKind::Float => Comparison::Float(Tolerance {
+            error: tolerance.unwrap_or(DEFAULT_TOLERANCE),
+            exact_integers,
+        }),
+        CheckerKind::Kattis => return Comparison::of_kattis_flags(&[]).ok(),
+        CheckerKind::Testlib | CheckerKind::Cms => return None,
+    })
+}
+
+pub fn check_tolerance(tolerance: f64) -> Result<f64, String> {
+    if tolerance.is_finite() && tolerance >= 0.0 {
+        Ok(tolerance)
+    } else {
+        Err(format!(
+            "the tolerance {tolerance} must be a number that is not negative, such as 1e-6"
+        ))
+    }
+}

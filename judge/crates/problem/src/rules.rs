@@ -1,0 +1,147 @@
+//! All of a problem but its tests that decides a score, in a form that another machine can take.
+
+use std::collections::BTreeMap;
+
+use judge_base::Digest;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Checker, CheckerProgram, Convention, Group, NamedFiles, Problem, Program, RunLimits, Scoring,
+};
+use crate::compare::Comparison;
+use crate::language::{Languages, PackedSource};
+
+#[derive(Serialize, Deserialize)]
+pub struct Rules {
+    /// By the language's id.
+    limits: BTreeMap<String, RunLimits>,
+    checker: PackedChecker,
+    interactor: Option<PackedCall>,
+    files: NamedFiles,
+    groups: Vec<PackedGroup>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum PackedChecker {
+    Compare(Comparison),
+    Program(PackedCall),
+}
+
+#[derive(Serialize, Deserialize)]
+struct PackedCall {
+    program: PackedProgram,
+    convention: Convention,
+    arguments: Vec<String>,
+    full_score: Option<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum PackedProgram {
+    Builtin(String),
+    Source(PackedSource),
+}
+
+#[derive(Serialize, Deserialize)]
+struct PackedGroup {
+    name: Option<String>,
+    points: f64,
+    scoring: Scoring,
+    depends: Vec<usize>,
+}
+
+impl Rules {
+    pub fn of(problem: &Problem, groups: &[Group], languages: &Languages) -> Self {
+        let call = |it: &CheckerProgram| PackedCall {
+            program: match &it.program {
+                Program::Builtin { id, .. } => PackedProgram::Builtin(id.clone()),
+                Program::Source(source) => PackedProgram::Source(PackedSource::of(source)),
+            },
+            convention: it.convention,
+            arguments: it.arguments.clone(),
+            full_score: it.full_score,
+        };
+        let limits = languages
+            .all()
+            .iter()
+            .map(|it| (it.id.clone(), problem.limits.for_language(it)));
+        let groups = groups.iter().map(|group| PackedGroup {
+            name: group.name.clone(),
+            points: group.points,
+            scoring: group.scoring,
+            depends: group.depends.clone(),
+        });
+        Self {
+            limits: limits.collect(),
+            checker: match &problem.checker {
+                Checker::Compare(rule) => PackedChecker::Compare(*rule),
+                Checker::Program(program) => PackedChecker::Program(call(program)),
+            },
+            interactor: problem.interactor.as_ref().map(call),
+            files: problem.files.clone(),
+            groups: groups.collect(),
+        }
+    }
+
+    /// The same wherever the problem's folder lies.
+    pub fn digest(mut self) -> Digest {
+        let checker = match &mut self.checker {
+            PackedChecker::Program(call) => Some(call),
+            PackedChecker::Compare(_) => None,
+        };
+        for call in checker.into_iter().chain(&mut self.interactor) {
+            if let PackedProgram::Source(source) = &mut call.program {
+                source.forget_paths();
+            }
+        }
+        Digest::of_value(&self)
+    }
+
+    /// A problem without tests that judges by these rules.
+    pub fn unpack(self, name: &str, languages: &Languages) -> judge_base::Result<Problem> {
+        use judge_base::Error;
+
+        let call = |it: PackedCall| {
+            let program = match it.program {
+                PackedProgram::Source(source) => Program::Source(source.unpack(languages)?.into()),
+                PackedProgram::Builtin(id) => Program::Builtin {
+                    builtin: judge_reference::find(&id)
+                        .ok_or_else(|| Error::fault(format!("the worker has no builtin:{id}")))?,
+                    id,
+                },
+            };
+            Ok::<_, Error>(CheckerProgram {
+                program,
+                convention: it.convention,
+                arguments: it.arguments,
+                full_score: it.full_score,
+            })
+        };
+        self.files.check().map_err(Error::fault)?;
+        let count = self.groups.len();
+        if self
+            .groups
+            .iter()
+            .flat_map(|it| &it.depends)
+            .any(|it| *it >= count)
+        {
+            return Err(Error::fault("a group depends on one that does not exist"));
+        }
+        let groups = self.groups.into_iter().map(|group| Group {
+            name: group.name,
+            scoring: group.scoring,
+            depends: group.depends,
+            ..Group::whole(group.points)
+        });
+        Ok(Problem {
+            limits: super::Limits::of_languages(self.limits),
+            checker: match self.checker {
+                PackedChecker::Compare(rule) => Checker::Compare(rule),
+                PackedChecker::Program(program) => Checker::Program(call(program)?),
+            },
+            interactor: self.interactor.map(call).transpose()?,
+            files: self.files,
+            groups: groups.collect(),
+            ..Problem::bare(name)
+        })
+    }
+}

@@ -1,0 +1,195 @@
+//! `problem.toml` as it is written. `docs/problems.md` describes each key, and the comments on the
+//! fields go into the JSON Schema.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::Deserialize;
+use serde::de::{self, Deserializer, MapAccess, Visitor};
+use toml::Spanned;
+
+use super::{Limits, NamedFiles, Scoring};
+
+pub const FORMAT: u32 = 1;
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(title = "problem.toml")]
+pub struct Spec {
+    /// The version of this file's format.
+    #[schemars(range(min = 1, max = FORMAT))]
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    /// The folder's name by default.
+    pub title: Option<String>,
+    /// Where the problem comes from.
+    pub source: Option<String>,
+    /// The solution that answers the tests: a source file, or `builtin:ID`.
+    #[schemars(with = "Option<String>")]
+    pub reference: Option<Spanned<String>>,
+    /// A program that refuses invalid inputs, for what `input` cannot say.
+    #[schemars(with = "Option<String>")]
+    pub validator: Option<Spanned<String>>,
+    /// The description that validates, generates and shrinks inputs.
+    #[schemars(with = "Option<String>")]
+    pub input: Option<Spanned<String>>,
+    /// Varies the generated tests.
+    pub seed: Seed,
+    /// The total, 100 by default.
+    #[schemars(with = "Option<f64>", range(min = 0))]
+    pub points: Option<Spanned<f64>>,
+    /// How many tests to generate.
+    #[schemars(with = "Option<usize>")]
+    pub generate: Option<Spanned<usize>>,
+    /// How many candidates the reference may answer while tests are chosen.
+    pub search: Option<usize>,
+    /// A program that prints an input; its argument is a seed.
+    #[schemars(with = "Option<GeneratorSpec>")]
+    pub generator: Option<Spanned<GeneratorSpec>>,
+    /// What a submission may use on each test.
+    pub limits: Limits,
+    /// How an output is compared with the answer.
+    #[schemars(with = "Option<CheckerSpec>")]
+    pub checker: Option<Spanned<CheckerSpec>>,
+    /// Tests that are scored together.
+    pub group: Vec<GroupSpec>,
+    /// The program that a submission talks to, in an interactive problem.
+    #[schemars(with = "Option<CheckerSpec>")]
+    pub interactor: Option<Spanned<CheckerSpec>>,
+    /// Files that solutions read and write in place of the standard streams.
+    #[schemars(with = "Option<NamedFiles>")]
+    pub files: Option<Spanned<NamedFiles>>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct CheckerSpec {
+    /// `tokens` by default; `tolerance` implies `float`, and `program` implies `testlib`.
+    pub kind: Option<CheckerKind>,
+    /// Called with the paths of the input, the output and the answer.
+    #[schemars(with = "Option<String>")]
+    pub program: Option<Spanned<String>>,
+    /// Absolute or relative, 1e-6 by default.
+    pub tolerance: Option<f64>,
+    /// Two tokens that are both written as integers must be equal.
+    pub exact_integers: bool,
+    /// For the program, or for Kattis's default validator.
+    pub arguments: Vec<String>,
+    /// The score that the program reports for an output that earns all of a test's points.
+    pub full_score: Option<f64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum CheckerKind {
+    Tokens,
+    Lines,
+    Exact,
+    Float,
+    Testlib,
+    Kattis,
+    Cms,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GroupSpec {
+    /// Also its subfolder under `tests/`.
+    #[schemars(with = "String")]
+    pub name: Spanned<String>,
+    /// By default, an equal share of what the other groups leave.
+    #[schemars(with = "Option<f64>", range(min = 0))]
+    pub points: Option<Spanned<f64>>,
+    /// `all-or-nothing` by default.
+    #[serde(default)]
+    pub scoring: Scoring,
+    /// Earlier groups that must pass in full for this one to score.
+    #[schemars(with = "Vec<String>")]
+    #[serde(default)]
+    pub depends: Vec<Spanned<String>>,
+    /// A condition on the names in `input`.
+    #[schemars(with = "Option<String>")]
+    #[serde(rename = "where")]
+    pub condition: Option<Spanned<String>>,
+    /// How many tests to generate.
+    #[schemars(with = "Option<usize>")]
+    pub generate: Option<Spanned<usize>>,
+    /// How many candidates the reference may answer while tests are chosen.
+    pub search: Option<usize>,
+    /// A program that prints an input; its argument is a seed.
+    #[schemars(with = "Option<GeneratorSpec>")]
+    pub generator: Option<Spanned<GeneratorSpec>>,
+}
+
+/// `"gen.py"` makes all of a group's tests; `{ program = "gen.py", tests = 4 }` adds to them.
+pub struct GeneratorSpec {
+    pub program: String,
+    pub tests: Option<usize>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct GeneratorTable {
+    program: String,
+    /// How many it adds to those made from `input`.
+    tests: usize,
+}
+
+impl<'de> Deserialize<'de> for GeneratorSpec {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        struct Either;
+        impl<'de> Visitor<'de> for Either {
+            type Value = GeneratorSpec;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str(r#"a file name, or { program = "gen.py", tests = 4 }"#)
+            }
+
+            fn visit_str<E: de::Error>(self, program: &str) -> Result<GeneratorSpec, E> {
+                let program = program.to_owned();
+                Ok(GeneratorSpec {
+                    program,
+                    tests: None,
+                })
+            }
+
+            fn visit_map<M: MapAccess<'de>>(self, map: M) -> Result<GeneratorSpec, M::Error> {
+                let GeneratorTable { program, tests } =
+                    GeneratorTable::deserialize(de::value::MapAccessDeserializer::new(map))?;
+                Ok(GeneratorSpec {
+                    program,
+                    tests: Some(tests),
+                })
+            }
+        }
+        from.deserialize_any(Either)
+    }
+}
+
+impl JsonSchema for GeneratorSpec {
+    fn schema_name() -> Cow<'static, str> {
+        "Generator".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        json_schema!({"anyOf": [{"type": "string"}, generator.subschema_for::<GeneratorTable>()]})
+    }
+}
+
+/// A number or any text. `7` and `"7"` are the same seed.
+#[derive(Default, JsonSchema)]
+#[schemars(extend("type" = ["string", "integer"]))]
+pub struct Seed(pub String);
+
+impl<'de> Deserialize<'de> for Seed {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        match toml::Value::deserialize(from)? {
+            toml::Value::String(text) => Ok(Self(text)),
+            toml::Value::Integer(number) => Ok(Self(number.to_string())),
+            _ => Err(de::Error::custom(
+                "a seed is a whole number, or text in quotes",
+            )),
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! Pairs input files with answer files, in the namings that judges and people use.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+
+use judge_base::text::natural_order;
+use judge_base::{Error, Result};
+use regex_lite::Regex;
+
+use super::{StoredFile, Terms};
+
+/// Begins the names of the tests that `judge harden` writes.
+pub const HARDENING_PREFIX: &str = "harden-";
+
+/// And of those that `judge stress` saves.
+pub const STRESS_PREFIX: &str = "stress-";
+
+pub struct StoredTest {
+    pub name: String,
+    pub is_sample: bool,
+    /// The group that its subfolder names.
+    pub group: Option<usize>,
+    pub input: StoredFile,
+    pub answer: Option<StoredFile>,
+    pub terms: Arc<Terms>,
+    /// Of the input and of the answer, where a package states them.
+    pub sha256: [Option<String>; 2],
+}
+
+impl StoredTest {
+    pub fn new(name: String, input: StoredFile, answer: Option<StoredFile>) -> Self {
+        Self {
+            name,
+            is_sample: false,
+            group: None,
+            input,
+            answer,
+            terms: Arc::default(),
+            sha256: [None, None],
+        }
+    }
+}
+
+impl StoredTest {
+    /// Whether its group generates no tests by default. What we add ourselves must take nothing away.
+    pub(super) fn replaces_generated(&self) -> bool {
+        let file = self.name.rsplit('/').next().unwrap_or_default();
+        !self.is_sample && !file.starts_with(HARDENING_PREFIX) && !file.starts_with(STRESS_PREFIX)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    Input,
+    Answer,
+    /// An answer only where there is no better one: editors keep the program's own output in `.out`.
+    Output,
+    /// Polygon's `01`: an input if it has an answer.
+    Bare,
+}
+
+#[derive(Default)]
+pub struct Paired {
+    /// In natural order.
+    pub tests: Vec<StoredTest>,
+    /// Files that are not named like tests.
+    pub ignored: Vec<StoredFile>,
+}
+
+impl Paired {
+    /// Of the files that were left out, those that could have been meant as tests.
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        let could_be_data = |name: &String| {
+            let extension = std::path::Path::new(name)
+                .extension()
+                .unwrap_or_default()
+                .to_ascii_lowercase();
+            ![
+                "md", "c", "cpp", "cc", "h", "py", "java", "rs", "go", "js", "sh", "toml", "yaml",
+                "desc", "png", "pdf",
+            ]
+            .iter()
+            .any(|it| extension == *it)
+        };
+        let names: Vec<_> = self
+            .ignored
+            .iter()
+            .map(ToString::to_string)
+            .filter(could_be_data)
+            .collect();
+        let more = names
+            .get(1..)
+            .filter(|rest| !rest.is_empty())
+            .map(|rest| format!(", like {} more", rest.len()));
+        names
+            .into_iter()
+            .min()
+            .map(|first| {
+                format!(
+                    "{first} is not named like a test, and is left out{}",
+                    more.unwrap_or_default()
+                )
+            })
+            .into_iter()
+    }
+}
+
+pub fn pair(files: Vec<(String, StoredFile)>) -> Result<Paired> {
+    let mut paired = Paired::default();
+    let mut by_name = BTreeMap::<String, (String, BTreeMap<Role, StoredFile>)>::new();
+    for (path, file) in files {
+        let Some((name, role)) = classify(&path) else {
+            paired.ignored.push(file);
+            continue;
+        };
+        let (shown, roles) = by_name.entry(name.to_lowercase()).or_default();
+        if shown.is_empty() || role == Role::Input {
+            *shown = name;
+        }
+        if let Some(other) = roles.insert(role, file.clone()) {
+            return Err(Error::usage(format!(
+                "{other} and {file} claim the same place in one test"
+            ))
+            .help("rename or remove one of them"));
+        }
+    }
+    for (name, mut roles) in by_name.into_values() {
+        let answer = roles.remove(&Role::Answer).or(roles.remove(&Role::Output));
+        let bare = roles.remove(&Role::Bare);
+        match (roles.remove(&Role::Input), bare, answer) {
+            (Some(input), _, answer) | (None, Some(input), answer @ Some(_)) => {
+                paired.tests.push(StoredTest::new(name, input, answer))
+            }
+            // A compiler's own default name.
+            (None, None, Some(answer)) if name == "a" => paired.ignored.push(answer),
+            (None, None, Some(answer)) => {
+                return Err(Error::usage(format!("the answer {answer} has no input"))
+                    .help(format!("add {name}.in beside it, or remove it")));
+            }
+            (None, bare, None) => paired.ignored.extend(bare),
+        }
+    }
+    paired.tests.sort_by(|a, b| natural_order(&a.name, &b.name));
+    Ok(paired)
+}
+
+/// The test that a file belongs to, and its part in it.
+fn classify(path: &str) -> Option<(String, Role)> {
+    static WORD: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new("(?i)(?:^|[^a-z])(input|in|output|out|answer|ans|expected)(?:$|[^a-z])")
+            .expect("a valid pattern")
+    });
+    let mut folders: Vec<_> = path.split('/').collect();
+    let file = folders.pop().filter(|file| !file.ends_with(['~', '#']))?;
+    let folder_role = folders.iter().rev().find_map(|folder| role_of_word(folder));
+    folders.retain(|folder| role_of_word(folder).is_none());
+    // Notepad adds `.txt` to whatever it saves.
+    let file = match file.rsplit_once('.') {
+        Some((stem, extension)) if extension.eq_ignore_ascii_case("txt") => stem,
+        _ => file,
+    };
+    let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
+    let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let (name, role) = match (&*stem.to_lowercase(), &*extension.to_lowercase()) {
+        (_, "a" | "sol" | "ok") => (stem.to_owned(), Role::Answer),
+        (_, word) if role_of_word(word).is_some() => (stem.to_owned(), role_of_word(word)?),
+        (_, other) if !is_number(other) => return None,
+        ("i", _) if file != stem => (extension.to_owned(), Role::Input),
+        ("o", _) if file != stem => (extension.to_owned(), Role::Answer),
+        _ => match WORD.captures(file).and_then(|found| found.get(1)) {
+            Some(word) => {
+                let rest = format!("{}{}", &file[..word.start()], &file[word.end()..]);
+                (
+                    rest.trim_matches(['_', '-', '.', ' ']).to_owned(),
+                    role_of_word(word.as_str())?,
+                )
+            }
+            None => (file.to_owned(), folder_role.unwrap_or(Role::Bare)),
+        },
+    };
+    folders.extend(Some(&*name).filter(|name| !name.is_empty()));
+    let name = if folders.is_empty() {
+        "1".into()
+    } else {
+        folders.join("/")
+    };
+    Some((name, role))
+}
+
+fn role_of_word(word: &str) -> Option<Role> {
+    match &*word.to_lowercase() {
+        "in" | "input" | "inputs" => Some(Role::Input),
+        "ans" | "answer" | "answers" | "expected" => Some(Role::Answer),
+        "out" | "output" | "outputs" => Some(Role::Output),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn pairs(names: &[&str]) -> Result<Vec<String>> {
+        let files = names
+            .iter()
+            .map(|name| (name.to_string(), StoredFile::Disk(name.into())));
+        let describe = |test: &StoredTest| {
+            let answer = test.answer.as_ref().map_or("-".into(), ToString::to_string);
+            format!("{}: {} {answer}", test.name, test.input)
+        };
+        Ok(pair(files.collect())?.tests.iter().map(describe).collect())
+    }
+
+    #[test]
+    fn every_usual_naming_is_paired() {
+        let namings = [
+            ("sample-1", "sample-1.in", "sample-1.out"),
+            ("01", "01", "01.a"),
+            ("random_00", "in/random_00.in", "out/random_00.out"),
+            ("0", "input/input0.txt", "output/output0.txt"),
+            ("1", "I.1", "O.1"),
+            ("1", "input_1.txt", "output_1.txt"),
+            ("1", "in1", "out1"),
+            ("1", "input.txt", "expected.txt"),
+            ("sample1", "sample1_in.txt", "sample1_out.txt"),
+            ("task.g1-1", "task.g1-1.in", "task.g1-1.sol"),
+            ("A", "A.IN", "a.ans"),
+            ("g/1", "g/1.in.txt", "g/1.ans.txt"),
+            ("3", "input/3.txt", "output/3.txt"),
+        ];
+        for (name, input, answer) in namings {
+            let found = pairs(&[answer, input, "README.md", "main.cpp", "notes.txt"]).unwrap();
+            assert_eq!(found, [format!("{name}: {input} {answer}")]);
+        }
+    }
+
+    #[test]
+    fn ans_outranks_out_and_order_is_natural() {
+        let found = pairs(&["10.in", "2.in", "2.out", "2.ans"]).unwrap();
+        assert_eq!(found, ["2: 2.in 2.ans", "10: 10.in -"]);
+    }
+
+    #[test]
+    fn an_answer_without_input_is_an_error() {
+        let error = pairs(&["1.in", "2.ans"]).unwrap_err();
+        assert_eq!(error.to_string(), "the answer 2.ans has no input");
+    }
+}

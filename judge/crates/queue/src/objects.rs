@@ -1,0 +1,128 @@
+//! Problems, tests and sources in the object store, under the hashes of their contents.
+
+use std::io::Write;
+use std::time::{Duration, SystemTime};
+
+use async_nats::jetstream::Context;
+use async_nats::jetstream::object_store::{Config, InfoErrorKind, ObjectMetadata, ObjectStore};
+use judge_base::{Digest, Error, Result, interrupt};
+use judge_engine::cache::Data;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use tokio::io::AsyncReadExt;
+use tokio::time::timeout;
+
+use super::streams::{KEPT_FOR, trouble};
+
+const BUCKET: &str = "JUDGE_OBJECTS";
+const LARGEST_CHUNK: usize = 128 << 10;
+const CHUNK_PATIENCE: Duration = Duration::from_secs(20);
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Object {
+    pub digest: Digest,
+    length: u64,
+}
+
+impl From<&Data> for Object {
+    fn from(data: &Data) -> Self {
+        Self {
+            digest: data.digest,
+            length: data.length,
+        }
+    }
+}
+
+pub struct Objects {
+    store: ObjectStore,
+    /// What surely fits in one message on this server.
+    pub room: usize,
+}
+
+impl Objects {
+    pub async fn open(context: &Context) -> Result<Self> {
+        let config = Config {
+            bucket: BUCKET.into(),
+            // An object is sent anew after one such span, so it outlasts every job that names it.
+            max_age: KEPT_FOR * 3,
+            ..Config::default()
+        };
+        let store = match context.get_object_store(BUCKET).await {
+            Ok(store) => store,
+            Err(_) => context.create_object_store(config).await.map_err(trouble)?,
+        };
+        Ok(Self {
+            store,
+            room: context.client().server_info().max_payload / 2,
+        })
+    }
+
+    /// Sends the data unless the server has it.
+    pub async fn put(&self, data: &Data) -> Result<()> {
+        let name = data.digest.to_string();
+        let is_recent = |time: SystemTime| time.elapsed().unwrap_or_default() < KEPT_FOR;
+        match self.store.info(&name).await {
+            Ok(known)
+                if !known.deleted && known.modified.is_some_and(|it| is_recent(it.into())) =>
+            {
+                return Ok(());
+            }
+            Err(error) if error.kind() != InfoErrorKind::NotFound => return Err(trouble(error)),
+            _ => {}
+        }
+        let metadata = ObjectMetadata {
+            name,
+            chunk_size: Some(self.room.min(LARGEST_CHUNK)),
+            ..ObjectMetadata::default()
+        };
+        let stored = match data.open()? {
+            Some(file) => {
+                self.store
+                    .put(metadata, &mut tokio::fs::File::from_std(file))
+                    .await
+            }
+            None => self.store.put(metadata, &mut &data.bytes()?[..]).await,
+        };
+        stored.map(drop).map_err(trouble)
+    }
+
+    /// What was written must be thrown away after an error.
+    pub async fn get(&self, object: Object, to: &mut impl Write) -> Result<()> {
+        let (mut hasher, mut chunk) = (blake3::Hasher::new(), vec![0; LARGEST_CHUNK]);
+        let mut from = self
+            .store
+            .get(object.digest.to_string())
+            .await
+            .map_err(trouble)?;
+        while hasher.count() < object.length {
+            let read = timeout(CHUNK_PATIENCE, from.read(&mut chunk)).await;
+            match read.map_err(trouble)?.map_err(trouble)? {
+                _ if interrupt::requested() => return Err(Error::Cancelled),
+                0 => break,
+                length => {
+                    hasher.update(&chunk[..length]);
+                    to.write_all(&chunk[..length])?;
+                }
+            }
+        }
+        if hasher.finalize() != object.digest.bytes() {
+            return Err(Error::fault(format!(
+                "the object {} on the server is damaged",
+                object.digest
+            )));
+        }
+        Ok(())
+    }
+}
+
+pub fn encode(value: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(value).expect("messages hold only text, numbers and lists")
+}
+
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    serde_json::from_slice(bytes).map_err(|error| {
+        Error::fault(format!(
+            "a message cannot be read ({error}); do both sides run the same release of judge?"
+        ))
+    })
+}

@@ -1,0 +1,331 @@
+//! The worker's side: takes a job whenever it has a core free, and judges it with the usual engine.
+
+use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use async_nats::jetstream::consumer::{AckPolicy, PullConsumer, pull};
+use async_nats::jetstream::{AckKind, Message};
+use futures_util::StreamExt;
+use judge_base::{Digest, Error, Result, interrupt};
+use judge_engine::cache::{Data, DataWriter, Key, Shelf};
+use judge_engine::{Engine, Entry, Event, Judged, Plan, Verdict, lock};
+use judge_problem::language::{Languages, PackedSource};
+use judge_sandbox::largest_stack;
+use serde::de::DeserializeOwned;
+
+use super::Link;
+use super::job::{Job, PackedPlan, RELEASE, Reply};
+use super::objects::{Object, decode, encode};
+use super::streams::{CONSUMER, JOB_PREFIX, RESULT_PREFIX, ROLL_CALL, Streams, trouble};
+
+const ACK_WAIT: Duration = Duration::from_secs(15);
+pub const LEAST_ACK_WAIT: Duration = Duration::from_secs(2);
+/// How often the server hears that a job is still being worked on.
+const HEARTBEAT: Duration = Duration::from_millis(500);
+const MAX_DELIVERIES: i64 = 4;
+/// The server's default of 512 would idle a large pool.
+const MAX_JOBS_AT_ONCE: i64 = 10_000;
+/// Also how soon an idle worker notices Ctrl-C.
+const PULL: Duration = Duration::from_secs(1);
+const RETRY: Duration = Duration::from_millis(250);
+const IDLE: Duration = Duration::from_secs(60);
+
+pub struct Worker<'a> {
+    link: Link,
+    languages: &'a Languages,
+    ack_wait: Option<Duration>,
+    is_cut_off: AtomicBool,
+}
+
+struct Post {
+    streams: Streams,
+    consumer: PullConsumer,
+}
+
+/// The life of one engine.
+struct Shift<'a> {
+    worker: &'a Worker<'a>,
+    engine: &'a Engine,
+    plans: Mutex<HashMap<Digest, Arc<Plan>>>,
+    busy: AtomicUsize,
+    last_job: Mutex<Option<Instant>>,
+    is_over: AtomicBool,
+}
+
+impl<'a> Worker<'a> {
+    pub fn enlist(
+        link: Link,
+        languages: &'a Languages,
+        ack_wait: Option<Duration>,
+    ) -> Result<Self> {
+        let worker = Self {
+            link,
+            languages,
+            ack_wait,
+            is_cut_off: false.into(),
+        };
+        let Link {
+            client, runtime, ..
+        } = &worker.link;
+        let mut calls = runtime.block_on(async {
+            worker.post().await?;
+            let calls = client
+                .queue_subscribe(ROLL_CALL, CONSUMER.into())
+                .await
+                .map_err(trouble)?;
+            client.flush().await.map(|()| calls).map_err(trouble)
+        })?;
+        let client = client.clone();
+        runtime.spawn(async move {
+            while let Some(call) = calls.next().await {
+                if let Some(caller) = call.reply {
+                    // The caller asks again.
+                    let _ = client.publish(caller, Default::default()).await;
+                }
+            }
+        });
+        Ok(worker)
+    }
+
+    pub fn server(&self) -> &str {
+        &self.link.server
+    }
+
+    /// Returns after a fault, or once there has been work and then none for a while.
+    pub fn work_shift(&self, engine: &Engine) -> Result<()> {
+        let shift = Shift {
+            worker: self,
+            engine,
+            plans: Mutex::default(),
+            busy: 0.into(),
+            last_job: Mutex::default(),
+            is_over: false.into(),
+        };
+        std::thread::scope(|scope| {
+            for _ in 0..engine.jobs() {
+                scope.spawn(|| shift.work());
+            }
+        });
+        if interrupt::requested() {
+            Err(Error::Cancelled)
+        } else {
+            Ok(())
+        }
+    }
+
+    async fn post(&self) -> Result<Post> {
+        let streams = Streams::open(&self.link).await?;
+        let config = pull::Config {
+            durable_name: Some(CONSUMER.into()),
+            ack_policy: AckPolicy::Explicit,
+            ack_wait: self.ack_wait.unwrap_or(ACK_WAIT),
+            max_deliver: MAX_DELIVERIES,
+            max_ack_pending: MAX_JOBS_AT_ONCE,
+            max_waiting: MAX_JOBS_AT_ONCE,
+            ..pull::Config::default()
+        };
+        let consumer = match self.ack_wait {
+            Some(_) => streams.jobs.create_consumer(config).await,
+            None => streams.jobs.get_or_create_consumer(CONSUMER, config).await,
+        };
+        Ok(Post {
+            consumer: consumer.map_err(trouble)?,
+            streams,
+        })
+    }
+
+    fn wait<T>(&self, work: impl Future<Output = T>) -> T {
+        self.link.runtime.block_on(work)
+    }
+}
+
+impl Shift<'_> {
+    fn work(&self) {
+        let (worker, mut post) = (self.worker, None);
+        while !interrupt::requested() && !self.is_over.load(Relaxed) {
+            let turn = post
+                .take()
+                .map_or_else(|| worker.wait(worker.post()), Ok)
+                .and_then(|open| {
+                    if worker.is_cut_off.swap(false, Relaxed) {
+                        self.engine.tell(Event::Note("the server is back"));
+                    }
+                    self.take_turn(&open).map(|()| post = Some(open))
+                });
+            if let Err(Error::Fault(reason) | Error::Machine(reason)) = turn {
+                if !worker.is_cut_off.swap(true, Relaxed) {
+                    self.engine
+                        .tell(Event::Warning(&format!("{reason}; trying again")));
+                }
+                std::thread::sleep(RETRY);
+            }
+        }
+    }
+
+    fn take_turn(&self, post: &Post) -> Result<()> {
+        let pulled = self.worker.wait(async {
+            let batch = post
+                .consumer
+                .batch()
+                .max_messages(1)
+                .expires(PULL)
+                .messages();
+            // A request that a restart of the server has swallowed never expires.
+            let next = tokio::time::timeout(PULL * 3, async {
+                batch
+                    .await
+                    .map_err(trouble)?
+                    .next()
+                    .await
+                    .transpose()
+                    .map_err(trouble)
+            });
+            next.await.map_err(trouble)?
+        })?;
+        let Some(message) = pulled else {
+            if self.busy.load(Relaxed) == 0
+                && lock(&self.last_job).is_some_and(|it| it.elapsed() > IDLE)
+            {
+                self.is_over.store(true, Relaxed);
+            }
+            return Ok(());
+        };
+        self.busy.fetch_add(1, Relaxed);
+        let beating = message.clone();
+        let heartbeat = self.worker.link.runtime.spawn(async move {
+            loop {
+                tokio::time::sleep(HEARTBEAT).await;
+                // At worst the job is done twice.
+                let _ = beating.ack_with(AckKind::Progress).await;
+            }
+        });
+        let handled = self.handle(post, &message);
+        heartbeat.abort();
+        *lock(&self.last_job) = Some(Instant::now());
+        self.busy.fetch_sub(1, Relaxed);
+        handled
+    }
+
+    /// A JE goes back to the queue while it has deliveries left, as another worker may do better.
+    fn handle(&self, post: &Post, message: &Message) -> Result<()> {
+        let delivery = message.info().map_err(trouble)?.delivered;
+        let is_last = delivery == post.consumer.cached_info().config.max_deliver;
+        // Other threads would live on after a panic, and so would the heartbeat that holds this job.
+        let judged = catch_unwind(AssertUnwindSafe(|| {
+            self.judge(&post.streams, &message.payload)
+        }))
+        .unwrap_or_else(|_| Err(Error::fault("the worker crashed on this job")));
+        let fault = match &judged {
+            Ok(judged) if judged.verdict != Some(Verdict::Je) => None,
+            Ok(judged) => Some(
+                judged
+                    .explanation
+                    .as_ref()
+                    .map(|it| it.text.clone())
+                    .unwrap_or_default(),
+            ),
+            Err(error) => Some(error.to_string()),
+        };
+        if let Some(reason) = &fault {
+            // The engine remembers a failed build, though its cause may pass.
+            self.is_over.store(true, Relaxed);
+            self.engine.tell(Event::Warning(&format!(
+                "delivery {delivery} of a job failed: {reason}"
+            )));
+        }
+        if fault.is_some() && (!is_last || interrupt::requested()) {
+            return self
+                .worker
+                .wait(message.double_ack_with(AckKind::Nak(Some(RETRY))))
+                .map_err(trouble);
+        }
+        let reply = encode(&match judged {
+            Ok(judged) => Reply::Judged {
+                score: judged.score,
+                judged: judged.into(),
+            },
+            Err(error) => Reply::Failed(error.to_string()),
+        });
+        let subject = message.subject.replacen(JOB_PREFIX, RESULT_PREFIX, 1);
+        self.worker.wait(async {
+            store_reply(&post.streams, subject, reply).await?;
+            message.double_ack().await.map_err(trouble)
+        })
+    }
+
+    fn judge(&self, streams: &Streams, job: &[u8]) -> Result<Judged> {
+        let job: Job = decode(job)?;
+        if job.release != RELEASE {
+            return Err(Error::fault(format!(
+                "the worker is judge {RELEASE}, and the job is from judge {}",
+                job.release
+            )));
+        }
+        self.engine
+            .tell(Event::Note(&format!("judging {}", job.name)));
+        let source = self
+            .read::<PackedSource>(streams, job.source)?
+            .unpack(self.worker.languages)?;
+        let plan = self.plan(streams, job.plan)?;
+        // Judging here would only warn, and nobody reads a worker's warnings before the marks.
+        if plan.problem.limits.for_language(&source.language).memory > largest_stack() {
+            return Err(Error::fault(
+                "the worker cannot give a stack as large as the memory limit; raise its `ulimit -Hs`",
+            ));
+        }
+        self.engine.expect_builds([&source].into_iter());
+        let entry = Entry {
+            name: job.name,
+            source: Ok(Arc::new(source)),
+            plan,
+            all_tests: job.all_tests,
+            explain: job.explain,
+        };
+        self.engine
+            .on_workers(|| self.engine.judge(&entry, job.rerun))
+            .ok_or(Error::Cancelled)
+    }
+
+    /// The lock is held throughout, so that no test is fetched twice.
+    fn plan(&self, streams: &Streams, object: Object) -> Result<Arc<Plan>> {
+        let mut plans = lock(&self.plans);
+        if let Some(known) = plans.get(&object.digest) {
+            return Ok(known.clone());
+        }
+        let packed: PackedPlan = self.read(streams, object)?;
+        let plan = Arc::new(packed.unpack(self.worker.languages, |it| self.fetch(streams, it))?);
+        plans.insert(object.digest, plan.clone());
+        Ok(plan)
+    }
+
+    fn read<T: DeserializeOwned>(&self, streams: &Streams, object: Object) -> Result<T> {
+        decode(&self.fetch(streams, object)?.bytes()?)
+    }
+
+    fn fetch(&self, streams: &Streams, object: Object) -> Result<Data> {
+        let key = Key::of(&("object", object.digest));
+        let (folder, file) = self
+            .engine
+            .cache()
+            .entry_or_fill(Shelf::Tests, key, |draft| {
+                let mut writer = DataWriter::create(draft, "data")?;
+                self.worker.wait(streams.objects.get(object, &mut writer))?;
+                Ok::<_, Error>(writer.finish()?)
+            })?;
+        Ok(file.in_entry(&folder))
+    }
+}
+
+async fn store_reply(streams: &Streams, subject: String, mut reply: Vec<u8>) -> Result<()> {
+    if reply.len() > streams.objects.room {
+        let data = Data::from(reply);
+        streams.objects.put(&data).await?;
+        reply = encode(&Reply::Stored((&data).into()));
+    }
+    let stored = streams.context.publish(subject, reply.into()).await;
+    stored.map_err(trouble)?.await.map(drop).map_err(trouble)
+}

@@ -1,0 +1,175 @@
+//! The `namespaces` level: the supervisor is process 1 of its own user, pid, network, IPC and UTS
+//! namespaces, and each run enters a mount namespace that holds only its view.
+
+use std::collections::VecDeque;
+use std::fs;
+use std::io::{self, Read, Write};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use rustix::process::{Pid, Signal, WaitOptions};
+
+use super::mounts::{self, Root, SCRATCH};
+use super::spawn::{self, StepResult, step};
+use super::{give_away, prepare_supervisor, privileged, seccomp};
+use crate::job::{KEPT_JOBS, Setup};
+use crate::supervisor::scratch::ScratchUse;
+use crate::supervisor::{Confinement, During};
+use crate::{Job, View};
+
+/// Our user inside. As it is not 0, `execve` takes every capability from a run.
+const OWNER: u32 = 1000;
+/// Who runs are when the judge is root.
+const NOBODY: u32 = 65534;
+
+struct KeptRoot {
+    view: View,
+    build_folder: Option<PathBuf>,
+    root: Root,
+    as_nobody: bool,
+}
+
+pub struct Namespaces {
+    /// The mount namespace in which the host's files can be seen.
+    base: OwnedFd,
+    stage: PathBuf,
+    has_nobody: bool,
+    /// The one in use comes first.
+    roots: VecDeque<KeptRoot>,
+}
+
+impl Namespaces {
+    pub fn enter(setup: &Setup) -> io::Result<Self> {
+        let has_nobody = become_init()?;
+        if has_nobody {
+            rustix::thread::set_thread_groups(&[]).during("dropping groups")?;
+        }
+        let base = mounts::isolate()?;
+        rustix::system::sethostname(b"judge").during("naming the host")?;
+        prepare_supervisor()?;
+        seccomp::install(setup.profile)?;
+        let root = Root::build(base.as_fd(), &setup.home, &View::default(), None)?;
+        spawn::rehearse(Path::new(SCRATCH), &mut || enter_root(&root, has_nobody))?;
+        Ok(Self {
+            base,
+            stage: setup.home.clone(),
+            has_nobody,
+            roots: VecDeque::new(),
+        })
+    }
+
+    fn new_root(&self, job: &Job) -> io::Result<KeptRoot> {
+        // What only root can read, such as a toolchain installed under umask 077, must still work.
+        let is_public = |path: &PathBuf| fs::metadata(path).is_ok_and(|it| it.mode() & 0o4 != 0);
+        let as_nobody = self.has_nobody && job.view.readable.iter().all(is_public);
+        let build_folder = job.build_folder.as_deref();
+        if let Some(folder) = build_folder.filter(|_| as_nobody) {
+            give_away(folder, NOBODY).during("handing over the build folder")?;
+        }
+        Ok(KeptRoot {
+            root: Root::build(self.base.as_fd(), &self.stage, &job.view, build_folder)?,
+            view: job.view.clone(),
+            build_folder: job.build_folder.clone(),
+            as_nobody,
+        })
+    }
+}
+
+impl Confinement for Namespaces {
+    fn start(&mut self, job: &Job, files: &[BorrowedFd]) -> io::Result<Pid> {
+        let fits = |kept: &KeptRoot| kept.view == job.view && kept.build_folder == job.build_folder;
+        let kept = match self
+            .roots
+            .iter()
+            .position(fits)
+            .and_then(|at| self.roots.remove(at))
+        {
+            Some(kept) => kept,
+            None => self.new_root(job)?,
+        };
+        self.roots.truncate(KEPT_JOBS - 1);
+        self.roots.push_front(kept);
+        let kept = &self.roots[0];
+        let folder = job.build_folder.as_deref().unwrap_or(Path::new(SCRATCH));
+        spawn::spawn(job, folder, files, &mut || {
+            enter_root(&kept.root, kept.as_nobody)
+        })
+    }
+
+    fn scratch_use(&self, _running: Option<Pid>) -> io::Result<ScratchUse> {
+        self.roots
+            .front()
+            .map_or(Ok(ScratchUse::default()), |kept| kept.root.scratch_use())
+    }
+
+    /// The kernel frees the files with their namespace, so nothing walks what a run made.
+    fn clear_scratch(&mut self) -> io::Result<()> {
+        self.roots.pop_front();
+        Ok(())
+    }
+}
+
+fn enter_root(root: &Root, as_nobody: bool) -> StepResult {
+    step("entering the mounts", mounts::enter(root.namespace.as_fd()))?;
+    if as_nobody {
+        for call in [libc::SYS_setresgid, libc::SYS_setresuid] {
+            // SAFETY: takes no pointers.
+            let changed = unsafe { privileged::call(call, &[NOBODY as usize; 3]) };
+            step("becoming nobody", changed)?;
+        }
+    }
+    Ok(())
+}
+
+/// Returns in a new process inside the namespaces, and says whether `NOBODY` exists there. The old
+/// process writes the id maps, which only it may, and then just waits.
+fn become_init() -> io::Result<bool> {
+    let (mut mapped, mut announce) = io::pipe()?;
+    let flags = libc::CLONE_NEWUSER
+        | libc::CLONE_NEWNS
+        | libc::CLONE_NEWPID
+        | libc::CLONE_NEWNET
+        | libc::CLONE_NEWIPC
+        | libc::CLONE_NEWUTS
+        | libc::SIGCHLD;
+    // SAFETY: without a stack this is `fork`, and we have one thread.
+    let id = unsafe { privileged::call(libc::SYS_clone, &[flags as usize]) }
+        .during("creating namespaces")?;
+    let Some(init) = Pid::from_raw(id as i32) else {
+        drop(announce);
+        rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        let mut has_nobody = [0];
+        if mapped.read_exact(&mut has_nobody).is_err() {
+            // The old process reports why.
+            std::process::exit(1);
+        }
+        return Ok(has_nobody == [1]);
+    };
+    let has_nobody = map_ids(init).during("mapping user ids")?;
+    announce.write_all(&[has_nobody.into()])?;
+    // Our copies of the judge's socket would hide the death of the new process from it.
+    for descriptor in 0..announce.as_raw_fd() {
+        // SAFETY: nothing uses a descriptor from here to the exit.
+        unsafe { libc::close(descriptor) };
+    }
+    let _ = rustix::process::waitpid(Some(init), WaitOptions::empty());
+    std::process::exit(0)
+}
+
+fn map_ids(init: Pid) -> io::Result<bool> {
+    let file = |name| format!("/proc/{}/{name}", init.as_raw_nonzero());
+    let user = rustix::process::geteuid();
+    let users = format!("{OWNER} {} 1\n", user.as_raw());
+    let groups = format!("{OWNER} {} 1\n", rustix::process::getegid().as_raw());
+    let nobody = format!("{NOBODY} {NOBODY} 1\n");
+    // Root of a container may have no second id to give.
+    if user.is_root() && fs::write(file("uid_map"), users.clone() + &nobody).is_ok() {
+        fs::write(file("gid_map"), groups + &nobody)?;
+        return Ok(true);
+    }
+    fs::write(file("setgroups"), "deny")?;
+    fs::write(file("uid_map"), users)?;
+    fs::write(file("gid_map"), groups)?;
+    Ok(false)
+}

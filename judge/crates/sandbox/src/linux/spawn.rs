@@ -1,0 +1,137 @@
+//! Starts a confined program with `vfork`, which copies no page tables.
+
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsRawFd, BorrowedFd};
+use std::path::Path;
+use std::{io, ptr};
+
+use rustix::process::{Pid, WaitOptions};
+
+use super::privileged::{self, c_string};
+use crate::Job;
+use crate::supervisor::rlimits::Rlimits;
+use crate::supervisor::{During, Links, environment};
+
+/// The step that failed in the new process. It shares our memory, so it must not allocate.
+pub type StepResult = Result<(), (&'static str, io::Error)>;
+
+pub fn step<T>(name: &'static str, result: Result<T, impl Into<io::Error>>) -> StepResult {
+    result.map(drop).map_err(|error| (name, error.into()))
+}
+
+/// Starts `job` in `folder`, once `confine` has run in the new process.
+pub fn spawn(
+    job: &Job,
+    folder: &Path,
+    files: &[BorrowedFd],
+    confine: &mut dyn FnMut() -> StepResult,
+) -> io::Result<Pid> {
+    let arguments = job
+        .argv
+        .iter()
+        .map(c_string)
+        .collect::<io::Result<Vec<_>>>()?;
+    let variables = environment(job, folder)
+        .map(c_string)
+        .collect::<io::Result<Vec<_>>>()?;
+    let (argv, envp) = (pointers(&arguments), pointers(&variables));
+    let folder = c_string(folder)?;
+    let (rlimits, links) = (Rlimits::for_job(job), Links::of(job));
+    vfork(&mut || {
+        confine()?;
+        prepare(&folder, files)?;
+        step("linking files", links.make())?;
+        step("setting limits", rlimits.apply())?;
+        // SAFETY: both arrays end with a null pointer and point at live C strings.
+        unsafe { libc::execve(argv[0], argv.as_ptr(), envp.as_ptr()) };
+        Err(("running it", io::Error::last_os_error()))
+    })
+    .during(format_args!("cannot start {}", job.argv[0]))
+}
+
+/// Takes a process through the set-up and no further.
+pub fn rehearse(folder: &Path, confine: &mut dyn FnMut() -> StepResult) -> io::Result<()> {
+    let folder = c_string(folder)?;
+    let pid = vfork(&mut || {
+        confine()?;
+        prepare(&folder, &[])
+    })?;
+    match rustix::process::waitpid(Some(pid), WaitOptions::empty())? {
+        Some((_, status)) if status.exit_status() == Some(0) => Ok(()),
+        _ => Err(io::Error::other("a process was killed during its set-up")),
+    }
+}
+
+fn prepare(folder: &CStr, files: &[BorrowedFd]) -> StepResult {
+    step(
+        "entering the working folder",
+        rustix::process::chdir(folder),
+    )?;
+    let die_with_parent = [libc::PR_SET_PDEATHSIG as usize, libc::SIGKILL as usize];
+    // SAFETY: none of these calls takes a pointer, and this process has its own descriptor table.
+    unsafe {
+        step(
+            "leading a group",
+            privileged::call(libc::SYS_setpgid, &[0, 0]),
+        )?;
+        step(
+            "tying it to the supervisor",
+            privileged::call(libc::SYS_prctl, &die_with_parent),
+        )?;
+        for (target, file) in (0..).zip(files) {
+            if libc::dup2(file.as_raw_fd(), target) < 0 {
+                return Err(("passing files", io::Error::last_os_error()));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn pointers(strings: &[CString]) -> Vec<*const c_char> {
+    let strings = strings.iter().map(|string| string.as_ptr());
+    strings.chain([ptr::null()]).collect()
+}
+
+/// Runs `body` in a new process that borrows our memory until it calls `execve` or returns.
+fn vfork(body: &mut dyn FnMut() -> StepResult) -> io::Result<Pid> {
+    struct Shared<'a> {
+        body: &'a mut dyn FnMut() -> StepResult,
+        result: StepResult,
+    }
+    extern "C" fn enter(shared: *mut c_void) -> c_int {
+        // SAFETY: the parent is suspended, so this is the only use of its `Shared`.
+        let shared = unsafe { &mut *shared.cast::<Shared>() };
+        shared.result = (shared.body)();
+        0
+    }
+    let mut shared = Shared {
+        body,
+        result: Ok(()),
+    };
+    let mut stack = MaybeUninit::<[u128; 4096]>::uninit();
+    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+    let secret = privileged::secret();
+    // SAFETY: we have one thread and sleep until the child is done with `stack` and `shared`. The
+    // flags make the kernel ignore the last three arguments, whose order differs by architecture.
+    let id = unsafe {
+        let top = stack.as_mut_ptr().add(1).cast();
+        libc::clone(
+            enter,
+            top,
+            flags,
+            (&raw mut shared).cast(),
+            0usize,
+            secret,
+            secret,
+        )
+    };
+    let pid = Pid::from_raw(id.max(0))
+        .ok_or_else(io::Error::last_os_error)
+        .during("creating a process")?;
+    if let Err((step, error)) = shared.result {
+        rustix::process::waitpid(Some(pid), WaitOptions::empty())?;
+        return Err(error).during(step);
+    }
+    Ok(pid)
+}

@@ -1,0 +1,66 @@
+//! Measuring and emptying a scratch folder that lies on the host's file system.
+
+use std::path::Path;
+use std::{fs, io};
+
+use crate::job::{SCRATCH_BYTES, SCRATCH_FILES};
+
+#[derive(Clone, Copy, Default)]
+pub struct ScratchUse {
+    pub bytes: u64,
+    pub files: u64,
+}
+
+impl ScratchUse {
+    pub fn is_over_limit(self) -> bool {
+        self.bytes > SCRATCH_BYTES || self.files > SCRATCH_FILES
+    }
+
+    pub fn add(&mut self, file: &fs::Metadata) {
+        self.files += 1;
+        if file.is_file() {
+            self.bytes += std::os::unix::fs::MetadataExt::blocks(file) * 512;
+        }
+    }
+}
+
+/// Stops counting at the limit. Files may vanish meanwhile, as the program is still running.
+pub fn measure(folder: &Path) -> ScratchUse {
+    let mut used = ScratchUse::default();
+    let mut folders = vec![folder.to_owned()];
+    while let Some(folder) = folders.pop() {
+        let entries = match fs::read_dir(folder) {
+            Ok(entries) => entries,
+            Err(error) if error.kind() == io::ErrorKind::InvalidFilename => {
+                // Nested too deeply to look into, so anything could be there.
+                used.files += SCRATCH_FILES;
+                return used;
+            }
+            Err(_) => continue,
+        };
+        for entry in entries.flatten() {
+            let Ok(file) = entry.metadata() else { continue };
+            used.add(&file);
+            if used.is_over_limit() {
+                return used;
+            }
+            if file.is_dir() {
+                folders.push(entry.path());
+            }
+        }
+    }
+    used
+}
+
+/// Follows no link.
+pub fn clear(folder: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() {
+            fs::remove_dir_all(entry.path())?;
+        } else {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,82 @@
+//! The `none` level: limits only, with calls that every Unix has.
+
+use std::io;
+use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use rustix::process::Pid;
+
+use super::rlimits::Rlimits;
+use super::scratch::{self, ScratchUse};
+use super::{Confinement, During, Links, environment};
+use crate::{Job, os};
+
+pub struct Unconfined {
+    scratch: PathBuf,
+}
+
+impl Unconfined {
+    pub fn new(scratch: &Path) -> io::Result<Self> {
+        os::prepare_supervisor()?;
+        Ok(Self {
+            scratch: scratch.to_owned(),
+        })
+    }
+
+    pub fn folder<'a>(&'a self, job: &'a Job) -> &'a Path {
+        job.build_folder.as_ref().unwrap_or(&self.scratch)
+    }
+
+    /// It must be spawned while `files` are open.
+    pub fn command(&self, job: &Job, files: &[BorrowedFd]) -> Command {
+        let folder = self.folder(job);
+        let mut command = Command::new(&job.argv[0]);
+        command
+            .args(&job.argv[1..])
+            .env_clear()
+            .current_dir(folder)
+            .process_group(0);
+        for variable in environment(job, folder) {
+            if let Some((name, value)) = variable.split_once('=') {
+                command.env(name, value);
+            }
+        }
+        let (rlimits, links) = (Rlimits::for_job(job), Links::of(job));
+        let files: Vec<_> = files.iter().map(AsRawFd::as_raw_fd).collect();
+        // SAFETY: the closure makes only system calls, on descriptors that outlive `spawn`.
+        unsafe {
+            command.pre_exec(move || {
+                for (target, file) in (0..).zip(&files) {
+                    if libc::dup2(*file, target) < 0 {
+                        return Err(io::Error::last_os_error());
+                    }
+                }
+                links.make()?;
+                Ok(rlimits.apply()?)
+            });
+        }
+        command
+    }
+
+    pub fn spawn(command: &mut Command) -> io::Result<Pid> {
+        let child = command.spawn();
+        let child = child.during(format_args!("starting {}", command.get_program().display()))?;
+        Ok(Pid::from_child(&child))
+    }
+}
+
+impl Confinement for Unconfined {
+    fn start(&mut self, job: &Job, files: &[BorrowedFd]) -> io::Result<Pid> {
+        Self::spawn(&mut self.command(job, files))
+    }
+
+    fn scratch_use(&self, _running: Option<Pid>) -> io::Result<ScratchUse> {
+        Ok(scratch::measure(&self.scratch))
+    }
+
+    fn clear_scratch(&mut self) -> io::Result<()> {
+        scratch::clear(&self.scratch)
+    }
+}

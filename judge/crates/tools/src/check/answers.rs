@@ -1,0 +1,96 @@
+//! Answers that a wrong program can match: one answer nearly everywhere, or integers that the
+//! tolerance blurs.
+
+use std::collections::HashMap;
+
+use judge_base::Result;
+use judge_base::text::clip;
+use judge_engine::Test;
+use judge_problem::Checker;
+use judge_problem::compare::{Comparison, compare};
+
+use super::{Finding, Step, Subject};
+
+/// Fewer tests can agree by chance.
+const LEAST_TESTS: usize = 4;
+const NEARLY_ALL_PERCENT: usize = 90;
+
+pub fn check(subject: &Subject) -> Result<Vec<Finding>> {
+    if subject.problem.interactor.is_some() {
+        return Ok(Vec::new());
+    }
+    let findings = [one_answer(subject)?, blurred_integer(subject)?];
+    Ok(findings.into_iter().flatten().collect())
+}
+
+fn one_answer(subject: &Subject) -> Result<Option<Finding>> {
+    let scored: Vec<_> = subject
+        .suite
+        .tests
+        .iter()
+        .filter(|test| !test.groups.is_empty())
+        .collect();
+    let mut alike = HashMap::<_, Vec<&Test>>::new();
+    for test in &scored {
+        alike.entry(test.answer.digest).or_default().push(test);
+    }
+    let is_nearly_all = |tests: &Vec<_>| tests.len() * 100 >= scored.len() * NEARLY_ALL_PERCENT;
+    let Some(tests) = alike
+        .into_values()
+        .find(is_nearly_all)
+        .filter(|_| scored.len() >= LEAST_TESTS)
+    else {
+        return Ok(None);
+    };
+    let answer = clip(
+        String::from_utf8_lossy(&tests[0].answer.start(200)?).trim(),
+        1,
+        40,
+    )
+    .replace('\n', " ");
+    let message = format!(
+        "{} of {} tests have the same answer, `{answer}`",
+        tests.len(),
+        scored.len()
+    );
+    let help = "a program that always prints it passes them; add tests with other answers";
+    Ok(Some(Finding::warning(Step::Answers, message).help(help)))
+}
+
+fn blurred_integer(subject: &Subject) -> Result<Option<Finding>> {
+    let rule = match subject.problem.checker {
+        Checker::Compare(rule @ Comparison::Float(tolerance)) if !tolerance.exact_integers => rule,
+        _ => return Ok(None),
+    };
+    for test in &subject.suite.tests {
+        let answer = test.answer.bytes()?;
+        let answer = String::from_utf8_lossy(&answer);
+        let integers = answer
+            .split_ascii_whitespace()
+            .filter_map(|token| token.parse::<i128>().ok());
+        // The error is relative, so the largest is the most blurred.
+        let Some(right) = integers.max_by_key(|integer| integer.unsigned_abs()) else {
+            continue;
+        };
+        let wrong = right.checked_add(1).unwrap_or(right - 1);
+        if compare(
+            right.to_string().as_bytes(),
+            wrong.to_string().as_bytes(),
+            rule,
+        )?
+        .is_none()
+        {
+            let message = format!(
+                "the tolerance lets {wrong} pass for the integer {right} in the test {}",
+                test.name
+            );
+            let help = "if integers must be equal, set `exact_integers = true` under [checker]";
+            return Ok(Some(
+                Finding::warning(Step::Answers, message)
+                    .help(help)
+                    .at_key("[checker]"),
+            ));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,109 @@
+//! Picks few counterexamples that together break every program with a gap.
+
+use std::cmp::Reverse;
+use std::time::Instant;
+
+use judge_base::Result;
+use judge_engine::cache::Data;
+use judge_engine::{Event, Flavor, Verdict};
+use rayon::prelude::*;
+
+use super::{Gap, NewTest, Session, is_over};
+use crate::stress::Counterexample;
+
+/// How often a program must fail on another's counterexample, lest it be by chance.
+const CONFIRMATIONS: usize = 3;
+
+/// The gaps' inputs, each once, the shortest first.
+pub fn inputs(gaps: &[Gap]) -> Vec<&str> {
+    distinct(gaps).iter().map(|it| &*it.input).collect()
+}
+
+fn distinct(gaps: &[Gap]) -> Vec<&Counterexample> {
+    let mut found: Vec<_> = gaps.iter().map(|gap| &gap.counterexample).collect();
+    found.sort_by_key(|it| (it.input.len(), &it.input));
+    found.dedup_by_key(|it| &it.input);
+    found
+}
+
+impl Session<'_> {
+    /// Past `deadline` an input counts only for its own gaps, which gives more tests but closes all.
+    pub(super) fn cover(&self, gaps: &[Gap], deadline: Instant) -> Vec<NewTest> {
+        self.engine
+            .tell(Event::Activity(format_args!("choosing tests")));
+        let candidate = |found: &Counterexample| {
+            let test = [&found.input, &found.expected].map(|it| it.clone().into_bytes().into());
+            let is_closed = |gap: &Gap| {
+                gap.counterexample.input == found.input
+                    || self.unless_failed(&gap.suspect.source, self.fails(gap, &test, deadline))
+                        == Some(true)
+            };
+            let numbers = (0..gaps.len()).into_par_iter();
+            NewTest {
+                input: found.input.clone(),
+                closes: numbers.filter(|gap| is_closed(&gaps[*gap])).collect(),
+            }
+        };
+        let candidates = || distinct(gaps).into_iter().map(candidate).collect();
+        greedy(self.engine.on_workers(candidates))
+    }
+
+    fn fails(&self, gap: &Gap, test: &[Data; 2], deadline: Instant) -> Result<bool> {
+        let built = self.engine.build(&gap.suspect.source, Flavor::Contest)?;
+        let Some(program) = built.program.ok().filter(|_| !is_over(deadline)) else {
+            return Ok(false);
+        };
+        let contestant = self.engine.contestant(self.plan.problem, program);
+        for _ in 0..CONFIRMATIONS {
+            let (result, _) = self
+                .engine
+                .try_test(&contestant, test.each_ref(), &|| is_over(deadline))?;
+            match result.verdict {
+                Verdict::Ac => return Ok(false),
+                // The engine has confirmed it if it was close, and each try takes the whole limit.
+                Verdict::Tle => break,
+                _ => {}
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// Takes the candidate that closes the most open gaps, the earliest among equals, until none is open.
+fn greedy(mut candidates: Vec<NewTest>) -> Vec<NewTest> {
+    let mut chosen = Vec::new();
+    loop {
+        candidates.retain(|it| !it.closes.is_empty());
+        let numbers = 0..candidates.len();
+        let Some(best) = numbers.min_by_key(|it| Reverse(candidates[*it].closes.len())) else {
+            return chosen;
+        };
+        let best = candidates.remove(best);
+        for other in &mut candidates {
+            other.closes.retain(|gap| !best.closes.contains(gap));
+        }
+        chosen.push(best);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_widest_input_goes_first_and_no_gap_is_closed_twice() {
+        let candidates = [
+            ("a", vec![0]),
+            ("b", vec![3]),
+            ("c", vec![0, 1, 2]),
+            ("d", vec![2, 3]),
+        ];
+        let candidates = candidates.map(|(input, closes)| NewTest {
+            input: input.into(),
+            closes,
+        });
+        let chosen = greedy(candidates.into());
+        let chosen: Vec<_> = chosen.iter().map(|it| (&*it.input, &*it.closes)).collect();
+        assert_eq!(chosen, [("c", &[0, 1, 2][..]), ("b", &[3])]);
+    }
+}

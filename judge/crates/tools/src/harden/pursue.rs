@@ -1,0 +1,154 @@
+//! Stress-tests the suspects that pass the tests, in turns that grow longer.
+
+use std::time::{Duration, Instant};
+
+use judge_base::{Error, Result};
+use judge_engine::cache::Data;
+use judge_problem::Problem;
+
+use super::{Findings, Gap, Session, Suspect, is_over, left_until};
+use crate::stress::{Budget, Counterexample, Hunt, Outcome, Reduction};
+
+/// Inputs in a survivor's first turn. Each later turn has `GROWTH` times as many.
+const FIRST_RUNS: u64 = 250;
+const GROWTH: u64 = 4;
+/// A shorter turn would be over before it has tried anything new.
+const SHORTEST_TURN: Duration = Duration::from_millis(250);
+const LEAST_SHRINKING: Duration = Duration::from_secs(1);
+const MOST_SHRINKING: Duration = Duration::from_secs(10);
+
+/// A suspect that passes the tests, and has no counterexample so far.
+pub struct Survivor {
+    pub suspect: Suspect,
+    /// Inputs beyond the tests on which it was run.
+    pub runs: u64,
+    /// It failed on an input, but not every time, so no test would catch it for sure.
+    pub is_flaky: bool,
+    turns: usize,
+    /// The search spaces in which no new input turns up any more.
+    exhausted: Vec<usize>,
+    is_given_up: bool,
+}
+
+impl Survivor {
+    pub(super) fn new(suspect: Suspect) -> Self {
+        Self {
+            suspect,
+            runs: 0,
+            is_flaky: false,
+            turns: 0,
+            exhausted: Vec::new(),
+            is_given_up: false,
+        }
+    }
+
+    pub(super) fn is_open(&self) -> bool {
+        !self.is_given_up
+    }
+}
+
+/// Copies of the problem that allow only inputs which can be stored as its tests. Where every group
+/// has a `where`, there is one for each group.
+pub fn search_spaces(
+    problem: &Problem,
+    mut load: impl FnMut() -> Result<Problem>,
+) -> Result<Vec<Problem>> {
+    if problem.groups.iter().any(|it| it.condition.is_none()) {
+        return Ok(vec![load()?]);
+    }
+    let narrowed = |group| {
+        let mut space = load()?;
+        space.groups = space.groups.into_iter().skip(group).take(1).collect();
+        space.input = space.groups.first_mut().and_then(|it| it.condition.take());
+        Ok(space)
+    };
+    (0..problem.groups.len()).map(narrowed).collect()
+}
+
+impl Session<'_> {
+    /// Gives each survivor one turn, the least searched first.
+    pub(super) fn pursue(&self, deadline: Instant, findings: &mut Findings) {
+        let mut survivors = std::mem::take(&mut findings.survivors);
+        survivors.sort_by_key(|it| (it.turns, it.suspect.place()));
+        let mut open = survivors.iter().filter(|it| it.is_open()).count() as u32;
+        for mut survivor in survivors {
+            let mut found = None;
+            if survivor.is_open() && !is_over(deadline) {
+                let time = (left_until(deadline) / open).max(SHORTEST_TURN);
+                open -= 1;
+                let turn = self.take_turn(&mut survivor, &findings.gaps, time);
+                survivor.is_given_up |= turn.is_err();
+                found = self.unless_failed(&survivor.suspect.source, turn).flatten();
+            }
+            let Some(counterexample) = found else {
+                findings.survivors.push(survivor);
+                continue;
+            };
+            let counts = findings.counts(&survivor.suspect);
+            counts.survivors -= 1;
+            counts.gaps += 1;
+            findings.gaps.push(Gap {
+                suspect: survivor.suspect,
+                counterexample,
+            });
+        }
+    }
+
+    fn take_turn(
+        &self,
+        survivor: &mut Survivor,
+        gaps: &[Gap],
+        time: Duration,
+    ) -> Result<Option<Counterexample>> {
+        let spaces = self.plan.spaces;
+        // From the last group on, which is as a rule the widest.
+        let space = spaces.len() - 1 - survivor.turns % spaces.len();
+        let round = (survivor.turns / spaces.len()) as u32;
+        survivor.turns += 1;
+        if survivor.exhausted.contains(&space) {
+            return Ok(None);
+        }
+        let hunt = Hunt {
+            problem: &spaces[space],
+            source: &survivor.suspect.source,
+            seed: self.plan.seed + u64::from(round),
+            budget: Budget {
+                time: Some(time),
+                runs: Some(FIRST_RUNS.saturating_mul(GROWTH.saturating_pow(round))),
+                large_inputs: true,
+                shrinking: time.clamp(LEAST_SHRINKING, MOST_SHRINKING),
+            },
+            sanitize: false,
+            explain: false,
+            first: self.known_inputs(&spaces[space], gaps)?,
+            use_tests: false,
+            generators_only: false,
+        };
+        let (tally, found) = match hunt.run(self.engine)? {
+            Outcome::Searched {
+                tally,
+                counterexample,
+            } => (tally, counterexample),
+            Outcome::DoesNotCompile(log) => return Err(Error::fault(log)),
+        };
+        survivor.runs += tally.runs;
+        survivor.exhausted.extend(tally.ran_dry.then_some(space));
+        survivor.is_flaky = found
+            .as_ref()
+            .is_some_and(|it| it.reduction == Reduction::Flaky);
+        survivor.is_given_up = survivor.is_flaky || survivor.exhausted.len() == spaces.len();
+        Ok(found.filter(|_| !survivor.is_flaky).map(|it| *it))
+    }
+
+    /// What broke one program often breaks the next.
+    fn known_inputs(&self, space: &Problem, gaps: &[Gap]) -> Result<Vec<Data>> {
+        let mut inputs = Vec::new();
+        for input in super::cover::inputs(gaps) {
+            let input = Data::from(input.as_bytes().to_vec());
+            if self.engine.violation(space, &input)?.is_none() {
+                inputs.push(input);
+            }
+        }
+        Ok(inputs)
+    }
+}

@@ -1,0 +1,148 @@
+//! The programs that may be wrong, and the order in which mutants are tried.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use judge_base::text::clip;
+use judge_engine::{Engine, Event};
+use judge_input::Random;
+use judge_problem::language::Source;
+use serde::Serialize;
+
+use super::mutate::{Dialect, Kind, Mutation, mutations};
+
+/// Of a line that is quoted in a report.
+const LONGEST_LINE: usize = 400;
+
+/// A solution that passes the tests.
+pub struct Original<'a> {
+    pub source: &'a Source,
+    /// Its CPU time on each test.
+    pub times: Vec<Duration>,
+}
+
+pub struct Suspect {
+    pub source: Source,
+    /// `None` for a submission as it was written.
+    pub change: Option<Change>,
+}
+
+/// A mutation as it is reported.
+#[derive(Serialize)]
+pub struct Change {
+    pub kind: Kind,
+    pub file: String,
+    pub line: usize,
+    pub column: usize,
+    /// The lines that it touches first.
+    pub before: String,
+    pub after: String,
+    /// How many places it changes alike.
+    pub places: usize,
+}
+
+impl Suspect {
+    pub fn unchanged(source: &Source) -> Self {
+        Self {
+            source: source.clone(),
+            change: None,
+        }
+    }
+
+    /// For sorting: submissions come before mutants.
+    pub fn place(&self) -> (bool, PathBuf, Option<(usize, usize, String)>) {
+        let change = self.change.as_ref();
+        (
+            change.is_some(),
+            self.source.entry().path.clone(),
+            change.map(|it| (it.line, it.column, it.after.clone())),
+        )
+    }
+}
+
+/// A suspect whose text is not made yet, as there may be far more than there is time for.
+pub enum Waiting<'a> {
+    Submission(&'a Source),
+    Mutant {
+        original: &'a Original<'a>,
+        file: usize,
+        mutation: Mutation,
+    },
+}
+
+impl Waiting<'_> {
+    pub fn suspect(&self) -> Suspect {
+        let (original, file, mutation) = match self {
+            Self::Submission(source) => return Suspect::unchanged(source),
+            Self::Mutant {
+                original,
+                file,
+                mutation,
+            } => (original, *file, mutation),
+        };
+        let mut source = original.source.clone();
+        let file = &mut source.files[file];
+        let mutant = mutation.apply(&file.text);
+        let span = &mutation.spans[0];
+        let start = file.text[..span.start].rfind('\n').map_or(0, |at| at + 1);
+        let lines = |text: &str, through: usize| {
+            let end = text[through..]
+                .find('\n')
+                .map_or(text.len(), |at| through + at);
+            clip(text[start..end].trim(), usize::MAX, LONGEST_LINE)
+        };
+        let change = Change {
+            kind: mutation.kind,
+            file: file.path.display().to_string(),
+            line: 1 + file.text[..start].matches('\n').count(),
+            column: 1 + file.text[start..span.start].chars().count(),
+            before: lines(&file.text, span.end),
+            after: lines(&mutant, span.start),
+            places: mutation.spans.len(),
+        };
+        file.text = mutant;
+        Suspect {
+            source,
+            change: Some(change),
+        }
+    }
+}
+
+/// Solutions and kinds of mutation take turns, so that a short budget samples them all.
+pub fn mutants<'a>(engine: &Engine, originals: &'a [Original], seed: u64) -> Vec<Waiting<'a>> {
+    let mut all = Vec::new();
+    for (number, original) in originals.iter().enumerate() {
+        let source = original.source;
+        let Some(dialect) = Dialect::of(source) else {
+            engine.tell(Event::Note(&format!(
+                "{} is not mutated, as there are no mutations for {}",
+                source.entry().path.display(),
+                source.language.name
+            )));
+            continue;
+        };
+        for (file, text) in source.compiled().iter().map(|it| &it.text).enumerate() {
+            all.extend(
+                mutations(text, dialect)
+                    .into_iter()
+                    .map(|it| (number, file, it)),
+            );
+        }
+    }
+    Random::new(seed).shuffle(&mut all);
+    let mut turns = HashMap::new();
+    let with_turn = |(number, file, mutation): (usize, usize, Mutation)| {
+        let turn = turns.entry((number, mutation.kind)).or_insert(0_usize);
+        *turn += 1;
+        let mutant = Waiting::Mutant {
+            original: &originals[number],
+            file,
+            mutation,
+        };
+        (*turn, mutant)
+    };
+    let mut mutants: Vec<_> = all.into_iter().map(with_turn).collect();
+    mutants.sort_by_key(|(turn, _)| *turn);
+    mutants.into_iter().map(|(_, mutant)| mutant).collect()
+}

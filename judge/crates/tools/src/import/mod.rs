@@ -1,0 +1,359 @@
+//! Writes any problem that the engine can load as a `problem.toml` folder.
+
+mod listen;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use judge_base::files::write_atomically;
+use judge_base::{Error, Result, Verdict};
+use judge_engine::{Engine, Selection, Suite, Test};
+use judge_problem::compare::Comparison;
+use judge_problem::language::{Source, SourceFile};
+use judge_problem::{
+    Checker, CheckerProgram, Convention, Demands, Problem, Program, SPEC_FILE, Scoring,
+};
+pub use listen::Listener;
+use toml::{Table, Value};
+
+pub struct Imported {
+    pub folder: PathBuf,
+    pub tests: usize,
+    /// What did not carry over.
+    pub losses: Vec<String>,
+}
+
+/// `out` must be new or empty. It appears whole or not at all.
+pub fn import(engine: &Engine, problem: &Problem, out: &Path) -> Result<Imported> {
+    if out.exists()
+        && !out
+            .read_dir()
+            .is_ok_and(|mut entries| entries.next().is_none())
+    {
+        return Err(
+            Error::usage(format!("{} exists already", out.display())).help("choose a new folder")
+        );
+    }
+    // A site may give no samples.
+    let suite = (!problem.stored.is_empty())
+        .then(|| engine.suite(problem, Selection::All))
+        .transpose()?;
+    let beside = out
+        .parent()
+        .filter(|it| *it != "")
+        .unwrap_or(Path::new("."));
+    let draft = fs::create_dir_all(beside)
+        .and_then(|()| tempfile::TempDir::with_prefix_in(".importing-", beside));
+    let draft = draft.map_err(|error| Error::unwritable(out, error))?;
+    let mut writer = Writer {
+        problem,
+        folder: draft.path(),
+        spec: Table::new(),
+        losses: problem.package.remarks.clone(),
+    };
+    writer.describe()?;
+    writer.add_programs(suite.as_ref())?;
+    if let Some(suite) = &suite {
+        writer.add_tests(suite)?;
+    }
+    writer.add_jury()?;
+    writer.write(SPEC_FILE, &writer.spec.to_string())?;
+    fs::rename(draft.path(), out).map_err(|error| Error::unwritable(out, error))?;
+    Ok(Imported {
+        folder: out.to_owned(),
+        tests: suite.map_or(0, |it| it.tests.len()),
+        losses: writer.losses,
+    })
+}
+
+struct Writer<'a> {
+    problem: &'a Problem,
+    folder: &'a Path,
+    spec: Table,
+    losses: Vec<String>,
+}
+
+fn table<const N: usize>(entries: [(&str, Option<Value>); N]) -> Table {
+    entries
+        .into_iter()
+        .filter_map(|(key, value)| Some((key.to_owned(), value?)))
+        .collect()
+}
+
+/// One name that our own loader takes for a group or a file.
+fn plain(name: &str) -> String {
+    let name = name.replace(|it: char| !it.is_alphanumeric() && !"-_".contains(it), "-");
+    let is_taken = !name.starts_with(char::is_alphanumeric)
+        || ["samples", "in", "out", "input", "output"].contains(&&*name);
+    if is_taken { format!("x{name}") } else { name }
+}
+
+impl Writer<'_> {
+    fn write(&self, name: &str, text: &str) -> Result<()> {
+        write_atomically(&self.folder.join(name), text.as_bytes())
+    }
+
+    fn set(&mut self, key: &str, value: impl Into<Value>) {
+        self.spec.insert(key.to_owned(), value.into());
+    }
+
+    fn describe(&mut self) -> Result<()> {
+        let problem = self.problem;
+        self.spec = table([
+            ("format", Some(1.into())),
+            ("title", Some(problem.title.clone().into())),
+            ("source", problem.source.clone().map(Into::into)),
+        ]);
+        let size = |size: judge_base::units::Size| Some(size.exactly().into());
+        let limits = &problem.limits;
+        let time = format!("{}s", limits.base_time().0.as_secs_f64());
+        let memory = limits.forced.memory.unwrap_or(limits.memory);
+        self.set(
+            "limits",
+            table([
+                ("time", Some(time.into())),
+                ("memory", size(memory)),
+                ("output", size(limits.output)),
+            ]),
+        );
+        let [input, output] =
+            [&problem.files.input, &problem.files.output].map(|name| name.clone().map(Value::from));
+        if input.is_some() || output.is_some() {
+            self.set("files", table([("input", input), ("output", output)]));
+        }
+        match &problem.statement {
+            Some(statement) => self.write("statement.md", statement)?,
+            None => self
+                .losses
+                .push("there is no statement in Markdown; write statement.md".into()),
+        }
+        if problem.package.languages.is_some() {
+            self.losses
+                .push("the list of allowed languages; an assignment can set one".into());
+        }
+        Ok(())
+    }
+
+    fn write_files(&self, folder: &str, files: &[SourceFile]) -> Result<()> {
+        files
+            .iter()
+            .try_for_each(|file| self.write(&format!("{folder}/{}", file.name), &file.text))
+    }
+
+    /// As one file, or as a folder where it has several. Returns the name.
+    fn write_source(&self, stem: &str, source: &Source) -> Result<String> {
+        let [only] = &source.files[..] else {
+            return self
+                .write_files(stem, &source.files)
+                .map(|()| stem.to_owned());
+        };
+        let name = format!(
+            "{stem}.{}",
+            source
+                .language
+                .extensions
+                .first()
+                .unwrap_or(&source.language.id)
+        );
+        self.write(&name, &only.text).map(|()| name)
+    }
+
+    fn write_program(&self, stem: &str, program: &Program) -> Result<String> {
+        match program {
+            Program::Builtin { id, .. } => Ok(format!("builtin:{id}")),
+            Program::Source(source) => self.write_source(stem, source),
+        }
+    }
+
+    fn add_programs(&mut self, suite: Option<&Suite>) -> Result<()> {
+        let problem = self.problem;
+        if let Some(reference) = &problem.reference {
+            self.set("reference", self.write_program("reference", reference)?);
+        }
+        let tests = suite.map_or(&[][..], |suite| &suite.tests);
+        let terms = tests
+            .last()
+            .map(|test| (*test.terms).clone())
+            .unwrap_or_default();
+        // A spec has one checker for all tests, and any one choice would misjudge some of them.
+        let differs = |test: &Test| {
+            let has_other_scale =
+                test.terms.full_score.is_some() && test.terms.full_score != terms.full_score;
+            let reads_scale = matches!(&problem.checker, Checker::Program(it) if it.convention == Convention::Kattis);
+            test.terms.comparison != terms.comparison
+                || test.terms.arguments != terms.arguments
+                || (has_other_scale && reads_scale)
+        };
+        if let Some(test) = tests.iter().find(|test| differs(test)) {
+            return Err(Error::usage(format!("{} is checked with other flags or another score than the last test, which problem.toml cannot say", test.name))
+                .help("judge the package as it is, with -p"));
+        }
+        let is_one_scale = tests.iter().all(|test| {
+            test.terms
+                .full_score
+                .is_none_or(|it| Some(it) == terms.full_score)
+        });
+        let program = |writer: &Self, stem, checker: &CheckerProgram| {
+            let kind = match checker.convention {
+                Convention::Testlib | Convention::LibraryChecker => "testlib",
+                Convention::Kattis => "kattis",
+                Convention::Cms => "cms",
+            };
+            let arguments = [&checker.arguments[..], &terms.arguments].concat();
+            Ok::<_, Error>(table([
+                ("kind", Some(kind.into())),
+                (
+                    "program",
+                    Some(writer.write_program(stem, &checker.program)?.into()),
+                ),
+                (
+                    "arguments",
+                    (!arguments.is_empty()).then(|| arguments.into()),
+                ),
+                (
+                    "full_score",
+                    terms.full_score.filter(|_| is_one_scale).map(Into::into),
+                ),
+            ]))
+        };
+        if let Some(interactor) = &problem.interactor {
+            self.set("interactor", program(self, "interactor", interactor)?);
+        }
+        match &problem.checker {
+            Checker::Program(checker) => self.set("checker", program(self, "checker", checker)?),
+            Checker::Compare(_) if problem.interactor.is_some() => {}
+            Checker::Compare(rule) => {
+                self.set("checker", comparison(terms.comparison.unwrap_or(*rule)))
+            }
+        }
+        for (language, files) in &problem.drivers {
+            self.write_files(&format!("include/{language}"), files)?;
+        }
+        let needs_flags = tests.iter().any(|test| {
+            test.terms
+                .validator_arguments
+                .iter()
+                .any(|it| !["--testset", "tests"].contains(&it.as_str()))
+        });
+        match &problem.package.validators[..] {
+            [] => {}
+            [only] if !needs_flags => self.set("validator", self.write_source("validator", &only.source)?),
+            _ => self.losses.push("the input validators, as there are several or they take flags; describe the `input` instead".into()),
+        }
+        Ok(())
+    }
+
+    fn add_tests(&mut self, suite: &Suite) -> Result<()> {
+        let groups = &self.problem.groups;
+        let name = |index: usize| plain(groups[index].name.as_deref().unwrap_or("all"));
+        let is_implicit = groups[0].name.is_none() && groups[0].scoring == Scoring::PerTest;
+        let width = suite.tests.len().to_string().len().max(2);
+        for (number, test) in (1..).zip(&suite.tests) {
+            // The number keeps the order. A sample that also scores is written twice.
+            let own = plain(test.name.rsplit('/').next().unwrap_or_default());
+            let file = if own.parse::<u64>().is_ok() {
+                format!("{number:0width$}")
+            } else {
+                format!("{number:0width$}-{own}")
+            };
+            let mut folders = Vec::from_iter(test.is_sample.then(|| "samples".to_owned()));
+            match is_implicit {
+                true => folders.extend((!test.is_sample).then(|| "tests".to_owned())),
+                false => folders.extend(
+                    test.groups
+                        .iter()
+                        .map(|group| format!("tests/{}", name(*group))),
+                ),
+            }
+            for folder in folders {
+                for (extension, data) in [("in", &test.input), ("ans", &test.answer)] {
+                    write_atomically(
+                        &self.folder.join(format!("{folder}/{file}.{extension}")),
+                        data.reader()?,
+                    )?;
+                }
+            }
+        }
+        let group = |(index, group): (usize, &judge_problem::Group)| {
+            let depends: Vec<_> = group.depends.iter().map(|it| name(*it)).collect();
+            table([
+                ("name", Some(name(index).into())),
+                ("points", Some(group.points.into())),
+                (
+                    "scoring",
+                    Value::try_from(group.scoring)
+                        .ok()
+                        .filter(|_| group.scoring != Scoring::AllOrNothing),
+                ),
+                ("depends", (!depends.is_empty()).then(|| depends.into())),
+            ])
+        };
+        if !is_implicit {
+            self.set(
+                "group",
+                groups.iter().enumerate().map(group).collect::<Vec<_>>(),
+            );
+        }
+        Ok(())
+    }
+
+    fn add_jury(&mut self) -> Result<()> {
+        for jury in &self.problem.package.jury {
+            let stem = plain(&jury.path.file_stem().unwrap_or_default().to_string_lossy());
+            match (&jury.source, verdict_folder(&jury.demands)) {
+                (Ok(source), Some(folder)) => {
+                    // Java's and a driver's modules go by the file's name, so that stays.
+                    let own = format!("submissions/{folder}/{stem}");
+                    let stem = if self.folder.join(&own).exists() {
+                        format!("{own}-{}", source.language.id)
+                    } else {
+                        own
+                    };
+                    self.write_source(&stem, source)?;
+                }
+                (Err(reason), _) => self.losses.push(format!("a solution: {reason}")),
+                (_, None) => self.losses.push(format!(
+                    "{}: no folder of ours expects `{}`",
+                    jury.path.display(),
+                    jury.demands.label
+                )),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The folder whose meaning is nearest, and never stricter.
+fn verdict_folder(demands: &Demands) -> Option<&'static str> {
+    let rule = demands.rules.first()?;
+    let permits_only = |verdict| {
+        rule.permitted.as_ref().is_some_and(|all| {
+            all.iter()
+                .all(|it| [Verdict::Ac, Verdict::Ole, verdict].contains(it))
+        })
+    };
+    Some(match rule.required.first() {
+        _ if demands.is_accepted() => "accepted",
+        _ if demands.is_partial => "partially_accepted",
+        Some(Verdict::Wa) if permits_only(Verdict::Wa) => "wrong_answer",
+        Some(Verdict::Tle) if permits_only(Verdict::Tle) => "time_limit_exceeded",
+        Some(Verdict::Mle) if permits_only(Verdict::Mle) => "memory_limit_exceeded",
+        Some(_) => "rejected",
+        None => return None,
+    })
+}
+
+fn comparison(rule: Comparison) -> Table {
+    let kind = |name: &str| ("kind", Some(name.into()));
+    match rule {
+        Comparison::Tokens => table([kind("tokens")]),
+        Comparison::Lines => table([kind("lines")]),
+        Comparison::Exact => table([kind("exact")]),
+        Comparison::Float(tolerance) => {
+            table([kind("float"), ("tolerance", Some(tolerance.error.into()))])
+        }
+        Comparison::Kattis(flags) => {
+            table([kind("kattis"), ("arguments", Some(flags.words().into()))])
+        }
+    }
+}

@@ -1,0 +1,418 @@
+//! Tries inputs in rounds. Within a round the earliest failure wins, not the first to finish.
+
+use std::collections::HashSet;
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::time::{Duration, Instant};
+
+use judge_base::units::Time;
+use judge_base::{Digest, Error, Result, interrupt};
+use judge_engine::cache::Data;
+use judge_engine::{Cancelled, Event, Selection, lock};
+use rayon::prelude::*;
+
+use super::Hunt;
+use super::bench::{Bench, Found, Tried};
+use super::cap::Extent;
+use super::corpus::Corpus;
+use super::schedule::{Made, Recipe, Schedule};
+
+const FIRST_ROUND: u64 = 16;
+const LARGEST_ROUND: u64 = 128;
+/// Inputs up to this size are cheap to run and to mutate.
+const SMALL_BYTES: u64 = 4096;
+/// What a reference gets for a small input.
+const BRUTE_FORCE_PATIENCE: Duration = Duration::from_secs(1);
+/// The search gives up after this many inputs in a row that were repeats or of no use.
+const FRUITLESS_DESCRIBED: u64 = 20_000;
+const FRUITLESS_GENERATED: u64 = 1000;
+/// Without a description, how many more inputs are looked at for a smaller failure, and for how long.
+const SMALLER_FAILURE_INPUTS: u64 = 500;
+const SMALLER_FAILURE_TIME: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Copy)]
+pub struct Budget {
+    pub time: Option<Duration>,
+    pub runs: Option<u64>,
+    pub large_inputs: bool,
+    pub shrinking: Duration,
+}
+
+/// What was tried.
+#[derive(Clone, Default)]
+pub struct Tally {
+    /// Inputs that the submission was really given.
+    pub runs: u64,
+    pub time: Duration,
+    pub smallest_bytes: u64,
+    pub largest_bytes: u64,
+    pub large_runs: u64,
+    /// Inputs that the reference did not answer in time.
+    pub too_slow: u64,
+    /// No new input turned up any more.
+    pub ran_dry: bool,
+}
+
+enum Candidate<'a> {
+    Ready(Data),
+    /// Made only when its turn comes, as it may be skipped.
+    Costly(u64, Recipe<'a>),
+    Test {
+        input: Data,
+        answer: Data,
+    },
+}
+
+struct Search<'a> {
+    bench: &'a Bench<'a>,
+    hunt: &'a Hunt<'a>,
+    schedule: Schedule<'a>,
+    started: Instant,
+    corpus: Corpus,
+    tally: Mutex<Tally>,
+    cap: Mutex<Extent>,
+    seen: Mutex<HashSet<Digest>>,
+    /// Worker time spent on costly inputs, in microseconds.
+    costly_time: AtomicU64,
+    last_objection: Mutex<Option<String>>,
+    /// Only inputs shorter than this are of interest.
+    shorter_than: u64,
+}
+
+pub fn search<'a>(bench: &'a Bench<'a>, hunt: &'a Hunt<'a>) -> Result<(Tally, Option<Found>)> {
+    let mut search = Search {
+        bench,
+        hunt,
+        schedule: Schedule::new(hunt),
+        started: Instant::now(),
+        corpus: Corpus::default(),
+        tally: Mutex::default(),
+        cap: Mutex::new(Extent::UNLIMITED),
+        seen: Mutex::default(),
+        costly_time: AtomicU64::new(0),
+        last_objection: Mutex::default(),
+        shorter_than: u64::MAX,
+    };
+    let found = match search.run() {
+        Err(Error::Cancelled) => None,
+        other => other?,
+    };
+    let mut tally = lock(&search.tally).clone();
+    tally.time = search.started.elapsed();
+    if tally.runs == 0 && !interrupt::requested() {
+        if let Some(objection) = lock(&search.last_objection).take() {
+            return Err(Error::usage(format!("no input was valid: {objection}")));
+        }
+        if tally.too_slow > 0 {
+            return Err(Error::fault("the reference answered no input in time"));
+        }
+    }
+    Ok((tally, found))
+}
+
+impl<'a> Search<'a> {
+    fn run(&mut self) -> Result<Option<Found>> {
+        let known = self
+            .hunt
+            .first
+            .iter()
+            .cloned()
+            .chain(self.small_stored_tests()?);
+        let known = known
+            .filter(|input| self.is_new(input))
+            .map(Candidate::Ready)
+            .collect();
+        if let Some(found) = self.try_round(known)? {
+            return Ok(Some(found));
+        }
+        let (mut k, mut last_fruit) = (0, (0, 0));
+        let mut tests_are_due = self.hunt.use_tests;
+        let patience = if self.schedule.has_only_generators() {
+            FRUITLESS_GENERATED
+        } else {
+            FRUITLESS_DESCRIBED
+        };
+        while self.spent() < 1.0 {
+            let runs = lock(&self.tally).runs;
+            if runs > last_fruit.0 {
+                last_fruit = (runs, k);
+            }
+            let ran_dry = k - last_fruit.1 > patience;
+            let candidates = if tests_are_due && (self.spent() > 0.4 || ran_dry) {
+                tests_are_due = false;
+                self.own_tests()?
+            } else if ran_dry {
+                lock(&self.tally).ran_dry = true;
+                break;
+            } else {
+                self.next_round(&mut k)?
+            };
+            if let Some(found) = self.try_round(candidates)? {
+                return Ok(Some(match self.bench.problem.input {
+                    Some(_) => found,
+                    None => self.smallest_failure(found, k)?,
+                }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The share of the budget that is gone.
+    fn spent(&self) -> f64 {
+        let budget = self.hunt.budget;
+        let time = budget
+            .time
+            .map(|time| self.started.elapsed().div_duration_f64(time));
+        let runs = budget
+            .runs
+            .map(|runs| lock(&self.tally).runs as f64 / runs as f64);
+        time.into_iter().chain(runs).fold(0.0, f64::max)
+    }
+
+    fn is_new(&self, input: &Data) -> bool {
+        lock(&self.seen).insert(input.digest)
+    }
+
+    fn small_stored_tests(&self) -> Result<Vec<Data>> {
+        let (engine, problem) = (self.bench.engine, self.bench.problem);
+        let mut inputs = Vec::new();
+        for test in problem
+            .stored
+            .iter()
+            .filter(|test| self.hunt.use_tests || test.is_sample)
+        {
+            if test
+                .input
+                .start(SMALL_BYTES + 1)
+                .is_ok_and(|start| start.len() as u64 <= SMALL_BYTES)
+            {
+                let input =
+                    engine.read_data(&test.input, problem.input.is_some(), &mut Vec::new())?;
+                inputs.extend(
+                    engine
+                        .violation(problem, &input)?
+                        .is_none()
+                        .then_some(input),
+                );
+            }
+        }
+        inputs.sort_by_key(|input| input.length);
+        Ok(inputs)
+    }
+
+    /// Whatever fails `judge run` must fail here too. Making the tests counts as building.
+    fn own_tests(&mut self) -> Result<Vec<Candidate<'a>>> {
+        let preparing = Instant::now();
+        let suite = self.bench.engine.suite(self.bench.problem, Selection::All);
+        self.started += preparing.elapsed();
+        let mut tests = match suite {
+            Ok(suite) => suite.tests,
+            // A problem needs no tests to be stress-tested.
+            Err(Error::Usage(_)) => Vec::new(),
+            Err(other) => return Err(other),
+        };
+        tests.retain(|test| self.is_new(&test.input));
+        tests.sort_by_key(|test| test.input.length);
+        Ok(tests
+            .into_iter()
+            .map(|test| Candidate::Test {
+                input: test.input,
+                answer: test.answer,
+            })
+            .collect())
+    }
+
+    fn next_round(&self, k: &mut u64) -> Result<Vec<Candidate<'a>>> {
+        let numbers = *k..*k + (*k / 2).clamp(FIRST_ROUND, LARGEST_ROUND);
+        *k = numbers.end;
+        let cap = *lock(&self.cap);
+        let candidate = |k| {
+            let recipe = self.schedule.recipe(k, cap);
+            match recipe.is_costly() {
+                true => Ok(Some(Candidate::Costly(k, recipe))),
+                false => Ok(self.make(k, recipe)?.map(Candidate::Ready)),
+            }
+        };
+        let mut candidates: Vec<_> = numbers
+            .into_par_iter()
+            .map(candidate)
+            .collect::<Result<Vec<_>>>()?;
+        candidates.retain(
+            |candidate| !matches!(candidate, Some(Candidate::Ready(input)) if !self.is_new(input)),
+        );
+        Ok(candidates.into_iter().flatten().collect())
+    }
+
+    fn make(&self, k: u64, recipe: Recipe) -> Result<Option<Data>> {
+        Ok(
+            match self.schedule.make(self.bench, &self.corpus, k, recipe)? {
+                Made::Input(bytes) => Some(bytes.into()),
+                Made::Invalid(objection) => {
+                    *lock(&self.last_objection) = Some(objection);
+                    None
+                }
+                Made::Nothing => None,
+            },
+        )
+    }
+
+    fn try_round(&mut self, mut candidates: Vec<Candidate>) -> Result<Option<Found>> {
+        if let Some(runs) = self.hunt.budget.runs {
+            candidates.truncate(
+                runs.saturating_sub(lock(&self.tally).runs)
+                    .try_into()
+                    .unwrap_or(usize::MAX),
+            );
+        }
+        let (next, first_failure) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
+        let work = |_| {
+            let mut results = Vec::new();
+            loop {
+                let index = next.fetch_add(1, Relaxed);
+                let is_moot = || first_failure.load(Relaxed) < index;
+                // A run is never cut off by the clock: it may be the one that hangs.
+                let is_late = self
+                    .hunt
+                    .budget
+                    .time
+                    .is_some_and(|time| self.started.elapsed() > time);
+                let Some(candidate) = candidates.get(index).filter(|_| !is_moot() && !is_late)
+                else {
+                    return results;
+                };
+                let result = self.try_candidate(candidate, &is_moot);
+                if matches!(result, Err(_) | Ok(Some(Tried::Failed(_)))) {
+                    first_failure.fetch_min(index, Relaxed);
+                }
+                results.push((index, result));
+            }
+        };
+        let workers = (0..rayon::current_num_threads())
+            .into_par_iter()
+            .with_max_len(1);
+        let mut results: Vec<_> = workers.flat_map_iter(work).collect();
+        results.sort_by_key(|(index, _)| *index);
+        for (index, result) in results {
+            match (result?, &candidates[index]) {
+                (Some(Tried::Failed(found)), _) => return Ok(Some(*found)),
+                (Some(Tried::Passed(answer)), Candidate::Ready(input))
+                    if input.length <= SMALL_BYTES =>
+                {
+                    self.corpus.add(input, &answer.start(SMALL_BYTES)?);
+                }
+                _ => {}
+            }
+        }
+        if interrupt::requested() {
+            Err(Error::Cancelled)
+        } else {
+            Ok(None)
+        }
+    }
+
+    /// `None` for an input that was passed over.
+    fn try_candidate(&self, candidate: &Candidate, cancelled: Cancelled) -> Result<Option<Tried>> {
+        let (k, recipe) = match candidate {
+            Candidate::Ready(input) => return self.try_input(input.clone(), cancelled),
+            Candidate::Test { input, answer } => {
+                let tried = self
+                    .bench
+                    .try_answered(input.clone(), answer.clone(), cancelled)?;
+                self.count(input);
+                return Ok(Some(tried));
+            }
+            Candidate::Costly(k, recipe) => (*k, *recipe),
+        };
+        // Under a clock, costly inputs get at most a third of the time.
+        let all_time = self.started.elapsed() * rayon::current_num_threads() as u32;
+        let is_over_share = Duration::from_micros(self.costly_time.load(Relaxed)) > all_time / 3;
+        if is_over_share && self.hunt.budget.time.is_some() && !self.schedule.has_only_generators()
+        {
+            return Ok(None);
+        }
+        let started = Instant::now();
+        // Only a generator's repeats are skipped here: among others, that would depend on timing.
+        let is_wanted = |input: &Data| match self.schedule.has_only_generators() {
+            true => self.is_new(input),
+            false => !lock(&self.seen).contains(&input.digest),
+        };
+        let tried = match self.make(k, recipe)?.filter(is_wanted) {
+            Some(input) => self.try_input(input, cancelled),
+            None => Ok(None),
+        };
+        self.costly_time
+            .fetch_add(started.elapsed().as_micros() as u64, Relaxed);
+        tried
+    }
+
+    fn try_input(&self, input: Data, cancelled: Cancelled) -> Result<Option<Tried>> {
+        let extent = || input.bytes().map(|bytes| Extent::of(&bytes));
+        let cap = *lock(&self.cap);
+        if input.length >= self.shorter_than || (cap != Extent::UNLIMITED && !cap.admits(extent()?))
+        {
+            return Ok(None);
+        }
+        let is_given = self
+            .hunt
+            .first
+            .iter()
+            .any(|first| first.digest == input.digest);
+        let limit = self.bench.problem.limits.base_time().0;
+        let patience = match input.length {
+            _ if is_given => limit * 5,
+            ..=SMALL_BYTES => BRUTE_FORCE_PATIENCE,
+            _ => limit.max(BRUTE_FORCE_PATIENCE),
+        };
+        let tried = self.bench.try_input(input.clone(), patience, cancelled)?;
+        match &tried {
+            Tried::Invalid(objection) => *lock(&self.last_objection) = Some(objection.clone()),
+            Tried::ReferenceTooSlow if is_given && self.hunt.budget.runs == Some(1) => {
+                return Err(Error::fault(format!(
+                    "the reference does not answer the given input within {}; --time-limit gives it longer",
+                    Time(patience)
+                )));
+            }
+            Tried::ReferenceTooSlow => {
+                lock(&self.cap).stay_below(extent()?);
+                lock(&self.tally).too_slow += 1;
+            }
+            Tried::Passed(_) | Tried::Failed(_) => self.count(&input),
+        }
+        Ok(Some(tried))
+    }
+
+    fn count(&self, input: &Data) {
+        let mut tally = lock(&self.tally);
+        tally.smallest_bytes = if tally.runs == 0 {
+            input.length
+        } else {
+            tally.smallest_bytes.min(input.length)
+        };
+        tally.largest_bytes = tally.largest_bytes.max(input.length);
+        tally.large_runs += u64::from(input.length > SMALL_BYTES);
+        tally.runs += 1;
+        let rate = tally.runs as f64 / self.started.elapsed().as_secs_f64();
+        self.bench.engine.tell(Event::Activity(format_args!(
+            "{} inputs, {rate:.0} a second",
+            tally.runs
+        )));
+    }
+
+    /// Without a description nothing can be shrunk, but the generator may hit on something smaller.
+    fn smallest_failure(&mut self, mut best: Found, mut k: u64) -> Result<Found> {
+        let (last, started) = (k + SMALLER_FAILURE_INPUTS, Instant::now());
+        while k < last && self.spent() < 1.0 && started.elapsed() < SMALLER_FAILURE_TIME {
+            let numbers = k..k + FIRST_ROUND;
+            k = numbers.end;
+            self.shorter_than = best.input.length;
+            let round =
+                numbers.map(|k| Candidate::Costly(k, self.schedule.recipe(k, Extent::UNLIMITED)));
+            match self.try_round(round.collect()) {
+                Err(Error::Cancelled) => break,
+                smaller => best = smaller?.unwrap_or(best),
+            }
+        }
+        Ok(best)
+    }
+}
