@@ -7,9 +7,10 @@ use std::{fs, io};
 use walkdir::WalkDir;
 
 /// Commands, reports and grading are left out: editing them keeps the cache.
-const FINGERPRINTED: [&str; 9] = [
+const FINGERPRINTED: [&str; 10] = [
     "Cargo.lock",
     "judge/crates/base",
+    "judge/crates/compare",
     "judge/crates/input",
     "judge/crates/sandbox",
     "judge/crates/problem",

@@ -11,11 +11,11 @@ use std::{fs, hint, thread};
 
 use clap::ValueEnum;
 use judge_base::units::MIB;
-use judge_base::{Error, Result};
-use judge_engine::{Engine, NEVER, SYSTEM_PATHS};
+use judge_base::{Error, IoContext, Result};
+use judge_engine::{Engine, SYSTEM_PATHS};
 use judge_problem::Limits as ProblemLimits;
 use judge_problem::language::Language;
-use judge_sandbox::{Company, Ending, Job, Limit, Limits, View};
+use judge_sandbox::{Ending, Job, Limit, Limits, ReadablePaths};
 use rustix::process::Pid;
 use serde::Serialize;
 
@@ -140,19 +140,25 @@ pub struct Protection {
 pub fn try_protections(engine: &Engine) -> Result<Vec<Protection>> {
     let folder = engine.cache().scratch_folder()?;
     let file = folder.path().join("answer");
-    fs::write(&file, "answer")?;
-    let program = std::env::current_exe()?.canonicalize()?;
+    fs::write(&file, "answer").context("write a file for the probes")?;
+    let program = std::env::current_exe()
+        .and_then(|path| path.canonicalize())
+        .context("find this program")?;
     let shown: Vec<_> = SYSTEM_PATHS
         .iter()
         .map(Path::new)
         .chain([&*program])
         .map(Path::to_owned)
         .collect();
-    let view = View::new(&shown, &Default::default());
+    let view = ReadablePaths::new(&shown, &Default::default());
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0));
     let try_one = |probe: Probe| {
         let target = match (probe, &listener) {
-            (Probe::Network, Ok(listener)) => listener.local_addr()?.port().to_string(),
+            (Probe::Network, Ok(listener)) => listener
+                .local_addr()
+                .context("listen on loopback")?
+                .port()
+                .to_string(),
             // Without a loopback address there is no network to keep a program from.
             (Probe::Network, Err(error)) if error.kind() == ErrorKind::AddrNotAvailable => {
                 return Ok(true);
@@ -172,7 +178,7 @@ pub fn try_protections(engine: &Engine) -> Result<Vec<Protection>> {
                 target,
             ],
             env: Vec::new(),
-            view: view.clone(),
+            readable: view.clone(),
             build_folder: None,
             wants_pipe: false,
             is_forked: false,
@@ -189,7 +195,7 @@ pub fn try_protections(engine: &Engine) -> Result<Vec<Protection>> {
                 _ => LIMITS,
             },
         };
-        let run = engine.execute(&job, &Vec::new().into(), &[], Company::Shared, NEVER)?;
+        let run = engine.runner().execute(&job, &Vec::new().into())?;
         Ok(run.outcome.ending == probe.ending_if_it_holds())
     };
     let probes = Probe::value_variants().iter();
@@ -222,14 +228,17 @@ pub struct LanguageReport {
 }
 
 pub fn try_language(engine: &Engine, language: &std::sync::Arc<Language>) -> LanguageReport {
-    let runtime = engine.runtime(language);
+    let toolchain = engine.builder().toolchain(language);
     let limits = ProblemLimits::default().for_language(language);
-    let (status, error) = match runtime.as_ref().map(|_| engine.self_test(language, limits)) {
+    let (status, error) = match toolchain
+        .as_ref()
+        .map(|_| engine.builder().self_test(language, limits))
+    {
         Ok(Ok(())) => (Health::Ok, None),
         Ok(Err(error)) => (Health::Broken, Some(error.to_string())),
         Err(error) => (Health::Missing, Some(error.to_string())),
     };
-    let toolchain = runtime.as_ref().ok().map(|runtime| &runtime.toolchain);
+    let toolchain = toolchain.as_ref().ok();
     LanguageReport {
         language: language.id.clone(),
         status,

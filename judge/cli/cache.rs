@@ -6,7 +6,7 @@ use std::path::Path;
 use clap::{Args, Subcommand};
 use judge_base::units::Size;
 use judge_base::{Error, Result};
-use judge_engine::{Flavor, Header, Secrets, cache};
+use judge_engine::{Flavor, Header, HiddenPaths, cache};
 use serde_json::json;
 
 use super::{Context, Exit};
@@ -57,11 +57,14 @@ impl Arguments {
                 ));
             }
             Action::Precompile { language, header } => {
-                context.engine(Secrets::default())?.precompile(&Header {
-                    language: context.languages.named(&language)?,
-                    names: vec![header],
-                    flavor: Flavor::Contest,
-                })?;
+                context
+                    .engine(HiddenPaths::default())?
+                    .builder()
+                    .precompile(&Header {
+                        language: context.languages.named(&language)?,
+                        names: vec![header],
+                        flavor: Flavor::Contest,
+                    })?;
             }
         }
         Ok(Exit::AsExpected)
@@ -78,7 +81,7 @@ fn show(context: &Context, folder: &Path) {
     if !context.is_human() {
         let shelves = shelves
             .iter()
-            .map(|it| json!({"name": it.shelf.name(), "entries": it.entries, "bytes": it.bytes}));
+            .map(|it| json!({"name": it.kind.name(), "entries": it.entries, "bytes": it.bytes}));
         let shelves: Vec<_> = shelves.collect();
         let report =
             json!({"folder": folder, "bytes": total, "limit_bytes": limit.0, "kinds": shelves});
@@ -88,7 +91,7 @@ fn show(context: &Context, folder: &Path) {
     for usage in &shelves {
         console.print(format_args!(
             "{:>12} {:>7} {:>10}",
-            usage.shelf.name(),
+            usage.kind.name(),
             usage.entries,
             Size(usage.bytes)
         ));

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use clap::Args;
 use judge_base::{Error, Result, Shard};
-use judge_engine::{Expectation, Secrets};
+use judge_engine::{Expectation, HiddenPaths};
 use judge_problem::language::Source;
 use judge_problem::{Origin, Problem, SPEC_FILE, holds_tests, subfolders};
 use judge_tools::check::{Checked, Finding, Severity, Step, Submission, check};
@@ -49,9 +49,9 @@ enum Target {
 impl Arguments {
     pub fn run(&self, context: &Context) -> Result<Exit> {
         let started = Instant::now();
-        let mut secrets = Secrets::default();
-        let targets = self.targets(context, &mut secrets)?;
-        let engine = context.engine(secrets)?;
+        let mut hidden_paths = HiddenPaths::default();
+        let targets = self.targets(context, &mut hidden_paths)?;
+        let engine = context.engine(hidden_paths)?;
         let report = CheckReport {
             strict: self.strict,
             sandbox: engine.level(),
@@ -88,7 +88,7 @@ impl Arguments {
         })
     }
 
-    fn targets(&self, context: &Context, secrets: &mut Secrets) -> Result<Vec<Target>> {
+    fn targets(&self, context: &Context, hidden_paths: &mut HiddenPaths) -> Result<Vec<Target>> {
         let mut origins = Vec::new();
         if self.problems.is_empty() {
             origins.extend(
@@ -120,7 +120,7 @@ impl Arguments {
             Err(skipped) => skipped.problem.clone(),
         });
         let targets = origins.into_iter().map(|origin| match origin {
-            Ok(origin) => load(context, &origin, secrets).unwrap_or_else(|error| {
+            Ok(origin) => load(context, &origin, hidden_paths).unwrap_or_else(|error| {
                 Target::Unloaded(Checked::unloaded(
                     name_of(&origin),
                     Finding::of_error(Step::Spec, error),
@@ -166,21 +166,21 @@ fn folder_name(folder: &Path) -> String {
         .into_owned()
 }
 
-fn load(context: &Context, origin: &Origin, secrets: &mut Secrets) -> Result<Target> {
+fn load(context: &Context, origin: &Origin, hidden_paths: &mut HiddenPaths) -> Result<Target> {
     let mut catalog = context.catalog();
     let problem = catalog.get(origin)?;
     context.notes(&catalog.notes);
-    secrets.add_problem(&problem);
+    hidden_paths.add_problem(&problem);
     let folders = submission_folders(origin, &problem.name);
-    folders.iter().for_each(|folder| secrets.add(folder));
+    folders.iter().for_each(|folder| hidden_paths.add(folder));
     let mut submissions = Vec::new();
     context.notes(&problem.package.remarks);
-    for jury in &problem.package.jury {
+    for jury in &problem.package.solutions {
         match &jury.source {
             Ok(source) => submissions.push(Submission {
                 name: jury.path.display().to_string(),
                 source: Ok(source.clone()),
-                expectation: Expectation::of_jury(jury),
+                expectation: Expectation::of_package_solution(jury),
             }),
             Err(reason) => context
                 .console

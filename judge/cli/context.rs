@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
 use judge_base::text::count;
-use judge_base::{Result, Shard};
-use judge_engine::{Engine, Secrets, Settings};
+use judge_base::{Cancel, Result, Shard};
+use judge_engine::{Engine, HiddenPaths, Settings};
 use judge_problem::language::{Language, Languages, SourceOptions};
 use judge_problem::{Bundle, Catalog, Origin, Overrides, Problem};
 use judge_sandbox::Level;
@@ -24,13 +24,14 @@ static PROBLEMS: Dir = include_dir!("$CARGO_MANIFEST_DIR/problems");
 pub struct Context {
     pub shared: Shared,
     pub console: Arc<Console>,
+    pub cancel: Cancel,
     pub languages: Languages,
     language: Option<Arc<Language>>,
     has_warned_unconfined: Cell<bool>,
 }
 
 impl Context {
-    pub fn new(shared: Shared, console: Arc<Console>) -> Result<Self> {
+    pub fn new(shared: Shared, console: Arc<Console>, cancel: Cancel) -> Result<Self> {
         let languages = Languages::load(shared.languages_file().as_deref())?;
         Ok(Self {
             language: shared
@@ -40,6 +41,7 @@ impl Context {
                 .transpose()?,
             shared,
             console,
+            cancel,
             languages,
             has_warned_unconfined: Cell::new(false),
         })
@@ -72,6 +74,7 @@ impl Context {
             languages: &self.languages,
             language: self.language.as_ref(),
             encoding: self.shared.encoding,
+            cancel: &self.cancel,
         }
     }
 
@@ -117,9 +120,9 @@ impl Context {
     }
 
     pub fn engine_for(&self, problem: &Problem) -> Result<Engine> {
-        let mut secrets = Secrets::default();
-        secrets.add_problem(problem);
-        self.engine(secrets)
+        let mut hidden_paths = HiddenPaths::default();
+        hidden_paths.add_problem(problem);
+        self.engine(hidden_paths)
     }
 
     pub fn settings(&self) -> Settings {
@@ -127,21 +130,27 @@ impl Context {
             fingerprint: env!("JUDGE_FINGERPRINT"),
             jobs: self.shared.jobs,
             level: self.shared.level(),
-            leave_root: false,
+            drop_root: false,
             cache_folder: self.shared.cache_folder(),
             cache_size: self.shared.cache_size.0,
+            cancel: self.cancel.clone(),
             rerun: self.shared.rerun,
             encoding: self.shared.encoding,
         }
     }
 
-    pub fn engine(&self, secrets: Secrets) -> Result<Engine> {
-        let engine = Engine::start(self.settings(), secrets, self.console.clone())?;
+    pub fn engine(&self, hidden_paths: HiddenPaths) -> Result<Engine> {
+        let engine = Engine::start(self.settings(), hidden_paths, self.console.clone())?;
         if engine.level() == Level::None && !self.has_warned_unconfined.replace(true) {
             self.console.warn(
                 "no sandbox: programs run under limits, but can read your files and use the network \
                  (`judge doctor` says what this machine offers)",
             );
+            for (level, reason) in engine.runner().passed_over_levels() {
+                self.console.note(&format!(
+                    "the `{level}` sandbox does not work here: {reason}"
+                ));
+            }
         }
         Ok(engine)
     }
@@ -152,7 +161,7 @@ impl Context {
         else {
             return;
         };
-        for header in engine.headers_in_demand() {
+        for header in engine.builder().headers_in_demand() {
             let mut command = Command::new(&program);
             command.args([
                 "cache",

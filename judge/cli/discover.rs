@@ -7,7 +7,7 @@ use judge_base::text::natural_order;
 use judge_base::{Error, Result};
 use judge_engine::Expectation;
 use judge_problem::Origin;
-use judge_problem::language::{SourceOptions, is_litter};
+use judge_problem::language::{SourceOptions, is_ignored_name};
 
 const SUBMISSIONS: &str = "submissions";
 const MAX_DEPTH: usize = 32;
@@ -80,7 +80,7 @@ fn search(
     }
     let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
     let mut entries = entries.map_err(|error| Error::unreadable(folder, error))?;
-    entries.retain(|entry| !is_litter(&entry.file_name()));
+    entries.retain(|entry| !is_ignored_name(&entry.file_name()));
     entries.sort_by(|a, b| {
         natural_order(
             &a.file_name().to_string_lossy(),

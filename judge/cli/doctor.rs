@@ -3,7 +3,7 @@
 use clap::Args;
 use judge_base::units::Size;
 use judge_base::{Error, Result};
-use judge_engine::{Engine, Secrets, Settings};
+use judge_engine::{Engine, HiddenPaths, Settings};
 use judge_sandbox::Level;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -45,7 +45,7 @@ impl Arguments {
                     level,
                     ..context.settings()
                 },
-                Secrets::default(),
+                HiddenPaths::default(),
                 context.console.clone(),
             )
         };

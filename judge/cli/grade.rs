@@ -136,15 +136,18 @@ impl Arguments {
         out: &Path,
         runs_programs: bool,
     ) -> Result<Engine> {
-        let mut secrets = self.server.secrets();
-        secrets.add(&self.download);
-        secrets.add(out);
-        assignment.files.iter().for_each(|file| secrets.add(file));
+        let mut hidden_paths = self.server.hidden_paths();
+        hidden_paths.add(&self.download);
+        hidden_paths.add(out);
+        assignment
+            .files
+            .iter()
+            .for_each(|file| hidden_paths.add(file));
         assignment
             .tasks
             .iter()
-            .for_each(|task| secrets.add_problem(&task.problem));
-        let engine = context.engine(secrets)?;
+            .for_each(|task| hidden_paths.add_problem(&task.problem));
+        let engine = context.engine(hidden_paths)?;
         if runs_programs
             && engine.level() == Level::None
             && context.shared.level() != Some(Level::None)

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 use judge_base::{Error, Result};
-use judge_engine::{Engine, Secrets, Settings};
+use judge_engine::{Engine, HiddenPaths, Settings};
 use judge_grade::gradescope::{Autograder, Bundle, Results, static_binary};
 use judge_grade::{Assignment, Class};
 use judge_sandbox::Level;
@@ -110,14 +110,14 @@ fn start(context: &Context, root: &Path) -> Result<(Autograder, Assignment, Engi
     let assignment = read_assignment(context, &autograder.assignment())?;
     let settings = Settings {
         jobs: Some(1),
-        leave_root: true,
+        drop_root: true,
         cache_folder: Some(autograder.cache()),
         ..context.settings()
     };
-    let mut secrets = Secrets::default();
-    secrets.add(root);
-    let engine = Engine::start(settings, secrets, context.console.clone())?;
-    if engine.level() == Level::None && !engine.runs_as_other_user() {
+    let mut hidden_paths = HiddenPaths::default();
+    hidden_paths.add(root);
+    let engine = Engine::start(settings, hidden_paths, context.console.clone())?;
+    if engine.level() == Level::None && !engine.runner().runs_as_other_user() {
         return Err(Error::fault(
             "no sandbox works here, so a submission could read the answers; run the autograder as root",
         ));

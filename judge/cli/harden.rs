@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use judge_base::units::Time;
-use judge_base::{Error, Result, interrupt};
-use judge_engine::{Expectation, Secrets};
+use judge_base::{Error, Result};
+use judge_engine::{Expectation, HiddenPaths};
 use judge_problem::language::{Source, SourceOptions};
 use judge_problem::{Origin, Problem, Program};
 use judge_tools::harden::{Findings, Hardening, folder_for_tests, search_spaces, store};
@@ -56,12 +56,12 @@ impl Arguments {
                 )),
             );
         }
-        let mut secrets = Secrets::default();
-        secrets.add_problem(&problem);
+        let mut hidden_paths = HiddenPaths::default();
+        hidden_paths.add_problem(&problem);
         for source in accepted.iter().chain(&given) {
-            secrets.add(&source.entry().path);
+            hidden_paths.add(&source.entry().path);
         }
-        let engine = context.engine(secrets)?;
+        let engine = context.engine(hidden_paths)?;
         let hardening = Hardening {
             problem: &problem,
             spaces: &search_spaces(&problem, || context.catalog().load(&origin))?,
@@ -76,7 +76,7 @@ impl Arguments {
 
         // A folder that cannot be written must not cost the report.
         let mut written = Vec::new();
-        let stored = match folder.filter(|_| !interrupt::requested()) {
+        let stored = match folder.filter(|_| !context.cancel.is_cancelled()) {
             Some(folder) => (findings.new_tests.iter())
                 .try_for_each(|test| store(test, &folder).map(|file| written.push(file))),
             None => Ok(()),

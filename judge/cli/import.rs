@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use judge_base::text::count;
 use judge_base::{Error, Result};
-use judge_engine::{Engine, Secrets};
+use judge_engine::{Engine, HiddenPaths};
 use judge_problem::{Origin, from_companion};
 use judge_tools::import::{Imported, Listener, import};
 
@@ -59,7 +59,7 @@ impl Arguments {
     }
 
     fn listen(&self, context: &Context, out: &Path) -> Result<Exit> {
-        let engine = context.engine(Secrets::default())?;
+        let engine = context.engine(HiddenPaths::default())?;
         let listener = Listener::open(self.port)?;
         context.console.note(&format!(
             "listening on 127.0.0.1:{}; click the extension on a problem's page, Ctrl-C stops",
@@ -67,7 +67,7 @@ impl Arguments {
         ));
         loop {
             let request = listener
-                .next()?
+                .next(&context.cancel)?
                 .map_err(|reason| Error::usage(format!("a request was refused: {reason}")));
             match request.and_then(|json| receive(&engine, &json, out)) {
                 Ok(imported) => report(context, &imported),

@@ -81,8 +81,9 @@ impl Validate {
         let engine = context.engine_for(&problem)?;
         let mut results = Vec::new();
         for path in &self.files {
-            let invalid =
-                engine.violation(&problem, &read_input(context, &engine, &problem, path)?)?;
+            let invalid = engine
+                .programs(&problem)
+                .validate_input(&read_input(context, &engine, &problem, path)?)?;
             let file = path.display().to_string();
             if context.is_human() {
                 context.console.print(match &invalid {
@@ -119,14 +120,14 @@ impl Solve {
         let problem = context.problem(&self.problem)?;
         let engine = context.engine_for(&problem)?;
         let input = read_input(context, &engine, &problem, &self.file)?;
-        if let Some(why) = engine.violation(&problem, &input)? {
+        if let Some(why) = engine.programs(&problem).validate_input(&input)? {
             context.console.error(&Error::usage(format!(
                 "{} is not a valid input: {why}",
                 self.file.display()
             )));
             return Ok(Exit::Unexpected);
         }
-        let answer = engine.answer(&problem, &input)?;
+        let answer = engine.programs(&problem).reference()?.answer(&input)?;
         if context.is_human() {
             context.console.copy(answer);
         } else {
@@ -144,12 +145,11 @@ impl Generate {
         let problem = context.problem(&self.problem)?;
         let engine = context.engine_for(&problem)?;
         context.console.begin("Preparing", None);
-        let suite = engine.suite(&problem, Selection::All)?;
+        let suite = engine.suite_builder(&problem).build(Selection::All)?;
         context.console.end();
-        let files = suite
-            .tests
-            .iter()
-            .flat_map(|test| [("in", &test.input), ("ans", &test.answer)].map(|it| (test, it)));
+        let files = suite.tests.iter().flat_map(|test| {
+            [("in", &test.case.input), ("ans", &test.case.answer)].map(|it| (test, it))
+        });
         let files: Vec<_> = files
             .map(|(test, (extension, data))| {
                 (self.out.join(format!("{}.{extension}", test.name)), data)
@@ -206,7 +206,10 @@ pub fn read_input(
         if io::stdin().is_terminal() {
             context.console.note("type the input, then Ctrl-D");
         }
-        from_stream("standard input".into(), judge_base::interrupt::read_stdin())?
+        from_stream(
+            "standard input".into(),
+            super::interrupt::read_stdin(&context.cancel),
+        )?
     } else if path.is_file() {
         StoredFile::Disk(path.to_owned())
     } else {
@@ -214,7 +217,9 @@ pub fn read_input(
         from_stream(path.display().to_string(), fs::read(path))?
     };
     let mut notes = Vec::new();
-    let data = engine.read_data(&file, problem.input.is_some(), &mut notes)?;
+    let data = engine
+        .suite_builder(problem)
+        .read_input(&file, &mut notes)?;
     context.notes(&notes);
     Ok(data)
 }

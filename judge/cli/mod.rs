@@ -11,6 +11,8 @@ mod harden;
 mod import;
 mod inputs;
 mod integration;
+mod interrupt;
+mod log;
 mod merge;
 mod new;
 mod problems;
@@ -25,7 +27,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use context::Context;
-use judge_base::{Error, Result, interrupt};
+use judge_base::{Error, Result};
 use shared::{Format, Shared};
 
 use crate::report::Console;
@@ -108,13 +110,17 @@ pub fn main() -> ExitCode {
         Err(help) => help.exit(),
     };
     shared.choose_colour();
+    log::start();
     let result = interrupt::listen(Exit::Interrupted as u8)
         .map_err(Error::fault)
-        .and_then(|()| Context::new(shared, console.clone()))
-        .and_then(|context| dispatch(command, &context));
+        .and_then(|cancel| Context::new(shared, console.clone(), cancel))
+        .and_then(|context| {
+            let result = dispatch(command, &context);
+            // A probe that Ctrl-C killed looks like a fault.
+            context.cancel.check().and(result)
+        });
     let result = match console.write_error() {
-        // A probe that Ctrl-C killed looks like a fault.
-        _ if interrupt::requested() => Err(Error::Cancelled),
+        _ if matches!(result, Err(Error::Cancelled)) => result,
         Some(reason) => Err(Error::fault(format!("cannot write the output: {reason}"))),
         None => result,
     };

@@ -143,13 +143,16 @@ fn samples(context: &Context, problem: &Problem) -> Result<Vec<Sample>> {
         data.start(SAMPLE_BYTES)
             .map(|it| String::from_utf8_lossy(&it).into_owned())
     };
-    let tests = engine.suite(problem, Selection::Samples)?.tests;
+    let tests = engine
+        .suite_builder(problem)
+        .build(Selection::Samples)?
+        .tests;
     tests
         .iter()
         .map(|test| {
             Ok(Sample {
-                input: text(&test.input)?,
-                answer: text(&test.answer)?,
+                input: text(&test.case.input)?,
+                answer: text(&test.case.answer)?,
             })
         })
         .collect()

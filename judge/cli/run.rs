@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use clap::Args;
-use judge_base::{Error, Result, Shard};
-use judge_engine::{Engine, Entry, Expectation, Judged, Plan, Secrets, Selection, Status, Verdict};
+use judge_base::{Error, Result, Shard, Verdict};
+use judge_engine::{Engine, Entry, Expectation, HiddenPaths, Judged, Plan, Selection, Status};
 use judge_problem::language::Source;
 use judge_problem::{Origin, Problem};
 
@@ -108,15 +108,15 @@ impl Arguments {
     fn run_once(&self, context: &Context) -> Result<Exit> {
         let started = Instant::now();
         let mut submissions = self.submissions(context)?;
-        let mut secrets = Secrets::default();
-        self.paths.iter().for_each(|path| secrets.add(path));
+        let mut hidden_paths = HiddenPaths::default();
+        self.paths.iter().for_each(|path| hidden_paths.add(path));
         submissions
             .iter()
-            .for_each(|submission| secrets.add_problem(&submission.problem));
+            .for_each(|submission| hidden_paths.add_problem(&submission.problem));
         context.keep_shard(self.shard, &mut submissions, "submission", |it| {
             self.portable_name(&it.found.path)
         });
-        let engine = context.engine(secrets)?;
+        let engine = context.engine(hidden_paths)?;
         let console = &*context.console;
         console.begin("Preparing", None);
         let entries = self.entries(context, &engine, &submissions)?;
@@ -192,11 +192,11 @@ impl Arguments {
             })?;
             let problem = catalog.get(&origin)?;
             // A package knows how to build its own solutions, and what it expects of them.
-            let jury = problem.package.jury_at(&found.path);
+            let jury = problem.package.solution_at(&found.path);
             if let Some(jury) = jury {
-                found.expectation = Expectation::of_jury(jury);
+                found.expectation = Expectation::of_package_solution(jury);
             }
-            let is_in_package = !problem.package.jury.is_empty()
+            let is_in_package = !problem.package.solutions.is_empty()
                 && problem.folder.as_ref().is_some_and(|it| {
                     found
                         .path
@@ -263,7 +263,7 @@ impl Arguments {
         } in submissions
         {
             // One bad file in a folder must not keep the others from their verdicts.
-            let read = match problem.package.jury_at(&found.path) {
+            let read = match problem.package.solution_at(&found.path) {
                 Some(jury) => jury.source.clone().map_err(Error::usage),
                 None => Source::from_path(&found.path, context.source_options()).map(Arc::new),
             };
@@ -284,6 +284,7 @@ impl Arguments {
                 source,
                 plan: plans[origin].clone(),
                 all_tests: self.all_tests,
+                rerun: false,
                 explain: is_shown && !self.no_explain,
             });
         }

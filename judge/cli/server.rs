@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use judge_base::units::Time;
 use judge_base::{Error, Result};
-use judge_engine::{Engine, Remote, Secrets};
+use judge_engine::{Engine, HiddenPaths, Remote};
 use judge_queue::{Credentials, Dispatcher, Link};
 use judge_sandbox::Level;
 
@@ -114,13 +114,13 @@ impl Sending {
         Ok(Some(Box::new(Dispatcher {
             link: Link::connect(server, &self.access.credentials())?,
             languages: &context.languages,
-            patience: self.wait.0,
+            timeout: self.wait.0,
             rerun: context.shared.rerun,
         })))
     }
 
-    pub fn secrets(&self) -> Secrets {
-        secrets(&self.access)
+    pub fn hidden_paths(&self) -> HiddenPaths {
+        hidden_paths(&self.access)
     }
 }
 
@@ -142,7 +142,7 @@ impl Worker {
         let mut engine = self.engine(context)?;
         let link = Link::connect(&self.server, &self.access.credentials())?;
         let worker =
-            judge_queue::Worker::enlist(link, &context.languages, self.ack_wait.map(|it| it.0))?;
+            judge_queue::Worker::register(link, &context.languages, self.ack_wait.map(|it| it.0))?;
         context.console.note(&format!(
             "taking jobs from {}, {} at a time (sandbox: {})",
             worker.server(),
@@ -151,7 +151,7 @@ impl Worker {
         ));
         // A new engine trims the cache, and notices toolchains that have changed.
         loop {
-            worker.work_shift(&engine)?;
+            worker.serve(&engine)?;
             drop(engine);
             engine = self.engine(context)?;
         }
@@ -160,7 +160,7 @@ impl Worker {
     fn engine(&self, context: &Context) -> Result<Engine> {
         let engine = Engine::start(
             context.settings(),
-            secrets(&self.access),
+            hidden_paths(&self.access),
             context.console.clone(),
         )?;
         match engine.level() {
@@ -173,11 +173,11 @@ impl Worker {
     }
 }
 
-fn secrets(access: &Access) -> Secrets {
-    let mut secrets = Secrets::default();
+fn hidden_paths(access: &Access) -> HiddenPaths {
+    let mut hidden_paths = HiddenPaths::default();
     access
         .credentials()
         .private_files()
-        .for_each(|file| secrets.add(file));
-    secrets
+        .for_each(|file| hidden_paths.add(file));
+    hidden_paths
 }

@@ -9,10 +9,12 @@ use judge_base::files::{require_no_file, write_atomically};
 use judge_base::units::Time;
 use judge_base::{Digest, Error, Result};
 use judge_engine::cache::Data;
-use judge_engine::{Engine, Secrets, Selection};
+use judge_engine::{Engine, HiddenPaths, Selection};
 use judge_problem::language::Source;
 use judge_problem::{Catalog, Origin, Overrides, Problem, STRESS_PREFIX};
-use judge_tools::stress::{Budget, Counterexample, Hunt, Memory, Outcome};
+use judge_tools::stress::{
+    Budget, Counterexample, SavedCounterexamples, StressOutcome, StressSearch,
+};
 
 use super::context::{BUNDLE, shell_command};
 use super::inputs::read_input;
@@ -78,11 +80,11 @@ impl Arguments {
         let source = Source::from_path(&self.file, context.source_options())?;
         context.notes(&source.notes);
         let problem = self.problem(context)?;
-        let source = problem.completed(&source);
-        let mut secrets = Secrets::default();
-        secrets.add(&self.file);
-        secrets.add_problem(&problem);
-        let engine = context.engine(secrets)?;
+        let source = problem.prepare_solution(&source);
+        let mut hidden_paths = HiddenPaths::default();
+        hidden_paths.add(&self.file);
+        hidden_paths.add_problem(&problem);
+        let engine = context.engine(hidden_paths)?;
         let sanitize =
             self.sanitize && !source.language.sanitize.is_empty() && problem.interactor.is_none();
         if self.sanitize && !sanitize {
@@ -93,7 +95,7 @@ impl Arguments {
         }
         context.console.begin("Searching", None);
         self.save.as_deref().map(require_no_file).transpose()?;
-        let memory = Memory::open(&engine, &problem, &source)?;
+        let memory = SavedCounterexamples::open(&engine, &problem, &source)?;
         let given = self
             .from
             .as_ref()
@@ -101,9 +103,9 @@ impl Arguments {
             .transpose()?;
         let is_own_problem =
             self.against.is_none() && self.input.is_none() && self.generator.is_none();
-        let hunt = Hunt {
+        let stress = StressSearch {
             problem: &problem,
-            source: &source,
+            solution: &source,
             seed: self.seed.unwrap_or_else(any_seed),
             budget: self.budget(),
             sanitize,
@@ -116,26 +118,26 @@ impl Arguments {
                 None => memory.inputs(),
             },
         };
-        let outcome = hunt.run(&engine)?;
+        let outcome = stress.run(&engine)?;
         context.console.end();
         let (tally, counterexample) = match outcome {
-            Outcome::Searched {
+            StressOutcome::Searched {
                 tally,
                 counterexample,
             } => (tally, counterexample),
-            Outcome::DoesNotCompile(log) => {
+            StressOutcome::DoesNotCompile(failure) => {
                 context.console.error(&Error::usage(format!(
-                    "{} does not compile:\n{log}",
+                    "{} does not compile:\n{failure}",
                     self.file.display()
                 )));
                 context.report_to_ci(
                     "stress",
-                    &[Case::of_compile_error(&problem.name, &source, &log)],
+                    &[Case::of_compile_error(&problem.name, &source, &failure)],
                 );
                 return Ok(Exit::Unexpected);
             }
         };
-        if tally.runs == 0 && !judge_base::interrupt::requested() {
+        if tally.runs == 0 && !context.cancel.is_cancelled() {
             return Err(
                 Error::usage("no input was tried").help("give the search more time with --for")
             );
@@ -147,11 +149,11 @@ impl Arguments {
             .map(|(found, folder)| save(found, folder));
         let report = StressReport {
             source: &source,
-            seed: hunt.seed,
+            seed: stress.seed,
             sandbox: engine.level(),
             tally: &tally,
             counterexample: counterexample.as_deref(),
-            again: self.again(hunt.seed),
+            again: self.again(stress.seed),
             saved_as: saved.clone().and_then(Result::ok),
         };
         match context.shared.format {
@@ -243,7 +245,7 @@ pub fn any_seed() -> u64 {
 
 fn given_input(context: &Context, engine: &Engine, problem: &Problem, from: &Path) -> Result<Data> {
     if from != "-" && !from.exists() {
-        let tests = match engine.suite(problem, Selection::All) {
+        let tests = match engine.suite_builder(problem).build(Selection::All) {
             Err(Error::Usage(_)) => Vec::new(),
             suite => suite?.tests,
         };
@@ -254,10 +256,10 @@ fn given_input(context: &Context, engine: &Engine, problem: &Problem, from: &Pat
                 from.display()
             ))
         };
-        return test.map(|test| test.input).ok_or_else(missing);
+        return test.map(|test| test.case.input).ok_or_else(missing);
     }
     let input = read_input(context, engine, problem, from)?;
-    match engine.violation(problem, &input)? {
+    match engine.programs(problem).validate_input(&input)? {
         Some(why) => Err(Error::usage(format!(
             "{} is not a valid input: {why}",
             from.display()

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use judge_base::{Error, Result, interrupt};
-use judge_problem::language::is_litter;
+use judge_base::{Cancel, Error, Result};
+use judge_problem::language::is_ignored_name;
 use notify::{EventKind, RecursiveMode, Watcher};
 
 use super::{Context, Exit};
@@ -50,7 +50,9 @@ pub fn repeat(
             "{} for changes; Ctrl-C stops\n",
             heading(NOTE, "Watching")
         ));
-        wait_for_save(&events, |changed| matters(context, &paths, changed))?;
+        wait_for_save(&events, &context.cancel, |changed| {
+            matters(context, &paths, changed)
+        })?;
     }
 }
 
@@ -74,7 +76,7 @@ fn matters(context: &Context, watched: &[PathBuf], changed: &Path) -> bool {
     let is_within = |folder: &PathBuf| {
         changed
             .strip_prefix(folder)
-            .is_ok_and(|rest| !rest.iter().any(is_litter))
+            .is_ok_and(|rest| !rest.iter().any(is_ignored_name))
     };
     let is_source = context.languages.of_file(changed).is_some();
     !cache.is_some_and(|cache| changed.starts_with(cache))
@@ -86,10 +88,11 @@ fn matters(context: &Context, watched: &[PathBuf], changed: &Path) -> bool {
 
 fn wait_for_save(
     events: &Receiver<notify::Result<notify::Event>>,
+    cancel: &Cancel,
     matters: impl Fn(&Path) -> bool,
 ) -> Result<()> {
     let mut last_save = None::<Instant>;
-    while !interrupt::requested() {
+    while !cancel.is_cancelled() {
         // Other files may be busy all the time, so only our own events put the work off.
         if let Ok(Ok(event)) = events.recv_timeout(QUIET)
             && !matches!(event.kind, EventKind::Access(_))

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use judge_base::{Error, Result};
-use judge_engine::{Remote, Secrets};
+use judge_engine::{HiddenPaths, Remote};
 
 use super::{Context, Exit};
 
@@ -26,8 +26,8 @@ impl Sending {
         self.server.as_ref().map_or(Ok(None), |_| Err(lacking()))
     }
 
-    pub fn secrets(&self) -> Secrets {
-        Secrets::default()
+    pub fn hidden_paths(&self) -> HiddenPaths {
+        HiddenPaths::default()
     }
 }
 

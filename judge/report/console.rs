@@ -114,13 +114,9 @@ impl Console {
 
     pub fn error(&self, error: &Error) {
         self.end();
-        match error {
-            Error::Usage(diagnostic) => self.status(render(diagnostic)),
-            _ => self.status(format_args!(
-                "{}: {}",
-                paint(BAD, "error"),
-                printable(&error.to_string())
-            )),
+        match error.diagnostic() {
+            Some(diagnostic) => self.status(render(diagnostic)),
+            None => self.status(format_args!("{}: {error}", paint(BAD, "error"))),
         }
     }
 
@@ -146,7 +142,7 @@ impl Console {
 }
 
 impl Listener for Console {
-    fn hear(&self, event: Event) {
+    fn on_event(&self, event: Event) {
         match (event, &self.progress) {
             (Event::Note(text), _) => self.note(text),
             (Event::Warning(text), _) => self.warn(text),

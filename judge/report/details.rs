@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use judge_base::text::{clip, last_lines, printable, visible};
 use judge_base::units::Size;
+use judge_compare::Mismatch;
 use judge_engine::{Explanation, Failure};
-use judge_problem::compare::Mismatch;
 use judge_problem::language::Source;
 use similar::{ChangeTag, TextDiff};
 

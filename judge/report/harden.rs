@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use judge_base::Verdict;
 use judge_base::text::{count, printable};
 use judge_base::units::{Time, rounded};
-use judge_engine::Verdict;
 use judge_sandbox::Level;
 use judge_tools::harden::{Change, Counts, Findings, Gap, Survivor, Suspect};
 use judge_tools::stress::Counterexample;

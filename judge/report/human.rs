@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use judge_base::Verdict;
 use judge_base::text::{count, printable};
 use judge_base::units::{Size, Time, rounded};
-use judge_engine::{Expectation, Judged, TestReport, Verdict};
+use judge_engine::{Expectation, Judged, TestReport};
 use judge_problem::language::Source;
 
 use super::details::Details;

@@ -1,8 +1,8 @@
 //! The reports of `stress`: a counterexample that fits on a screen, or what was tried.
 
+use judge_base::Verdict;
 use judge_base::text::{clip, count};
 use judge_base::units::{Size, Time, rounded};
-use judge_engine::Verdict;
 use judge_problem::language::Source;
 use judge_tools::check::Severity;
 use judge_tools::stress::{Counterexample, Reduction, Tally};

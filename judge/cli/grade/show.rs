@@ -8,7 +8,7 @@ use judge_base::text::count;
 use judge_base::units::{Time, rounded};
 use judge_engine::Status;
 use judge_grade::gradebook::{Change, Concern, Layout};
-use judge_grade::{Assignment, Class, Gradebook, Pick, listed, output};
+use judge_grade::{Assignment, Class, Gradebook, Match, listed, output};
 use serde::Serialize;
 
 use crate::report::human::one_line;
@@ -44,11 +44,11 @@ pub fn matching(class: &Class, assignment: &Assignment) -> String {
         );
         for (id, pick) in ids.iter().zip(&member.picks) {
             let found = match pick {
-                Pick::Program { source, .. } => {
+                Match::Program { source, .. } => {
                     let language = paint(FAINT, format_args!("({})", source.language.name));
                     format!("{} {language}", one_line(&files(pick).join(", ")))
                 }
-                Pick::Nothing(status, reason) => {
+                Match::NotGraded(status, reason) => {
                     format!("{}: {}", paint(CAUTION, word(*status)), one_line(reason))
                 }
             };
@@ -93,7 +93,7 @@ pub fn matching_as_json(class: &Class, assignment: &Assignment) -> String {
         notes: &'a [String],
     }
     #[derive(Serialize)]
-    struct Match<'a> {
+    struct MatchReport<'a> {
         student: &'a str,
         problem: &'a str,
         status: &'a str,
@@ -106,14 +106,14 @@ pub fn matching_as_json(class: &Class, assignment: &Assignment) -> String {
             .picks
             .iter()
             .zip(&assignment.tasks)
-            .map(|(pick, task)| Match {
+            .map(|(pick, task)| MatchReport {
                 student: &member.student.id,
                 problem: &task.problem.name,
                 status: word(pick.status()),
                 files: files(pick),
                 reason: match pick {
-                    Pick::Nothing(_, reason) => Some(reason),
-                    Pick::Program { .. } => None,
+                    Match::NotGraded(_, reason) => Some(reason),
+                    Match::Program { .. } => None,
                 },
             })
     });
@@ -294,14 +294,14 @@ fn tally<K: Ord, W: Ord + std::fmt::Display>(words: impl Iterator<Item = (K, W)>
     counts.collect::<Vec<_>>().join(", ")
 }
 
-fn files(pick: &Pick) -> Vec<String> {
+fn files(pick: &Match) -> Vec<String> {
     match pick {
-        Pick::Program { source, .. } => source
+        Match::Program { source, .. } => source
             .files
             .iter()
             .map(|it| it.path.display().to_string())
             .collect(),
-        Pick::Nothing(..) => Vec::new(),
+        Match::NotGraded(..) => Vec::new(),
     }
 }
 

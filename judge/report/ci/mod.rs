@@ -9,8 +9,9 @@ use std::time::Duration;
 
 pub use defuse::{Escape, defuse};
 pub use github::{Annotation, GitHub};
+use judge_base::Verdict;
 use judge_base::text::clip;
-use judge_engine::{Expectation, Explanation, Verdict, compile_error};
+use judge_engine::{CompileFailure, Expectation, Explanation, compile_error};
 use judge_problem::language::Source;
 use judge_tools::check::Severity;
 pub use junit::junit;
@@ -85,11 +86,11 @@ impl Case {
         case
     }
 
-    pub fn of_compile_error(problem: &str, source: &Source, log: &str) -> Self {
+    pub fn of_compile_error(problem: &str, source: &Source, failure: &CompileFailure) -> Self {
         let path = source.entry().path.display().to_string();
-        let explanation = compile_error(source, log);
+        let explanation = compile_error(source, failure);
         let mut details = Details::default();
-        details.clipped("compiler", log, COMPILER_LINES);
+        details.clipped("compiler", &failure.to_string(), COMPILER_LINES);
         let message = format!("{}: {}", Verdict::Ce, explanation.text);
         let remark = Remark::new(Severity::Error, message, &details.into_lines().join("\n"));
         Self {

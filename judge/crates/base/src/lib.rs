@@ -1,16 +1,19 @@
 //! What every other crate of `judge` uses: errors, text, units, digests and verdicts.
 
+mod cancel;
+mod cause;
 mod digest;
 mod error;
 pub mod files;
-pub mod interrupt;
 mod shard;
 pub mod text;
 pub mod units;
 mod verdict;
 
+pub use cancel::Cancel;
+pub use cause::FailureCause;
 pub use digest::Digest;
-pub use error::{Diagnostic, Error, Place, Result, closest};
+pub use error::{Diagnostic, Error, IoContext, Place, Result, closest};
 pub use shard::Shard;
 pub use verdict::Verdict;
 

@@ -4,25 +4,30 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use judge_base::Verdict;
 use judge_base::text::printable;
-use judge_problem::{Demands, Jury, Rule};
+use judge_problem::{ExpectedVerdicts, PackageSolution, Rule};
 
-use super::{Judged, Verdict};
+use crate::result::Judged;
 
+/// The result that a submission is meant to get.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expectation {
+    /// Just this verdict.
     Verdict(Verdict),
     /// Some of the points, but not all.
     Partial,
     /// Any verdict but AC.
     Rejected,
     /// What a package says of one of its own solutions.
-    Jury(Arc<Demands>),
+    Package(Arc<ExpectedVerdicts>),
 }
 
 impl Expectation {
+    /// What is expected where nothing else is said.
     pub const ACCEPTED: Self = Self::Verdict(Verdict::Ac);
 
+    /// What a folder such as `wrong_answer/` expects of the submissions in it.
     pub fn of_folder(folder: &Path) -> Option<Self> {
         Some(Self::Verdict(match folder.file_name()?.to_str()? {
             "accepted" => Verdict::Ac,
@@ -38,25 +43,26 @@ impl Expectation {
         }))
     }
 
-    pub fn of_jury(jury: &Jury) -> Self {
-        match jury.demands.is_accepted()
-            && jury.demands.rules.iter().all(|rule| rule.score.is_none())
-        {
-            true => Self::ACCEPTED,
-            false => Self::Jury(jury.demands.clone()),
+    /// What a package expects of one of its own solutions.
+    pub fn of_package_solution(solution: &PackageSolution) -> Self {
+        let expected = &solution.expected;
+        if expected.is_accepted() && expected.rules.iter().all(|rule| rule.score.is_none()) {
+            return Self::ACCEPTED;
         }
+        Self::Package(expected.clone())
     }
 
+    /// Whether the result is the expected one.
     pub fn is_met(&self, judged: &Judged) -> bool {
         match (self, judged.verdict) {
             (_, None | Some(Verdict::Je)) => false,
             (Self::Verdict(expected), Some(verdict)) => verdict == *expected,
-            (Self::Jury(_), Some(Verdict::Ce)) => false,
-            (Self::Jury(demands), Some(verdict)) => {
-                let is_enough =
-                    demands.first_failure_suffices && demands.rules[0].required.contains(&verdict);
-                (is_enough || demands.rules.iter().all(|rule| holds(rule, judged)))
-                    && (!demands.is_partial || Self::Partial.is_met(judged))
+            (Self::Package(_), Some(Verdict::Ce)) => false,
+            (Self::Package(expected), Some(verdict)) => {
+                let is_enough = expected.first_failure_suffices
+                    && expected.rules[0].required.contains(&verdict);
+                (is_enough || expected.rules.iter().all(|rule| holds(rule, judged)))
+                    && (!expected.is_partial || Self::Partial.is_met(judged))
             }
             (Self::Rejected, Some(verdict)) => verdict != Verdict::Ac,
             (Self::Partial, _) => judged
@@ -76,8 +82,11 @@ fn holds(rule: &Rule, judged: &Judged) -> bool {
     };
     rule.permitted
         .as_ref()
-        .is_none_or(|permitted| verdicts.iter().all(|it| permitted.contains(it)))
-        && (rule.required.is_empty() || verdicts.iter().any(|it| rule.required.contains(it)))
+        .is_none_or(|permitted| verdicts.iter().all(|verdict| permitted.contains(verdict)))
+        && (rule.required.is_empty()
+            || verdicts
+                .iter()
+                .any(|verdict| rule.required.contains(verdict)))
         && rule.score.is_none_or(is_within)
 }
 
@@ -87,7 +96,7 @@ impl fmt::Display for Expectation {
             Self::Verdict(verdict) => verdict.fmt(f),
             Self::Partial => f.write_str("a partial score"),
             Self::Rejected => f.write_str("a rejection"),
-            Self::Jury(demands) => f.write_str(&printable(&demands.label)),
+            Self::Package(expected) => f.write_str(&printable(&expected.label)),
         }
     }
 }

@@ -1,35 +1,49 @@
-//! Verdicts and results. [`Judged`] is an element of `results` in the JSON report, so its fields are
+//! The results of judging. [`Judged`] is an element of `results` in the JSON report, so its fields are
 //! a promise: add to them, and rename none.
 
 use std::time::Duration;
 
-pub use judge_base::Verdict;
 use judge_base::units::rounded;
-use judge_problem::compare::Mismatch;
-use judge_sandbox::{Ending, Level, Outcome};
+use judge_base::{FailureCause, Result, Verdict};
+use judge_compare::Mismatch;
+use judge_problem::language::Source;
+use judge_sandbox::{Ending, Level, RunOutcome};
 use serde::{Deserialize, Serialize, Serializer};
+
+use crate::cache::Data;
+
+/// How much of a failed test's input a report holds.
+const SHOWN_INPUT: u64 = 2048;
 
 /// One run on one test, as the cache keeps it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TestResult {
+    /// The verdict on this test.
     pub verdict: Verdict,
     /// The share of the test's points that it earns.
     pub credit: f64,
-    /// `None` for a JE.
+    /// How the process ended. `None` for a JE.
     pub ending: Option<Ending>,
+    /// The CPU time that it used.
     pub cpu: Duration,
+    /// The real time that it took.
     pub wall: Duration,
+    /// Its peak memory in bytes.
     pub memory: u64,
+    /// Why it failed. `None` for AC and JE.
+    pub cause: Option<FailureCause>,
     /// Why it failed, in a sentence. This and the rest are empty for AC.
     pub reason: String,
+    /// Where the output first differs from the answer.
     pub mismatch: Option<Box<Mismatch>>,
     /// The start of the output, where there is no mismatch to show, or an interaction's transcript.
     pub output: String,
+    /// The start and the end of standard error.
     pub stderr: String,
 }
 
 impl TestResult {
-    pub fn accepted(outcome: &Outcome) -> Self {
+    pub(crate) fn accepted(outcome: &RunOutcome) -> Self {
         Self {
             verdict: Verdict::Ac,
             credit: 1.0,
@@ -41,11 +55,12 @@ impl TestResult {
         }
     }
 
-    pub(super) fn fail(&mut self, verdict: Verdict, reason: String) {
-        (self.verdict, self.credit, self.reason) = (verdict, 0.0, reason);
+    pub(crate) fn fail(&mut self, verdict: Verdict, cause: FailureCause, reason: String) {
+        (self.verdict, self.credit) = (verdict, 0.0);
+        (self.cause, self.reason) = (Some(cause), reason);
     }
 
-    pub fn fault(reason: String) -> Self {
+    pub(crate) fn fault(reason: String) -> Self {
         Self {
             verdict: Verdict::Je,
             credit: 0.0,
@@ -53,6 +68,7 @@ impl TestResult {
             cpu: Duration::ZERO,
             wall: Duration::ZERO,
             memory: 0,
+            cause: None,
             reason,
             mismatch: None,
             output: String::new(),
@@ -61,54 +77,102 @@ impl TestResult {
     }
 }
 
+/// Whether there was a program to judge.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
+    /// There was, and it has a verdict.
     Judged,
     /// Nothing was handed in for the problem.
     Missing,
+    /// What was handed in cannot be read as a program.
     Unreadable,
     /// Several programs could be the one that was meant.
     Ambiguous,
 }
 
+/// The result of one submission on one problem.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Judged {
+    /// The submission's path.
     pub submission: String,
+    /// The problem's name.
     pub problem: String,
+    /// The id of the submission's language.
     pub language: Option<String>,
     /// The version of the compiler or the interpreter.
     #[serde(default)]
     pub toolchain: Option<String>,
+    /// Whether there was a program to judge.
     pub status: Status,
+    /// How it was confined.
     pub sandbox: Level,
+    /// A digest of the tests, unless they could not be made.
     pub tests_hash: Option<String>,
+    /// The verdict, if there was a program.
     pub verdict: Option<Verdict>,
+    /// The points earned. `None` for a JE.
     #[serde(serialize_with = "optional_points")]
     pub score: Option<f64>,
+    /// The points that the problem has.
     #[serde(serialize_with = "points")]
     pub max_score: f64,
+    /// Whether the result came from the cache without any run.
     pub cached: bool,
+    /// Why the verdict is not AC.
     pub explanation: Option<Explanation>,
+    /// What the compiler printed, for a CE.
     pub compiler_output: Option<String>,
+    /// The test that gave the verdict.
     pub failure: Option<Failure>,
+    /// The points of each named group.
     pub groups: Vec<GroupScore>,
+    /// Every test, in order.
     pub tests: Vec<TestReport>,
 }
 
+impl Judged {
+    /// Makes the result a JE, which has no score.
+    pub fn set_fault(&mut self, reason: String) {
+        (self.verdict, self.score, self.cached) = (Some(Verdict::Je), None, false);
+        self.explanation = Some(Explanation::plain(reason));
+    }
+}
+
+/// The best that is known of why a submission failed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Explanation {
+    /// A sentence, which begins with the place if that is known.
     pub text: String,
+    /// The source file at fault.
     pub file: Option<String>,
+    /// The line at fault.
     pub line: Option<u32>,
+    /// The sentence without its place, where it has one.
+    #[serde(default)]
+    pub message: Option<String>,
+    /// The cause, where the program is at fault.
+    #[serde(default)]
+    pub cause: Option<FailureCause>,
 }
 
 impl Explanation {
+    /// A sentence without a place or a cause.
     pub fn plain(text: impl Into<String>) -> Self {
         Self {
             text: text.into(),
             file: None,
             line: None,
+            message: None,
+            cause: None,
+        }
+    }
+
+    /// What a result says by itself, without a further run.
+    pub fn of_result(result: &TestResult) -> Self {
+        Self {
+            cause: result.cause,
+            ..Self::plain(&result.reason)
         }
     }
 }
@@ -116,37 +180,79 @@ impl Explanation {
 /// The test that gave the verdict. Long texts are cut.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Failure {
+    /// The test's name.
     pub test: String,
+    /// Whether it is a sample, which students may see.
     pub sample: bool,
+    /// Why it failed. `None` for a JE.
+    #[serde(default)]
+    pub cause: Option<FailureCause>,
+    /// Why it failed, in a sentence.
     pub reason: String,
+    /// The start of the input.
     pub input: String,
+    /// The size of the whole input.
     pub input_bytes: u64,
+    /// See [`TestResult::mismatch`].
     pub mismatch: Option<Box<Mismatch>>,
+    /// See [`TestResult::output`].
     pub output: String,
+    /// See [`TestResult::stderr`].
     pub stderr: String,
 }
 
+impl Failure {
+    pub(crate) fn new(
+        source: &Source,
+        test: &str,
+        sample: bool,
+        input: &Data,
+        result: &TestResult,
+    ) -> Result<Self> {
+        Ok(Self {
+            test: test.to_owned(),
+            sample,
+            cause: result.cause,
+            reason: result.reason.clone(),
+            input: String::from_utf8_lossy(&input.start(SHOWN_INPUT)?).into_owned(),
+            input_bytes: input.length,
+            mismatch: result.mismatch.clone(),
+            output: result.output.clone(),
+            stderr: source.with_own_names(&result.stderr),
+        })
+    }
+}
+
+/// The points that a submission earned in one group.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GroupScore {
+    /// The group's name.
     pub name: String,
+    /// The points earned.
     #[serde(serialize_with = "points")]
     pub score: f64,
+    /// The points that the group has.
     #[serde(serialize_with = "points")]
     pub max_score: f64,
 }
 
-/// All but the name is null for a test that was not run.
+/// One test in a report. All but the name is null for a test that was not run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TestReport {
+    /// The test's name.
     pub name: String,
+    /// The verdict on this test.
     pub verdict: Option<Verdict>,
+    /// The CPU time used.
     pub cpu_ms: Option<f64>,
+    /// The real time taken.
     pub wall_ms: Option<f64>,
+    /// The peak memory.
     pub memory_kib: Option<u64>,
 }
 
 impl TestReport {
-    pub fn new(name: &str, result: Option<&TestResult>) -> Self {
+    pub(crate) fn new(name: &str, result: Option<&TestResult>) -> Self {
         let measured = result.filter(|result| result.ending.is_some());
         let milliseconds = |time: Duration| rounded(time.as_secs_f64() * 1e3, 3);
         Self {
@@ -159,7 +265,7 @@ impl TestReport {
     }
 }
 
-/// Whole points are written as `30`, not `30.0`.
+/// Serializes points, whole ones as `30`, not `30.0`.
 pub fn points<S: Serializer>(points: &f64, to: S) -> Result<S::Ok, S::Error> {
     let points = rounded(*points, 6);
     if points.fract() == 0.0 {
@@ -169,6 +275,7 @@ pub fn points<S: Serializer>(points: &f64, to: S) -> Result<S::Ok, S::Error> {
     }
 }
 
+/// Like [`points`], for points that may be null.
 pub fn optional_points<S: Serializer>(value: &Option<f64>, to: S) -> Result<S::Ok, S::Error> {
     match value {
         Some(value) => points(value, to),

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use judge_base::text::{count, natural_order};
-use judge_base::{Error, Result, closest, interrupt};
+use judge_base::{Error, Result, closest};
 use judge_engine::Status;
 use judge_problem::language::SourceOptions;
 
@@ -12,7 +12,7 @@ use super::assignment::{Assignment, Overrides};
 use super::download::{Attempt, Content, Download, Item, Person, Submitter, Unpacker};
 use super::gradebook::{Concern, Layout, Student};
 use super::late::{HandedIn, Lateness, Policy};
-use super::matching::{Matcher, Names, Pick};
+use super::matching::{Match, Matcher, Names};
 use super::roster::Roster;
 
 pub struct Class {
@@ -28,7 +28,7 @@ pub struct Member {
     /// Without marks yet.
     pub student: Student,
     /// One for each task.
-    pub picks: Vec<Pick>,
+    pub picks: Vec<Match>,
     /// The percentage that lateness takes, for each task.
     pub penalties: Vec<f64>,
     pub concerns: Vec<Concern>,
@@ -93,9 +93,7 @@ impl Class {
         };
         let (no_overrides, mut undated) = (Overrides::default(), Vec::new());
         for (index, mut one) in enrolled.into_iter().enumerate() {
-            if interrupt::requested() {
-                return Err(Error::Cancelled);
-            }
+            options.cancel.check()?;
             for attempt in &mut one.attempts {
                 attempt.items = unpacker.open_all(std::mem::take(&mut attempt.items))?;
             }
@@ -202,8 +200,8 @@ impl Member {
             .iter()
             .enumerate()
             .filter_map(|(task, pick)| match pick {
-                Pick::Nothing(_, reason) => Some((Some(task), reason.clone())),
-                Pick::Program { .. } => None,
+                Match::NotGraded(_, reason) => Some((Some(task), reason.clone())),
+                Match::Program { .. } => None,
             });
         let mut lacks: Vec<_> = lacks.collect();
         // One corrupt zip is one thing to look at.
@@ -241,7 +239,7 @@ impl Member {
             .zip(&assignment.tasks)
             .zip(&mut self.penalties)
         {
-            let Pick::Program { handed_in, .. } = pick else {
+            let Match::Program { handed_in, .. } = pick else {
                 continue;
             };
             let lateness = policy.lateness(*handed_in, overrides.late)?;
@@ -293,11 +291,11 @@ fn describe(lateness: Lateness, policy: &Policy) -> Option<(String, Option<&'sta
     })
 }
 
-impl Pick {
+impl Match {
     pub fn status(&self) -> Status {
         match self {
             Self::Program { .. } => Status::Judged,
-            Self::Nothing(status, _) => *status,
+            Self::NotGraded(status, _) => *status,
         }
     }
 }

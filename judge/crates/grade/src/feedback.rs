@@ -2,91 +2,13 @@
 //! alone, so the rule on hidden tests lives here.
 //!
 //! A program can copy its input into an exception's message, so nothing that a hidden test gave rise
-//! to is quoted, not even in part. Such text only chooses among sentences of ours.
+//! to is quoted, not even in part. Its cause only chooses among sentences of ours.
 
 use judge_base::units::rounded;
-use judge_engine::{Failure, Judged, Status, Verdict};
+use judge_base::{FailureCause, Verdict};
+use judge_engine::{Failure, Judged, Status};
 
-use super::gradebook::{Counterexample, GradedProblem, Outcome, SourceText};
-
-/// Words in an explanation, and what we say in their place. The first that matches is used.
-const CAUSES: &[(&[&str], &str)] = &[
-    (
-        &["stack exhausted"],
-        "the recursion is too deep, or never ends",
-    ),
-    (
-        &[
-            "is outside",
-            "an access lies",
-            "IndexError",
-            "OutOfBounds",
-            "out of bounds",
-            "out of range",
-            "out_of_range",
-        ],
-        "an index is out of range",
-    ),
-    (
-        &["by zero", "ZeroDivisionError", "divisor of zero"],
-        "a number is divided by zero",
-    ),
-    (
-        &["overflows", "with overflow", "OverflowError"],
-        "a number grows too large for its type",
-    ),
-    (
-        &[
-            "null pointer",
-            "NullPointer",
-            "nil pointer",
-            "NoneType",
-            "of undefined",
-            "of null",
-            "`None` value",
-        ],
-        "a value that is not there (null, nil or None) is used",
-    ),
-    (
-        &["empty container", "from an empty", "EmptyStack"],
-        "an element is taken from an empty container",
-    ),
-    (&["KeyError"], "a key is not in its dictionary"),
-    (
-        &["EOFError", "NoSuchElement"],
-        "it reads past the end of the input or of a collection",
-    ),
-    (
-        &["ValueError", "NumberFormat", "InputMismatch", "ParseInt"],
-        "a value does not have the form that the code expects",
-    ),
-    (
-        &["NameError", "ReferenceError", "UnboundLocalError"],
-        "a name is used that has not been defined",
-    ),
-    (
-        &["TypeError", "AttributeError", "ClassCast"],
-        "a value has the wrong type for what is done with it",
-    ),
-    (
-        &["without returning a value"],
-        "a function ends without returning a value",
-    ),
-    (
-        &["is used after", "freed twice"],
-        "memory is used after its life has ended",
-    ),
-    (
-        &["invalid memory access"],
-        "it makes an invalid memory access",
-    ),
-    (
-        &["the assertion", "AssertionError"],
-        "an assertion does not hold",
-    ),
-    (&["was idle"], "it sleeps, or waits for something"),
-    (&["exited with code"], "it exits with a code other than 0"),
-];
+use super::gradebook::{Counterexample, GradedProblem, GradedResult, SourceText};
 
 pub struct Feedback<'a> {
     pub problem: &'a GradedProblem,
@@ -136,7 +58,7 @@ pub struct TestFeedback {
 }
 
 impl<'a> Feedback<'a> {
-    pub fn new(problem: &'a GradedProblem, outcome: &'a Outcome) -> Self {
+    pub fn new(problem: &'a GradedProblem, outcome: &'a GradedResult) -> Self {
         let judged = &outcome.judged;
         let label = Label::of(judged);
         let is_ours = label == Label::Judged(Verdict::Je);
@@ -179,20 +101,32 @@ impl<'a> Feedback<'a> {
 
 /// Why a program failed, in words that are all our own.
 pub fn cause(judged: &Judged) -> &'static str {
-    let explanation = judged.explanation.as_ref().map_or("", |it| &it.text);
-    let reason = judged.failure.as_ref().map_or("", |it| &it.reason);
-    // The plain reason for a wrong answer quotes the right one, which must not even choose a sentence.
-    let has_clues = judged.verdict != Some(Verdict::Wa) || explanation != reason;
-    let known = CAUSES
-        .iter()
-        .find(|(clues, _)| has_clues && clues.iter().any(|it| explanation.contains(it)));
-    match (known, judged.verdict) {
-        (Some((_, cause)), _) => cause,
-        (None, Some(Verdict::Wa)) => "the output is not the right answer",
-        (None, Some(Verdict::Tle)) => "it runs past the time limit",
-        (None, Some(Verdict::Mle)) => "it goes over the memory limit",
-        (None, Some(Verdict::Ole)) => "it writes more than is allowed",
-        (None, _) => "it crashes",
+    use FailureCause::*;
+
+    let explanation = judged.explanation.as_ref();
+    match (explanation.and_then(|known| known.cause), judged.verdict) {
+        (Some(StackOverflow), _) => "the recursion is too deep, or never ends",
+        (Some(IndexOutOfRange), _) => "an index is out of range",
+        (Some(DivisionByZero), _) => "a number is divided by zero",
+        (Some(Overflow), _) => "a number grows too large for its type",
+        (Some(NullValue), _) => "a value that is not there (null, nil or None) is used",
+        (Some(EmptyContainer), _) => "an element is taken from an empty container",
+        (Some(MissingKey), _) => "a key is not in its dictionary",
+        (Some(EndOfInput), _) => "it reads past the end of the input or of a collection",
+        (Some(BadValue), _) => "a value does not have the form that the code expects",
+        (Some(UndefinedName), _) => "a name is used that has not been defined",
+        (Some(WrongType), _) => "a value has the wrong type for what is done with it",
+        (Some(MissingReturn), _) => "a function ends without returning a value",
+        (Some(UseAfterFree), _) => "memory is used after its life has ended",
+        (Some(InvalidMemoryAccess), _) => "it makes an invalid memory access",
+        (Some(Assertion), _) => "an assertion does not hold",
+        (Some(Idle), _) => "it sleeps, or waits for something",
+        (Some(ExitCode), _) => "it exits with a code other than 0",
+        (_, Some(Verdict::Wa)) => "the output is not the right answer",
+        (_, Some(Verdict::Tle)) => "it runs past the time limit",
+        (_, Some(Verdict::Mle)) => "it goes over the memory limit",
+        (_, Some(Verdict::Ole)) => "it writes more than is allowed",
+        _ => "it crashes",
     }
 }
 
@@ -262,7 +196,7 @@ impl GroupFeedback<'_> {
 
 impl<'a> FaultyLine<'a> {
     /// A program can forge its crash report, so a number that is no line of its own is dropped.
-    fn of(outcome: &'a Outcome) -> Option<Self> {
+    fn of(outcome: &'a GradedResult) -> Option<Self> {
         let explanation = outcome.judged.explanation.as_ref()?;
         let (name, number) = (explanation.file.as_ref()?, explanation.line? as usize);
         let file = outcome.sources.iter().find(|file| file.name == *name)?;

@@ -31,7 +31,7 @@ pub struct Gradebook {
     pub changes: Changes,
     pub worksheet: Option<Worksheet>,
     /// For each student in turn, one for each problem in turn.
-    pub results: Vec<Outcome>,
+    pub results: Vec<GradedResult>,
 }
 
 /// A shard, with the hashes that tell whether another is of the same whole.
@@ -96,7 +96,7 @@ pub struct Student {
 
 /// One student's result on one problem.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Outcome {
+pub struct GradedResult {
     pub student: String,
     /// Its `failure` and `explanation` may quote a hidden test. Where the status is not `judged`, the
     /// explanation gives the reason.
@@ -197,7 +197,7 @@ impl Gradebook {
     }
 
     /// Each student, with their results in the order of `problems`.
-    pub fn rows(&self) -> impl Iterator<Item = (&Student, &[Outcome])> {
+    pub fn rows(&self) -> impl Iterator<Item = (&Student, &[GradedResult])> {
         let results = self.results.chunks(self.problems.len().max(1));
         self.students.iter().zip(results)
     }
@@ -207,7 +207,7 @@ impl Gradebook {
     }
 
     /// The sets of results that have the same problem and the same source.
-    pub fn identical_sources(&self) -> Vec<Vec<&Outcome>> {
+    pub fn identical_sources(&self) -> Vec<Vec<&GradedResult>> {
         let mut sets = BTreeMap::<_, Vec<_>>::new();
         for outcome in &self.results {
             if let Some(hash) = outcome.source_hash {

@@ -23,5 +23,5 @@ pub use assignment::{Assignment, Spec};
 pub use class::Class;
 pub use gradebook::Gradebook;
 pub use marking::{Progress, grade};
-pub use matching::Pick;
+pub use matching::Match;
 pub use names::listed;

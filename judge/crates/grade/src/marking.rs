@@ -3,19 +3,17 @@
 use std::sync::Arc;
 
 use judge_base::units::rounded;
-use judge_base::{Digest, Error, Result};
-use judge_engine::{
-    Engine, Entry, Event, Explanation, Judged, Plan, Remote, Selection, Status, Verdict,
-};
+use judge_base::{Digest, Error, Result, Verdict};
+use judge_engine::{Engine, Entry, Event, Explanation, Judged, Plan, Remote, Selection, Status};
 use judge_problem::language::Source;
 use judge_tools::stress::small_counterexample;
 
 use super::assignment::{Assignment, Task};
 use super::class::{Class, Member};
 use super::gradebook::{
-    self, Changes, Counterexample, Gradebook, GradedProblem, Outcome, SourceText, TestOutline,
+    self, Changes, Counterexample, Gradebook, GradedProblem, GradedResult, SourceText, TestOutline,
 };
-use super::matching::Pick;
+use super::matching::Match;
 use super::names::listed;
 
 /// Of each file's text in the gradebook.
@@ -53,14 +51,15 @@ pub fn grade(
         .iter()
         .flat_map(|member| member.picks.iter().zip(&plans));
     let entries = picks.filter_map(|(pick, plan)| match pick {
-        Pick::Program { source, origin, .. } => Some(Entry {
+        Match::Program { source, origin, .. } => Some(Entry {
             name: origin.clone(),
             source: Ok(source.clone()),
             plan: plan.clone(),
             all_tests: false,
             explain,
+            rerun: false,
         }),
-        Pick::Nothing(..) => None,
+        Match::NotGraded(..) => None,
     });
     let entries: Vec<_> = entries.collect();
     progress.begin("Judging", Some(entries.len()));
@@ -91,12 +90,12 @@ pub fn grade(
         let first = book.results.len();
         for ((pick, task), plan) in member.picks.iter().zip(&assignment.tasks).zip(&plans) {
             let (judged, source) = match pick {
-                Pick::Program { source, .. } => (
+                Match::Program { source, .. } => (
                     judged.next().expect("a result for each entry"),
                     Some(&**source),
                 ),
-                Pick::Nothing(status, reason) => {
-                    let mut judged = Judged::unjudged("", plan, engine.level());
+                Match::NotGraded(status, reason) => {
+                    let mut judged = plan.unjudged("", engine.level());
                     judged.status = *status;
 
                     judged.explanation = Some(Explanation::plain(reason));
@@ -127,7 +126,7 @@ fn add_counterexamples(
         .iter_mut()
         .filter(|it| it.judged.status == Status::Judged);
     let is_wrong =
-        |outcome: &Outcome| matches!(outcome.judged.verdict, Some(Verdict::Wa | Verdict::Re));
+        |outcome: &GradedResult| matches!(outcome.judged.verdict, Some(Verdict::Wa | Verdict::Re));
     let wrong: Vec<_> = judged
         .zip(entries)
         .filter(|(outcome, _)| is_wrong(outcome))
@@ -145,7 +144,7 @@ fn add_counterexamples(
             }
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             // The mark stands without one.
-            Err(error) => engine.tell(Event::Warning(&format!(
+            Err(error) => engine.emit(Event::Warning(&format!(
                 "no counterexample for {}: {error}",
                 entry.name
             ))),
@@ -176,7 +175,7 @@ fn outline(task: &Task, plan: &Plan) -> GradedProblem {
     }
 }
 
-fn outcome(student: &str, judged: Judged, weight: f64, source: Option<&Source>) -> Outcome {
+fn outcome(student: &str, judged: Judged, weight: f64, source: Option<&Source>) -> GradedResult {
     let files = source.map_or(&[][..], |source| &source.files);
     let mut texts: Vec<_> = files.iter().map(|file| file.text.trim()).collect();
     texts.sort();
@@ -191,7 +190,7 @@ fn outcome(student: &str, judged: Judged, weight: f64, source: Option<&Source>) 
             0.0
         }
     };
-    Outcome {
+    GradedResult {
         student: student.to_owned(),
         mark: judged
             .score
@@ -213,14 +212,14 @@ fn outcome(student: &str, judged: Judged, weight: f64, source: Option<&Source>) 
 }
 
 /// Fills in the total, and adds what judging has shown to need a look.
-fn add_up(member: &mut Member, outcomes: &[Outcome]) {
+fn add_up(member: &mut Member, outcomes: &[GradedResult]) {
     let taken = outcomes.iter().zip(&member.penalties);
     let taken = taken.filter_map(|(outcome, percent)| Some(outcome.mark? * percent / 100.0));
     let penalty = rounded(taken.sum(), DECIMALS);
     let sum: Option<f64> = outcomes.iter().map(|outcome| outcome.mark).sum();
     member.student.late_penalty = penalty;
     member.student.total = sum.map(|sum| rounded(sum - penalty, DECIMALS));
-    for Outcome {
+    for GradedResult {
         judged, sources, ..
     } in outcomes
     {

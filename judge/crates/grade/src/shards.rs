@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use judge_base::text::natural_order;
 use judge_base::{Digest, Error, Result, Shard};
-use judge_problem::Rules;
+use judge_problem::PackedProblem;
 use judge_problem::language::Languages;
 
 use super::gradebook::{Changes, Concern, Gradebook, Part};
 use super::names::listed;
-use super::{Assignment, Class, Pick};
+use super::{Assignment, Class, Match};
 
 /// A shard, and the class that it was cut from.
 pub struct Cut {
@@ -21,9 +21,9 @@ pub struct Cut {
 impl Cut {
     /// Leaves only the shard's students in `class`.
     pub fn make(class: &mut Class, shard: Shard) -> Self {
-        let program = |pick: &Pick| match pick {
-            Pick::Program { source, .. } => Some(source.digest()),
-            Pick::Nothing(..) => None,
+        let program = |pick: &Match| match pick {
+            Match::Program { source, .. } => Some(source.digest()),
+            Match::NotGraded(..) => None,
         };
         let members = class.members.iter().map(|member| {
             let programs: Vec<_> = member.picks.iter().map(program).collect();
@@ -38,7 +38,7 @@ impl Cut {
     pub fn part(self, assignment: &Assignment, languages: &Languages) -> Part {
         let tasks = assignment.tasks.iter().map(|task| {
             let problem = &task.problem;
-            let rules = Rules::of(problem, &problem.groups, languages).digest();
+            let rules = PackedProblem::of(problem, &problem.groups, languages).digest();
             let drivers = problem
                 .drivers
                 .values()

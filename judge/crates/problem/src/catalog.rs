@@ -12,7 +12,7 @@ use super::files::{Bundle, list_folder};
 use super::foreign::{self, Format, companion};
 use super::load::load;
 use super::{Overrides, Problem, Program, stored};
-use crate::language::{SourceOptions, is_litter};
+use crate::language::{Source, SourceOptions, is_ignored_name};
 
 pub const SPEC_FILE: &str = "problem.toml";
 const LOCAL_PROBLEMS: &str = "problems";
@@ -162,7 +162,7 @@ impl Origin {
 pub fn subfolders(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
     let mut entries = entries.map_err(|error| Error::unreadable(folder, error))?;
-    entries.retain(|entry| !is_litter(&entry.file_name()) && entry.path().is_dir());
+    entries.retain(|entry| !is_ignored_name(&entry.file_name()) && entry.path().is_dir());
     let mut folders: Vec<_> = entries.iter().map(fs::DirEntry::path).collect();
     folders.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
     Ok(folders)
@@ -254,7 +254,7 @@ impl<'a> Catalog<'a> {
                 companion::load(&file.name, &file.text)?
             }
             Origin::File(path) => {
-                let (scratch, folder) = foreign::unzip(path, self.options.encoding)?;
+                let (scratch, folder) = foreign::unzip(path, self.options)?;
                 let mut problem = self.load_folder(&folder)?;
                 problem.package.unpacked = Some(scratch);
                 problem
@@ -276,9 +276,9 @@ impl<'a> Catalog<'a> {
     /// Applies the command line's overrides.
     pub fn finish(&mut self, mut problem: Problem) -> Result<Problem> {
         if let Some(Program::Source(source)) = &problem.reference {
-            problem.reference = Some(Program::Source(Arc::new(
-                problem.completed(source).into_owned(),
-            )));
+            problem.reference = Some(Program::Source(Arc::new(Source::clone(
+                &problem.prepare_solution(source),
+            ))));
         }
         self.overrides.apply(&mut problem, self.options)?;
         self.notes

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use include_dir::{Dir, DirEntry};
 use judge_base::{Error, Result};
 
-use crate::language::{Source, SourceFile, is_litter};
+use crate::language::{Source, SourceFile, is_ignored_name};
 
 const MAX_FILES: usize = 200_000;
 const MAX_DEPTH: usize = 16;
@@ -163,7 +163,7 @@ pub fn list_folder(folder: &Path, boundary: &Path) -> Result<Vec<(String, Stored
                 let reason = format!("it holds more than {MAX_FILES} files or {MAX_DEPTH} levels");
                 return Err(Error::unreadable(folder, reason));
             }
-            if is_litter(&entry.file_name()) {
+            if is_ignored_name(&entry.file_name()) {
                 continue;
             }
             if entry.file_type().map_err(unreadable)?.is_symlink() {

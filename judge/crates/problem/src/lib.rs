@@ -1,7 +1,6 @@
 //! The one model of a problem that the engine judges, and the ways to load it.
 
 mod catalog;
-pub mod compare;
 mod files;
 mod foreign;
 pub mod language;
@@ -9,12 +8,13 @@ mod limits;
 mod load;
 mod overrides;
 mod package;
-mod rules;
+mod packed;
+mod solution;
 mod spec;
 mod stored;
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -22,18 +22,19 @@ pub use catalog::{Catalog, Origin, SPEC_FILE, holds_tests, subfolders};
 pub use files::{Bundle, StoredFile, embedded_files, list_folder};
 pub use foreign::Format;
 pub use foreign::companion::load as from_companion;
+use judge_compare::Comparison;
 use judge_input::Description;
 use judge_reference::Builtin;
 pub use limits::{Limits, RunLimits};
 pub use overrides::Overrides;
-pub use package::{Demands, Jury, Package, Rule};
-pub use rules::Rules;
+pub use package::{ExpectedVerdicts, Package, PackageSolution, Rule};
+pub use packed::PackedProblem;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+pub use solution::Solution;
 pub use spec::{Seed, Spec};
 pub use stored::{HARDENING_PREFIX, STRESS_PREFIX, StoredTest};
 
-use crate::compare::Comparison;
 use crate::language::{Source, SourceFile};
 
 const DEFAULT_POINTS: f64 = 100.0;
@@ -86,36 +87,6 @@ impl Problem {
         }
     }
 
-    /// A solution as it is built: with the driver for its language, if there is one.
-    pub fn completed<'a>(&self, source: &'a Source) -> Cow<'a, Source> {
-        let language = &source.language;
-        if let Some(allowed) = self
-            .package
-            .languages
-            .as_ref()
-            .filter(|it| !it.contains(&language.id))
-        {
-            let mut refused = source.clone();
-            refused.defect = Some(format!(
-                "{} is not allowed for this problem; use one of {}",
-                language.name,
-                allowed.join(", ")
-            ));
-            return Cow::Owned(refused);
-        }
-        let mut names = [
-            Some(language.id.as_str()),
-            language.like.as_deref(),
-            Some("default"),
-        ]
-        .into_iter()
-        .flatten();
-        match names.find_map(|name| self.drivers.get(name)) {
-            Some(driver) => Cow::Owned(source.with_driver(driver)),
-            None => Cow::Borrowed(source),
-        }
-    }
-
     /// All the tests, samples too, become one group that is solved or not.
     fn make_pass_or_fail(&mut self) {
         self.groups = vec![Group {
@@ -130,6 +101,11 @@ impl Problem {
         self.reference.is_some() || self.interactor.is_some()
     }
 
+    /// The text of the input's description, if there is one.
+    pub fn description_text(&self) -> Option<&str> {
+        self.input.as_ref().map(|format| &*format.text)
+    }
+
     pub fn max_score(&self) -> f64 {
         self.groups.iter().map(|group| group.points).sum()
     }
@@ -140,23 +116,62 @@ impl Problem {
             .filter_map(|group| Some(&group.generator.as_ref()?.program))
     }
 
-    /// The problem's own programs that have source files.
-    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+    /// The problem's own programs, each with its role.
+    pub fn programs(&self) -> impl Iterator<Item = (ProgramRole, &Program)> {
         let checker = match &self.checker {
             Checker::Program(checker) => Some(&checker.program),
             Checker::Compare(_) => None,
         };
+        let interactor = self
+            .interactor
+            .as_ref()
+            .map(|interactor| &interactor.program);
         [
-            self.reference.as_ref(),
-            self.validator.as_ref(),
-            checker,
-            self.interactor.as_ref().map(|it| &it.program),
+            (ProgramRole::Reference, self.reference.as_ref()),
+            (ProgramRole::Validator, self.validator.as_ref()),
+            (ProgramRole::Checker, checker),
+            (ProgramRole::Interactor, interactor),
         ]
         .into_iter()
-        .chain(self.generators().map(Some))
-        .filter_map(|program| match program? {
+        .filter_map(|(role, program)| Some((role, program?)))
+        .chain(
+            self.generators()
+                .map(|program| (ProgramRole::Generator, program)),
+        )
+    }
+
+    /// The problem's own programs that have source files.
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.programs().filter_map(|(_, program)| match program {
             Program::Source(source) => Some(&**source),
             Program::Builtin { .. } => None,
+        })
+    }
+}
+
+/// What one of a problem's own programs is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ProgramRole {
+    /// Gives the right answer to an input.
+    Reference,
+    /// Says whether an input is legal.
+    Validator,
+    /// Prints an input.
+    Generator,
+    /// Says whether an output is right.
+    Checker,
+    /// Talks with the solution while it runs.
+    Interactor,
+}
+
+impl fmt::Display for ProgramRole {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Reference => "reference",
+            Self::Validator => "validator",
+            Self::Generator => "generator",
+            Self::Checker => "checker",
+            Self::Interactor => "interactor",
         })
     }
 }
@@ -211,7 +226,7 @@ pub enum Convention {
 
 /// How one test differs from its problem.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Terms {
+pub struct CheckOverrides {
     pub comparison: Option<Comparison>,
     /// For the checker or the interactor.
     pub arguments: Vec<String>,
@@ -230,6 +245,11 @@ pub struct NamedFiles {
 }
 
 impl NamedFiles {
+    /// Whether the problem uses only the standard streams.
+    pub fn is_empty(&self) -> bool {
+        self.input.is_none() && self.output.is_none()
+    }
+
     pub fn check(&self) -> Result<(), String> {
         let is_bad = |name: &&String| {
             matches!(name.as_str(), "" | "." | "..")

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use judge_base::units::{Size, Time};
 use judge_base::{Error, Result};
+use judge_compare::{Comparison, Tolerance};
 use judge_input::Description;
 use serde::Deserialize;
 
 use super::spec::CheckerKind;
 use super::{Checker, CheckerProgram, Convention, Generator, Group, InputFormat, Problem, Program};
-use crate::compare::{Comparison, Tolerance};
 use crate::language::{Source, SourceOptions};
 
 const DEFAULT_TOLERANCE: f64 = 1e-6;
@@ -58,9 +58,9 @@ impl Overrides {
         }
         if self.checker.is_some() || self.tolerance.is_some() {
             for test in &mut problem.stored {
-                let terms = Arc::make_mut(&mut test.terms);
-                terms.comparison = None;
-                terms.arguments.retain(|_| problem.interactor.is_some());
+                let checking = Arc::make_mut(&mut test.checking);
+                checking.comparison = None;
+                checking.arguments.retain(|_| problem.interactor.is_some());
             }
         }
         if let Some(path) = &self.reference {

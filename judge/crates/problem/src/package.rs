@@ -13,7 +13,7 @@ use crate::language::Source;
 pub struct Package {
     /// Run by `check` and `validate`. Judging trusts a package's tests.
     pub validators: Vec<Validator>,
-    pub jury: Vec<Jury>,
+    pub solutions: Vec<PackageSolution>,
     /// Set where the time limit follows from the accepted solutions.
     pub derivation: Option<Derivation>,
     /// The ids of the languages that may be used, where not all may.
@@ -38,16 +38,16 @@ pub struct Derivation {
 }
 
 /// A solution that comes with the package.
-pub struct Jury {
+pub struct PackageSolution {
     pub path: PathBuf,
     /// The program, or why it cannot be judged here.
     pub source: Result<Arc<Source>, String>,
-    pub demands: Arc<Demands>,
+    pub expected: Arc<ExpectedVerdicts>,
 }
 
 /// What a package expects of one of its solutions.
 #[derive(Debug, Default, PartialEq)]
-pub struct Demands {
+pub struct ExpectedVerdicts {
     /// In the package's own words, such as a folder's name.
     pub label: String,
     pub rules: Vec<Rule>,
@@ -123,7 +123,7 @@ impl Rule {
     }
 }
 
-impl Demands {
+impl ExpectedVerdicts {
     pub fn of(label: &str, rule: Rule) -> Self {
         Self {
             label: label.to_owned(),
@@ -141,15 +141,21 @@ impl Demands {
 }
 
 impl Package {
-    pub fn jury_at(&self, path: &Path) -> Option<&Jury> {
-        let real = self.jury.first().and_then(|_| path.canonicalize().ok())?;
-        self.jury
+    pub fn solution_at(&self, path: &Path) -> Option<&PackageSolution> {
+        let real = self
+            .solutions
+            .first()
+            .and_then(|_| path.canonicalize().ok())?;
+        self.solutions
             .iter()
             .find(|jury| jury.path.canonicalize().is_ok_and(|it| it == real))
     }
 
     pub fn accepted(&self) -> impl Iterator<Item = &Arc<Source>> {
-        let accepted = self.jury.iter().filter(|jury| jury.demands.is_accepted());
+        let accepted = self
+            .solutions
+            .iter()
+            .filter(|jury| jury.expected.is_accepted());
         accepted.filter_map(|jury| jury.source.as_ref().ok())
     }
 }

@@ -7,7 +7,7 @@ use judge_base::text::natural_order;
 use judge_base::{Error, Result};
 use regex_lite::Regex;
 
-use super::{StoredFile, Terms};
+use super::{CheckOverrides, StoredFile};
 
 /// Begins the names of the tests that `judge harden` writes.
 pub const HARDENING_PREFIX: &str = "harden-";
@@ -22,7 +22,7 @@ pub struct StoredTest {
     pub group: Option<usize>,
     pub input: StoredFile,
     pub answer: Option<StoredFile>,
-    pub terms: Arc<Terms>,
+    pub checking: Arc<CheckOverrides>,
     /// Of the input and of the answer, where a package states them.
     pub sha256: [Option<String>; 2],
 }
@@ -35,7 +35,7 @@ impl StoredTest {
             group: None,
             input,
             answer,
-            terms: Arc::default(),
+            checking: Arc::default(),
             sha256: [None, None],
         }
     }

@@ -11,17 +11,17 @@ use async_nats::jetstream::context::PublishErrorKind;
 use async_nats::jetstream::message::PublishMessage;
 use futures_util::TryStreamExt;
 use judge_base::units::Time;
-use judge_base::{Digest, Error, Result, interrupt};
+use judge_base::{Digest, Error, Result, Verdict};
 use judge_engine::cache::Data;
-use judge_engine::{Engine, Entry, Event, Judged, Plan, Remote, Verdict};
+use judge_engine::{Engine, Entry, Event, Judged, Plan, Remote};
 use judge_problem::language::{Languages, PackedSource};
 use serde::Deserialize;
 
 use super::Link;
-use super::job::{Job, PackedPlan, RELEASE, Reply};
+use super::job::{Job, PackedPlan, Reply, release};
 use super::objects::{decode, encode};
 use super::streams::{
-    CONSUMER, EXHAUSTED, JOB_PREFIX, RESULT_PREFIX, ROLL_CALL, Streams, if_found, trouble,
+    CONSUMER, EXHAUSTED, JOB_PREFIX, RESULT_PREFIX, ROLL_CALL, Streams, if_found, nats_error,
 };
 
 const POLL: Duration = Duration::from_millis(20);
@@ -33,7 +33,7 @@ pub struct Dispatcher<'a> {
     pub link: Link,
     pub languages: &'a Languages,
     /// With a server or workers that are not there.
-    pub patience: Duration,
+    pub timeout: Duration,
     pub rerun: bool,
 }
 
@@ -78,21 +78,19 @@ impl Remote for Dispatcher<'_> {
         while !batch.open.is_empty() {
             let before = batch.open.len();
             let round = self.link.runtime.block_on(self.round(&mut batch));
-            stop_if_interrupted()?;
+            engine.cancel().check()?;
             if round.is_ok() || batch.open.len() < before {
                 troubled_since = None;
             }
             let Err(error) = round else { continue };
-            let patience = Time(self.patience);
+            let timeout = Time(self.timeout);
             let since = troubled_since.get_or_insert_with(|| {
-                engine.tell(Event::Warning(&format!(
-                    "{error}; waiting up to {patience}"
-                )));
+                engine.emit(Event::Warning(&format!("{error}; waiting up to {timeout}")));
                 Instant::now()
             });
-            if since.elapsed() > self.patience {
+            if since.elapsed() > self.timeout {
                 return Err(Error::fault(format!(
-                    "{error}\ngave up after {patience} (--wait); the same command goes on from here"
+                    "{error}\ngave up after {timeout} (--wait); the same command goes on from here"
                 )));
             }
             std::thread::sleep(RETRY);
@@ -116,7 +114,7 @@ impl Dispatcher<'_> {
             let Plan { problem, suite } = &*entry.plan;
             let (Ok(source), Ok(suite)) = (&entry.source, suite) else {
                 // There is nothing to run.
-                results.push(Some(engine.judge(entry, false).ok_or(Error::Cancelled)?));
+                results.push(Some(engine.judge(entry)?));
                 advance();
                 continue;
             };
@@ -124,9 +122,9 @@ impl Dispatcher<'_> {
                 .entry(Arc::as_ptr(&entry.plan))
                 .or_insert_with(|| encode(&PackedPlan::of(problem, suite, self.languages)).into())
                 .clone();
-            let source = Data::from(encode(&PackedSource::of(&problem.completed(source))));
+            let source = Data::from(encode(&PackedSource::of(&problem.prepare_solution(source))));
             let job = encode(&Job {
-                release: RELEASE.into(),
+                release: release(engine),
                 name: entry.name.clone(),
                 plan: (&plan).into(),
                 source: (&source).into(),
@@ -157,10 +155,10 @@ impl Dispatcher<'_> {
             .info_with_subjects(batch.subjects(JOB_PREFIX))
             .await;
         let mut queued: HashMap<_, _> = subjects
-            .map_err(trouble)?
+            .map_err(nats_error)?
             .try_collect()
             .await
-            .map_err(trouble)?;
+            .map_err(nats_error)?;
         let consumer = streams.jobs.consumer_info(CONSUMER).await;
         batch.gather(&streams).await?;
         if batch.open.is_empty() {
@@ -174,7 +172,7 @@ impl Dispatcher<'_> {
                     .purge()
                     .filter(subject)
                     .await
-                    .map_err(trouble)?;
+                    .map_err(nats_error)?;
             }
         }
         self.require_worker().await?;
@@ -213,7 +211,7 @@ impl Dispatcher<'_> {
                 .purge()
                 .filter(batch.subjects(prefix))
                 .await
-                .map_err(trouble)?;
+                .map_err(nats_error)?;
         }
         Ok(())
     }
@@ -251,9 +249,9 @@ impl Batch<'_> {
                 .iter()
                 .filter(|_| is_new_plan)
                 .flat_map(|it| &it.tests);
-            let tests = tests.flat_map(|test| [&test.input, &test.answer]);
+            let tests = tests.flat_map(|test| [&test.case.input, &test.case.answer]);
             for data in tests.chain([&parcel.plan, &parcel.source]) {
-                stop_if_interrupted()?;
+                self.engine.cancel().check()?;
                 if sent.insert(data.digest) {
                     streams.objects.put(data).await?;
                 }
@@ -266,11 +264,11 @@ impl Batch<'_> {
                 .context
                 .send_publish(subject, message)
                 .await
-                .map_err(trouble)?
+                .map_err(nats_error)?
                 .await
             {
                 Err(error) if error.kind() != PublishErrorKind::WrongLastSequence => {
-                    return Err(trouble(error));
+                    return Err(nats_error(error));
                 }
                 _ => {}
             }
@@ -301,7 +299,7 @@ impl Batch<'_> {
             stream_seq: u64,
             deliveries: u64,
         }
-        stop_if_interrupted()?;
+        self.engine.cancel().check()?;
         while let Some(message) = streams
             .next_on(&self.subjects(RESULT_PREFIX), cursor.results)
             .await?
@@ -327,7 +325,7 @@ impl Batch<'_> {
                     .jobs
                     .delete_message(stream_seq)
                     .await
-                    .map_err(trouble)?;
+                    .map_err(nats_error)?;
                 if message.sequence > cursor.start {
                     let reason = format!(
                         "the job was given out {deliveries} times, and no worker finished it"
@@ -344,7 +342,10 @@ impl Batch<'_> {
         let mut reply = decode(bytes);
         if let Ok(Reply::Stored(object)) = reply {
             let mut bytes = Vec::new();
-            streams.objects.get(object, &mut bytes).await?;
+            streams
+                .objects
+                .get(object, &mut bytes, self.engine.cancel())
+                .await?;
             reply = decode(&bytes);
         }
         Ok(match reply {
@@ -365,7 +366,7 @@ impl Batch<'_> {
         let Entry {
             name, source, plan, ..
         } = &self.entries[index];
-        let mut judged = Judged::unjudged(name, plan, self.engine.level());
+        let mut judged = plan.unjudged(name, self.engine.level());
         judged.language = source.as_ref().ok().map(|it| it.language.id.clone());
         judged.set_fault(reason);
         judged
@@ -375,12 +376,5 @@ impl Batch<'_> {
         self.open.remove(&index);
         self.results[index] = Some(judged);
         (self.advance)();
-    }
-}
-
-fn stop_if_interrupted() -> Result<()> {
-    match interrupt::requested() {
-        true => Err(Error::Cancelled),
-        false => Ok(()),
     }
 }

@@ -4,14 +4,17 @@ use std::sync::Arc;
 
 use judge_base::{Error, Result};
 use judge_engine::cache::Data;
-use judge_engine::{Judged, Plan, Suite, Test};
+use judge_engine::{Engine, Judged, Plan, Suite, Test, TestCase};
 use judge_problem::language::Languages;
-use judge_problem::{Problem, Rules, Terms};
+use judge_problem::{CheckOverrides, PackedProblem, Problem};
 use serde::{Deserialize, Serialize};
 
 use super::objects::Object;
 
-pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
+/// Names a build of judge. Two builds of one version may judge differently, so it has the fingerprint.
+pub fn release(engine: &Engine) -> String {
+    format!("{} ({})", env!("CARGO_PKG_VERSION"), engine.fingerprint())
+}
 
 #[derive(Serialize, Deserialize)]
 pub struct Job {
@@ -42,7 +45,7 @@ pub enum Reply {
 #[derive(Serialize, Deserialize)]
 pub struct PackedPlan {
     name: String,
-    rules: Rules,
+    rules: PackedProblem,
     tests: Vec<PackedTest>,
 }
 
@@ -53,7 +56,7 @@ struct PackedTest {
     groups: Vec<usize>,
     input: Object,
     answer: Object,
-    terms: Terms,
+    checking: CheckOverrides,
 }
 
 impl PackedPlan {
@@ -62,13 +65,13 @@ impl PackedPlan {
             name: test.name.clone(),
             is_sample: test.is_sample,
             groups: test.groups.clone(),
-            input: (&test.input).into(),
-            answer: (&test.answer).into(),
-            terms: Terms::clone(&test.terms),
+            input: (&test.case.input).into(),
+            answer: (&test.case.answer).into(),
+            checking: CheckOverrides::clone(&test.case.checking),
         });
         Self {
             name: problem.name.clone(),
-            rules: Rules::of(problem, suite.groups(problem), languages),
+            rules: PackedProblem::of(problem, suite.groups(problem), languages),
             tests: tests.collect(),
         }
     }
@@ -87,9 +90,11 @@ impl PackedPlan {
                 name: test.name,
                 is_sample: test.is_sample,
                 groups: test.groups,
-                input: fetch(test.input)?,
-                answer: fetch(test.answer)?,
-                terms: Arc::new(test.terms),
+                case: TestCase {
+                    input: fetch(test.input)?,
+                    answer: fetch(test.answer)?,
+                    checking: Arc::new(test.checking),
+                },
             })
         });
         Ok(Plan {

@@ -5,18 +5,18 @@ use std::time::{Duration, SystemTime};
 
 use async_nats::jetstream::Context;
 use async_nats::jetstream::object_store::{Config, InfoErrorKind, ObjectMetadata, ObjectStore};
-use judge_base::{Digest, Error, Result, interrupt};
-use judge_engine::cache::Data;
+use judge_base::{Cancel, Digest, Error, Result};
+use judge_engine::cache::{Data, cache_error};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tokio::io::AsyncReadExt;
 use tokio::time::timeout;
 
-use super::streams::{KEPT_FOR, trouble};
+use super::streams::{KEPT_FOR, nats_error};
 
 const BUCKET: &str = "JUDGE_OBJECTS";
 const LARGEST_CHUNK: usize = 128 << 10;
-const CHUNK_PATIENCE: Duration = Duration::from_secs(20);
+const CHUNK_TIMEOUT: Duration = Duration::from_secs(20);
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Object {
@@ -49,7 +49,10 @@ impl Objects {
         };
         let store = match context.get_object_store(BUCKET).await {
             Ok(store) => store,
-            Err(_) => context.create_object_store(config).await.map_err(trouble)?,
+            Err(_) => context
+                .create_object_store(config)
+                .await
+                .map_err(nats_error)?,
         };
         Ok(Self {
             store,
@@ -67,7 +70,7 @@ impl Objects {
             {
                 return Ok(());
             }
-            Err(error) if error.kind() != InfoErrorKind::NotFound => return Err(trouble(error)),
+            Err(error) if error.kind() != InfoErrorKind::NotFound => return Err(nats_error(error)),
             _ => {}
         }
         let metadata = ObjectMetadata {
@@ -83,25 +86,25 @@ impl Objects {
             }
             None => self.store.put(metadata, &mut &data.bytes()?[..]).await,
         };
-        stored.map(drop).map_err(trouble)
+        stored.map(drop).map_err(nats_error)
     }
 
     /// What was written must be thrown away after an error.
-    pub async fn get(&self, object: Object, to: &mut impl Write) -> Result<()> {
+    pub async fn get(&self, object: Object, to: &mut impl Write, cancel: &Cancel) -> Result<()> {
         let (mut hasher, mut chunk) = (blake3::Hasher::new(), vec![0; LARGEST_CHUNK]);
         let mut from = self
             .store
             .get(object.digest.to_string())
             .await
-            .map_err(trouble)?;
+            .map_err(nats_error)?;
         while hasher.count() < object.length {
-            let read = timeout(CHUNK_PATIENCE, from.read(&mut chunk)).await;
-            match read.map_err(trouble)?.map_err(trouble)? {
-                _ if interrupt::requested() => return Err(Error::Cancelled),
+            let read = timeout(CHUNK_TIMEOUT, from.read(&mut chunk)).await;
+            match read.map_err(nats_error)?.map_err(nats_error)? {
+                _ if cancel.is_cancelled() => return Err(Error::Cancelled),
                 0 => break,
                 length => {
                     hasher.update(&chunk[..length]);
-                    to.write_all(&chunk[..length])?;
+                    to.write_all(&chunk[..length]).map_err(cache_error)?;
                 }
             }
         }

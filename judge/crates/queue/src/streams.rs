@@ -56,11 +56,14 @@ impl Streams {
         let results = vec![format!("{RESULT_PREFIX}>"), EXHAUSTED.into()];
         let results = config("JUDGE_RESULTS", results, RetentionPolicy::Limits);
         Ok(Self {
-            jobs: context.get_or_create_stream(jobs).await.map_err(trouble)?,
+            jobs: context
+                .get_or_create_stream(jobs)
+                .await
+                .map_err(nats_error)?,
             results: context
                 .get_or_create_stream(results)
                 .await
-                .map_err(trouble)?,
+                .map_err(nats_error)?,
             objects: Objects::open(&context).await?,
             context,
         })
@@ -79,10 +82,10 @@ impl Streams {
 pub fn if_found(message: Result<StreamMessage, RawMessageError>) -> Result<Option<StreamMessage>> {
     match message {
         Err(error) if error.kind() == RawMessageErrorKind::NoMessageFound => Ok(None),
-        found => found.map(Some).map_err(trouble),
+        found => found.map(Some).map_err(nats_error),
     }
 }
 
-pub fn trouble(error: impl Display) -> Error {
+pub fn nats_error(error: impl Display) -> Error {
     Error::fault(format!("a request to the NATS server failed: {error}"))
 }

@@ -10,17 +10,18 @@ use std::time::{Duration, Instant};
 use async_nats::jetstream::consumer::{AckPolicy, PullConsumer, pull};
 use async_nats::jetstream::{AckKind, Message};
 use futures_util::StreamExt;
-use judge_base::{Digest, Error, Result, interrupt};
-use judge_engine::cache::{Data, DataWriter, Key, Shelf};
-use judge_engine::{Engine, Entry, Event, Judged, Plan, Verdict, lock};
+use judge_base::{Digest, Error, Result, Verdict};
+use judge_engine::cache::keys::RemoteObjectKey;
+use judge_engine::cache::{Data, DataWriter};
+use judge_engine::{Engine, Entry, Event, Judged, Plan, lock};
 use judge_problem::language::{Languages, PackedSource};
 use judge_sandbox::largest_stack;
 use serde::de::DeserializeOwned;
 
 use super::Link;
-use super::job::{Job, PackedPlan, RELEASE, Reply};
+use super::job::{Job, PackedPlan, Reply, release};
 use super::objects::{Object, decode, encode};
-use super::streams::{CONSUMER, JOB_PREFIX, RESULT_PREFIX, ROLL_CALL, Streams, trouble};
+use super::streams::{CONSUMER, JOB_PREFIX, RESULT_PREFIX, ROLL_CALL, Streams, nats_error};
 
 const ACK_WAIT: Duration = Duration::from_secs(15);
 pub const LEAST_ACK_WAIT: Duration = Duration::from_secs(2);
@@ -33,6 +34,8 @@ const MAX_JOBS_AT_ONCE: i64 = 10_000;
 const PULL: Duration = Duration::from_secs(1);
 const RETRY: Duration = Duration::from_millis(250);
 const IDLE: Duration = Duration::from_secs(60);
+/// A busy worker starts a new engine after this long, as the cache is trimmed only when one ends.
+const LONGEST_SESSION: Duration = Duration::from_secs(1800);
 
 pub struct Worker<'a> {
     link: Link,
@@ -41,13 +44,13 @@ pub struct Worker<'a> {
     is_cut_off: AtomicBool,
 }
 
-struct Post {
+struct Subscription {
     streams: Streams,
     consumer: PullConsumer,
 }
 
 /// The life of one engine.
-struct Shift<'a> {
+struct EngineSession<'a> {
     worker: &'a Worker<'a>,
     engine: &'a Engine,
     plans: Mutex<HashMap<Digest, Arc<Plan>>>,
@@ -57,7 +60,7 @@ struct Shift<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn enlist(
+    pub fn register(
         link: Link,
         languages: &'a Languages,
         ack_wait: Option<Duration>,
@@ -76,8 +79,8 @@ impl<'a> Worker<'a> {
             let calls = client
                 .queue_subscribe(ROLL_CALL, CONSUMER.into())
                 .await
-                .map_err(trouble)?;
-            client.flush().await.map(|()| calls).map_err(trouble)
+                .map_err(nats_error)?;
+            client.flush().await.map(|()| calls).map_err(nats_error)
         })?;
         let client = client.clone();
         runtime.spawn(async move {
@@ -95,9 +98,9 @@ impl<'a> Worker<'a> {
         &self.link.server
     }
 
-    /// Returns after a fault, or once there has been work and then none for a while.
-    pub fn work_shift(&self, engine: &Engine) -> Result<()> {
-        let shift = Shift {
+    /// Judges jobs. Returns after a fault, after a long time, or once there has been work and then none for a while.
+    pub fn serve(&self, engine: &Engine) -> Result<()> {
+        let shift = EngineSession {
             worker: self,
             engine,
             plans: Mutex::default(),
@@ -110,14 +113,10 @@ impl<'a> Worker<'a> {
                 scope.spawn(|| shift.work());
             }
         });
-        if interrupt::requested() {
-            Err(Error::Cancelled)
-        } else {
-            Ok(())
-        }
+        engine.cancel().check()
     }
 
-    async fn post(&self) -> Result<Post> {
+    async fn post(&self) -> Result<Subscription> {
         let streams = Streams::open(&self.link).await?;
         let config = pull::Config {
             durable_name: Some(CONSUMER.into()),
@@ -132,8 +131,8 @@ impl<'a> Worker<'a> {
             Some(_) => streams.jobs.create_consumer(config).await,
             None => streams.jobs.get_or_create_consumer(CONSUMER, config).await,
         };
-        Ok(Post {
-            consumer: consumer.map_err(trouble)?,
+        Ok(Subscription {
+            consumer: consumer.map_err(nats_error)?,
             streams,
         })
     }
@@ -143,30 +142,33 @@ impl<'a> Worker<'a> {
     }
 }
 
-impl Shift<'_> {
+impl EngineSession<'_> {
     fn work(&self) {
-        let (worker, mut post) = (self.worker, None);
-        while !interrupt::requested() && !self.is_over.load(Relaxed) {
+        let (worker, mut post, started) = (self.worker, None, Instant::now());
+        while !self.engine.cancel().is_cancelled()
+            && !self.is_over.load(Relaxed)
+            && started.elapsed() < LONGEST_SESSION
+        {
             let turn = post
                 .take()
                 .map_or_else(|| worker.wait(worker.post()), Ok)
                 .and_then(|open| {
                     if worker.is_cut_off.swap(false, Relaxed) {
-                        self.engine.tell(Event::Note("the server is back"));
+                        self.engine.emit(Event::Note("the server is back"));
                     }
                     self.take_turn(&open).map(|()| post = Some(open))
                 });
-            if let Err(Error::Fault(reason) | Error::Machine(reason)) = turn {
+            if let Err(reason @ (Error::Fault(_) | Error::Machine(_))) = turn {
                 if !worker.is_cut_off.swap(true, Relaxed) {
                     self.engine
-                        .tell(Event::Warning(&format!("{reason}; trying again")));
+                        .emit(Event::Warning(&format!("{reason}; trying again")));
                 }
                 std::thread::sleep(RETRY);
             }
         }
     }
 
-    fn take_turn(&self, post: &Post) -> Result<()> {
+    fn take_turn(&self, post: &Subscription) -> Result<()> {
         let pulled = self.worker.wait(async {
             let batch = post
                 .consumer
@@ -178,13 +180,13 @@ impl Shift<'_> {
             let next = tokio::time::timeout(PULL * 3, async {
                 batch
                     .await
-                    .map_err(trouble)?
+                    .map_err(nats_error)?
                     .next()
                     .await
                     .transpose()
-                    .map_err(trouble)
+                    .map_err(nats_error)
             });
-            next.await.map_err(trouble)?
+            next.await.map_err(nats_error)?
         })?;
         let Some(message) = pulled else {
             if self.busy.load(Relaxed) == 0
@@ -211,8 +213,8 @@ impl Shift<'_> {
     }
 
     /// A JE goes back to the queue while it has deliveries left, as another worker may do better.
-    fn handle(&self, post: &Post, message: &Message) -> Result<()> {
-        let delivery = message.info().map_err(trouble)?.delivered;
+    fn handle(&self, post: &Subscription, message: &Message) -> Result<()> {
+        let delivery = message.info().map_err(nats_error)?.delivered;
         let is_last = delivery == post.consumer.cached_info().config.max_deliver;
         // Other threads would live on after a panic, and so would the heartbeat that holds this job.
         let judged = catch_unwind(AssertUnwindSafe(|| {
@@ -231,17 +233,17 @@ impl Shift<'_> {
             Err(error) => Some(error.to_string()),
         };
         if let Some(reason) = &fault {
-            // The engine remembers a failed build, though its cause may pass.
+            // A new engine looks for the toolchains again, which may have changed.
             self.is_over.store(true, Relaxed);
-            self.engine.tell(Event::Warning(&format!(
+            self.engine.emit(Event::Warning(&format!(
                 "delivery {delivery} of a job failed: {reason}"
             )));
         }
-        if fault.is_some() && (!is_last || interrupt::requested()) {
+        if fault.is_some() && (!is_last || self.engine.cancel().is_cancelled()) {
             return self
                 .worker
                 .wait(message.double_ack_with(AckKind::Nak(Some(RETRY))))
-                .map_err(trouble);
+                .map_err(nats_error);
         }
         let reply = encode(&match judged {
             Ok(judged) => Reply::Judged {
@@ -253,20 +255,21 @@ impl Shift<'_> {
         let subject = message.subject.replacen(JOB_PREFIX, RESULT_PREFIX, 1);
         self.worker.wait(async {
             store_reply(&post.streams, subject, reply).await?;
-            message.double_ack().await.map_err(trouble)
+            message.double_ack().await.map_err(nats_error)
         })
     }
 
     fn judge(&self, streams: &Streams, job: &[u8]) -> Result<Judged> {
         let job: Job = decode(job)?;
-        if job.release != RELEASE {
+        let release = release(self.engine);
+        if job.release != release {
             return Err(Error::fault(format!(
-                "the worker is judge {RELEASE}, and the job is from judge {}",
+                "the worker is judge {release}, and the job is from judge {}",
                 job.release
             )));
         }
         self.engine
-            .tell(Event::Note(&format!("judging {}", job.name)));
+            .emit(Event::Note(&format!("judging {}", job.name)));
         let source = self
             .read::<PackedSource>(streams, job.source)?
             .unpack(self.worker.languages)?;
@@ -277,17 +280,16 @@ impl Shift<'_> {
                 "the worker cannot give a stack as large as the memory limit; raise its `ulimit -Hs`",
             ));
         }
-        self.engine.expect_builds([&source].into_iter());
+        self.engine.builder().expect_builds(&[&source]);
         let entry = Entry {
             name: job.name,
             source: Ok(Arc::new(source)),
             plan,
             all_tests: job.all_tests,
             explain: job.explain,
+            rerun: job.rerun,
         };
-        self.engine
-            .on_workers(|| self.engine.judge(&entry, job.rerun))
-            .ok_or(Error::Cancelled)
+        self.engine.judge(&entry)
     }
 
     /// The lock is held throughout, so that no test is fetched twice.
@@ -307,15 +309,18 @@ impl Shift<'_> {
     }
 
     fn fetch(&self, streams: &Streams, object: Object) -> Result<Data> {
-        let key = Key::of(&("object", object.digest));
-        let (folder, file) = self
-            .engine
-            .cache()
-            .entry_or_fill(Shelf::Tests, key, |draft| {
-                let mut writer = DataWriter::create(draft, "data")?;
-                self.worker.wait(streams.objects.get(object, &mut writer))?;
-                Ok::<_, Error>(writer.finish()?)
-            })?;
+        let key = RemoteObjectKey {
+            digest: object.digest,
+        };
+        let (folder, file) = self.engine.cache().folder_or_fill(&key, |draft| {
+            let mut writer = DataWriter::create(draft, "data")?;
+            self.worker.wait(
+                streams
+                    .objects
+                    .get(object, &mut writer, self.engine.cancel()),
+            )?;
+            writer.finish()
+        })?;
         Ok(file.in_entry(&folder))
     }
 }
@@ -327,5 +332,9 @@ async fn store_reply(streams: &Streams, subject: String, mut reply: Vec<u8>) -> 
         reply = encode(&Reply::Stored((&data).into()));
     }
     let stored = streams.context.publish(subject, reply.into()).await;
-    stored.map_err(trouble)?.await.map(drop).map_err(trouble)
+    stored
+        .map_err(nats_error)?
+        .await
+        .map(drop)
+        .map_err(nats_error)
 }

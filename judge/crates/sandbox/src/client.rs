@@ -15,7 +15,7 @@ use wait_timeout::ChildExt;
 
 use super::channel::Channel;
 use super::job::{KEPT_JOBS, Profile, Request, Setup};
-use super::{Job, Level, Outcome, SUPERVISOR_ARGUMENT, SandboxError, Streams, os};
+use super::{Job, Level, RunOutcome, SUPERVISOR_ARGUMENT, SandboxError, Streams, os};
 
 /// How often a waiting worker asks whether its run is still wanted.
 const CANCEL_POLL: Duration = Duration::from_millis(20);
@@ -84,7 +84,7 @@ impl Supervisor {
         job: &Job,
         streams: Streams,
         cancelled: &dyn Fn() -> bool,
-    ) -> Result<Outcome, SandboxError> {
+    ) -> Result<RunOutcome, SandboxError> {
         let known = self.kept.iter().position(|kept| kept.as_ref() == Some(job));
         let place = known.unwrap_or(self.next_place);
         if known.is_none() {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Level, View};
+use super::{Level, ReadablePaths};
 
 /// The most that a run may keep in scratch files.
 pub const SCRATCH_BYTES: u64 = 64 << 20;
@@ -45,7 +45,7 @@ pub struct Job {
     pub argv: Vec<String>,
     /// `NAME=value`. `HOME` and `TMPDIR` are added, and name the working folder.
     pub env: Vec<String>,
-    pub view: View,
+    pub readable: ReadablePaths,
     /// A build works in this folder and may start processes. A run gets empty scratch space.
     pub build_folder: Option<PathBuf>,
     pub limits: Limits,
@@ -123,7 +123,7 @@ pub enum Ending {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Outcome {
+pub struct RunOutcome {
     pub ending: Ending,
     pub cpu: Duration,
     pub wall: Duration,
@@ -135,7 +135,7 @@ pub struct Outcome {
     pub stderr: String,
 }
 
-impl Outcome {
+impl RunOutcome {
     pub fn succeeded(&self) -> bool {
         self.ending == Ending::Exited(0)
     }

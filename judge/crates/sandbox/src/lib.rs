@@ -16,12 +16,13 @@ mod supervisor;
 mod view;
 
 use std::fmt;
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError, RwLock};
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 
 use client::Supervisor;
 use job::Profile;
-pub use job::{Ending, Job, Limit, Limits, MAX_THREADS, Outcome, SCRATCH_BYTES, Streams};
+pub use job::{Ending, Job, Limit, Limits, MAX_THREADS, RunOutcome, SCRATCH_BYTES, Streams};
 #[cfg(target_os = "linux")]
 use linux as os;
 #[cfg(target_os = "macos")]
@@ -29,7 +30,7 @@ use macos as os;
 pub use os::{available_memory, freeze, memory_file};
 use serde::{Deserialize, Serialize};
 pub use supervisor::{SUPERVISOR_ARGUMENT, serve};
-pub use view::View;
+pub use view::ReadablePaths;
 
 /// A Python program. Its first argument is the script that it runs.
 pub const FORK_SERVER: &str = include_str!("linux/fork_server.py");
@@ -84,9 +85,11 @@ pub enum SandboxError {
 
 /// Whether a run may share the machine with our other runs.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Company {
-    Shared,
-    Alone,
+pub enum Scheduling {
+    /// Beside other runs.
+    Concurrent,
+    /// With nothing else of ours running.
+    Exclusive,
 }
 
 /// One of two jobs that run at once.
@@ -100,8 +103,7 @@ type Around<'a> = dyn Fn(Side, &mut dyn FnMut(Streams)) + Sync + 'a;
 
 #[derive(Default)]
 struct Slot {
-    runs: Option<Supervisor>,
-    builds: Option<Supervisor>,
+    main: Option<Supervisor>,
     partners: Option<Supervisor>,
     /// Each serves one command. The one used last comes last.
     forks: Vec<(Vec<String>, Option<Supervisor>)>,
@@ -110,8 +112,7 @@ struct Slot {
 impl Slot {
     fn place(&mut self, job: &Job) -> &mut Option<Supervisor> {
         match job.profile() {
-            Profile::Run => &mut self.runs,
-            Profile::Build => &mut self.builds,
+            Profile::Run | Profile::Build => &mut self.main,
             Profile::Fork => {
                 let known = self.forks.iter().position(|(argv, _)| *argv == job.argv);
                 let entry =
@@ -131,7 +132,8 @@ pub struct Sandbox {
     level: Level,
     as_other_user: bool,
     folder: PathBuf,
-    slots: Vec<Mutex<Slot>>,
+    run_slots: Vec<Mutex<Slot>>,
+    build_slots: Vec<Mutex<Slot>>,
     /// Held for reading by every run, and for writing by one that must be alone.
     machine: RwLock<()>,
 }
@@ -139,24 +141,25 @@ pub struct Sandbox {
 impl Sandbox {
     /// Proves that `level` works by taking a process through all of its set-up.
     /// Supervisors keep their scratch space under `folder`.
-    /// With `leave_root`, a judge that is root runs programs as another user even at the `none` level.
+    /// With `drop_root`, a judge that is root runs programs as another user even at the `none` level.
     pub fn open(
         level: Level,
-        leave_root: bool,
+        drop_root: bool,
         folder: &Path,
         workers: usize,
     ) -> Result<Self, SandboxError> {
         let mut sandbox = Self {
             level,
-            as_other_user: leave_root
+            as_other_user: drop_root
                 && level == Level::None
                 && rustix::process::geteuid().is_root(),
             folder: folder.to_owned(),
-            slots: (0..workers).map(|_| Mutex::default()).collect(),
+            run_slots: (0..workers).map(|_| Mutex::default()).collect(),
+            build_slots: (0..workers).map(|_| Mutex::default()).collect(),
             machine: RwLock::new(()),
         };
-        sandbox.slots[0] = Mutex::new(Slot {
-            runs: Some(sandbox.start(Profile::Run)?),
+        sandbox.run_slots[0] = Mutex::new(Slot {
+            main: Some(sandbox.start(Profile::Run)?),
             ..Slot::default()
         });
         Ok(sandbox)
@@ -181,10 +184,14 @@ impl Sandbox {
         &self,
         job: &Job,
         streams: Streams,
-        company: Company,
+        scheduling: Scheduling,
         cancelled: &dyn Fn() -> bool,
-    ) -> Result<Outcome, SandboxError> {
-        self.with_slot(company, cancelled, |slot| {
+    ) -> Result<RunOutcome, SandboxError> {
+        let slots = match job.profile() {
+            Profile::Build => &self.build_slots,
+            Profile::Run | Profile::Fork => &self.run_slots,
+        };
+        self.with_slot(slots, scheduling, cancelled, |slot| {
             self.run_in(slot.place(job), job, streams, cancelled)
         })
     }
@@ -194,10 +201,10 @@ impl Sandbox {
     pub fn run_pair(
         &self,
         [main, partner]: [&Job; 2],
-        company: Company,
+        scheduling: Scheduling,
         cancelled: &(dyn Fn() -> bool + Sync),
         around: &Around,
-    ) -> Result<[Outcome; 2], SandboxError> {
+    ) -> Result<[RunOutcome; 2], SandboxError> {
         let run = |side, place: &mut Option<Supervisor>, job| {
             let mut outcome = Err(SandboxError::Cancelled);
             around(side, &mut |streams| {
@@ -205,35 +212,32 @@ impl Sandbox {
             });
             outcome
         };
-        self.with_slot(company, cancelled, |Slot { runs, partners, .. }| {
+        self.with_slot(&self.run_slots, scheduling, cancelled, |slot| {
             std::thread::scope(|scope| {
-                let other = scope.spawn(|| run(Side::Partner, partners, partner));
-                let own = run(Side::Main, runs, main);
-                Ok([own?, other.join().unwrap_or(Err(SandboxError::Cancelled))?])
+                let other = scope.spawn(|| run(Side::Partner, &mut slot.partners, partner));
+                let own = run(Side::Main, &mut slot.main, main);
+                let other = other.join().unwrap_or_else(|panic| resume_unwind(panic));
+                Ok([own?, other?])
             })
         })
     }
 
     fn with_slot<T>(
         &self,
-        company: Company,
+        slots: &[Mutex<Slot>],
+        scheduling: Scheduling,
         cancelled: &dyn Fn() -> bool,
         work: impl FnOnce(&mut Slot) -> Result<T, SandboxError>,
     ) -> Result<T, SandboxError> {
         let (_shared, _alone);
-        match company {
-            Company::Shared => _shared = self.machine.read(),
-            Company::Alone => _alone = self.machine.write(),
+        match scheduling {
+            Scheduling::Concurrent => _shared = self.machine.read(),
+            Scheduling::Exclusive => _alone = self.machine.write(),
         }
         if cancelled() {
             return Err(SandboxError::Cancelled);
         }
-        let worker = rayon::current_thread_index().unwrap_or(0) % self.slots.len();
-        work(
-            &mut self.slots[worker]
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner),
-        )
+        work(&mut lock_any(slots))
     }
 
     fn run_in(
@@ -242,7 +246,7 @@ impl Sandbox {
         job: &Job,
         streams: Streams,
         cancelled: &dyn Fn() -> bool,
-    ) -> Result<Outcome, SandboxError> {
+    ) -> Result<RunOutcome, SandboxError> {
         let mut supervisor = match place.take() {
             Some(warm) => warm,
             None => self.start(job.profile())?,
@@ -262,4 +266,26 @@ impl Sandbox {
 pub fn largest_stack() -> u64 {
     let hard = rustix::process::getrlimit(rustix::process::Resource::Stack).maximum;
     hard.unwrap_or(u64::MAX)
+}
+
+/// Locks a free slot, or waits for one if there is none. A worker of the pool tries its own first,
+/// whose supervisor still has the mounts of the program that it ran last.
+fn lock_any<T>(slots: &[Mutex<T>]) -> MutexGuard<'_, T> {
+    let own = rayon::current_thread_index().unwrap_or(0) % slots.len();
+    let mut in_order = slots[own..].iter().chain(&slots[..own]);
+    in_order
+        .find_map(|slot| slot.try_lock().ok())
+        .unwrap_or_else(|| slots[own].lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_thread_outside_the_pool_takes_a_free_slot() {
+        let slots = [Mutex::new(0), Mutex::new(1)];
+        let _busy = slots[0].lock().unwrap();
+        assert_eq!(*lock_any(&slots), 1);
+    }
 }

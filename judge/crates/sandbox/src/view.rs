@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// Everything appears at its own path, so one command line serves every level.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct View {
+pub struct ReadablePaths {
     /// Canonical paths, none beneath another.
     pub(super) readable: Vec<PathBuf>,
     /// Symbolic links that lead into `readable`, as (link, target).
@@ -17,7 +17,7 @@ pub struct View {
     pub(super) split: Vec<PathBuf>,
 }
 
-impl View {
+impl ReadablePaths {
     /// Shows what exists of `shown`, except for the canonical `hidden` paths strictly beneath it.
     pub fn new(shown: &[PathBuf], hidden: &BTreeSet<PathBuf>) -> Self {
         let mut view = Self::default();
@@ -87,7 +87,7 @@ mod tests {
         }
         std::os::unix::fs::symlink("bin", root.join("sbin")).unwrap();
         let shown = ["lib", "lib/a", "sbin", "absent"].map(|name| root.join(name));
-        let view = View::new(&shown, &[root.join("lib/b/course")].into());
+        let view = ReadablePaths::new(&shown, &[root.join("lib/b/course")].into());
         assert_eq!(
             view.readable,
             ["bin", "lib/a", "lib/b/c"].map(|name| root.join(name))

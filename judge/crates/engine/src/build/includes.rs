@@ -10,9 +10,11 @@ const INERT_DEFINITION: &str = "#define _CRT_SECURE_NO_WARNINGS";
 
 /// The standard and the `listed` headers that are included before anything else but comments.
 /// Their order cannot matter.
-pub fn leading_includes<'a>(source: &'a str, listed: &[String]) -> Vec<&'a str> {
+pub(super) fn leading_includes<'a>(source: &'a str, listed: &[String]) -> Vec<&'a str> {
     let is_known = |name: &str| {
-        !name.contains(['.', '/']) || STANDARD.contains(&name) || listed.iter().any(|it| it == name)
+        !name.contains(['.', '/'])
+            || STANDARD.contains(&name)
+            || listed.iter().any(|known| known == name)
     };
     let mut names = Vec::new();
     let mut rest = source;

@@ -2,146 +2,234 @@
 
 mod bulk;
 mod compile;
+mod compiler;
+mod executable;
+mod failure;
 mod includes;
 mod precompile;
 mod self_test;
+mod toolchain;
 mod workspace;
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use judge_base::Result;
+pub use executable::Executable;
+pub use failure::CompileFailure;
+use judge_base::{Digest, Result};
 use judge_problem::language::{Language, Source};
+use judge_problem::{NamedFiles, RunLimits};
+use judge_sandbox::ReadablePaths;
 pub use precompile::Header;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use toolchain::Runtime;
+pub use toolchain::{SYSTEM_PATHS, Toolchain};
 
-use super::memo::Memo;
-use super::{Engine, Event, Runtime};
-use crate::cache::{Key, Shelf};
+use crate::cache::Cache;
+use crate::cache::keys::BuildKey;
+use crate::event::{Event, Listener};
+use crate::runner::{FastStart, Runner};
+use crate::settings::HiddenPaths;
+use crate::sync::Memo;
 
 /// The part of a cache entry that a run can see.
 const PROGRAM_FOLDER: &str = "program";
-const STDOUT_NAMES: [&str; 3] = ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"];
 
+/// What a build is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub enum Flavor {
+    /// Optimised, for verdicts.
     Contest,
     /// With the language's run-time checks, to explain a failure.
     Sanitized,
 }
 
-pub struct Executable {
-    pub(super) language: Arc<Language>,
-    pub(super) runtime: Arc<Runtime>,
-    pub(super) folder: PathBuf,
-    /// The file or class that starts the program.
-    pub(super) entry: String,
-    pub(super) any_exit_code: bool,
-    pub(super) reopens_stdout: bool,
-}
-
+/// The result of a build.
 #[derive(Clone)]
 pub struct Built {
-    /// The program, or the compiler's complaint.
-    pub program: Result<Arc<Executable>, String>,
+    /// The program, or why there is none.
+    pub program: Result<Arc<Executable>, CompileFailure>,
+    /// Whether it came from the cache of an earlier command.
     pub was_cached: bool,
 }
 
-/// What the cache keeps of a build: its entry point, or the compiler's complaint.
-#[derive(Serialize, Deserialize)]
-enum Summary {
-    Ready { entry: String },
-    Failed { log: String },
-}
+/// What the cache keeps of a build: the file or class that starts it, or why there is none.
+type Summary = Result<String, CompileFailure>;
 
-#[derive(Default)]
-pub struct Builds {
-    done: Memo<Key, Result<Built>>,
-    warm_folders: Memo<Key, Result<PathBuf>>,
+/// Finds toolchains and compiles. It does each piece of work once, however many workers ask for it.
+pub struct Builder {
+    runner: Runner,
+    hidden_paths: HiddenPaths,
+    listener: Arc<dyn Listener>,
+    /// By the language's id.
+    runtimes: Memo<String, Arc<Runtime>>,
+    builds: Memo<(Digest, Flavor), Built>,
+    /// By the language's id.
+    self_test_builds: Memo<String, Option<Arc<Executable>>>,
+    /// By the language's id and the memory limit.
+    self_tests: Memo<(String, u64), ()>,
+    /// By the language's id.
+    working_quick_runs: Memo<String, bool>,
+    /// By the language's id.
+    warm_folders: Memo<String, PathBuf>,
     /// How many builds have wanted each header that is not precompiled.
-    header_demand: Mutex<HashMap<Key, precompile::Demand>>,
+    header_demand: Mutex<HashMap<Digest, precompile::Demand>>,
 }
 
-impl Engine {
+impl Builder {
+    pub(crate) fn new(
+        runner: Runner,
+        hidden_paths: HiddenPaths,
+        listener: Arc<dyn Listener>,
+    ) -> Self {
+        Self {
+            runner,
+            hidden_paths,
+            listener,
+            runtimes: Memo::default(),
+            builds: Memo::default(),
+            self_test_builds: Memo::default(),
+            self_tests: Memo::default(),
+            working_quick_runs: Memo::default(),
+            warm_folders: Memo::default(),
+            header_demand: Mutex::default(),
+        }
+    }
+
+    pub(crate) fn runner(&self) -> &Runner {
+        &self.runner
+    }
+
+    pub(crate) fn cache(&self) -> &Cache {
+        self.runner.cache()
+    }
+
+    pub(crate) fn emit(&self, event: Event) {
+        self.listener.on_event(event);
+    }
+
+    /// The language's toolchain. That it is missing is a fault of the machine.
+    pub fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>> {
+        Ok(self.runtime(language)?.toolchain.clone())
+    }
+
+    fn runtime(&self, language: &Language) -> Result<Arc<Runtime>> {
+        self.runtimes.get(language.id.clone(), || {
+            let toolchain = Toolchain::find(language, self.cache())?;
+            tracing::debug!(language = language.id, tool = ?toolchain.tool.display(), version = toolchain.version, "toolchain");
+            Ok(Arc::new(Runtime {
+                readable: ReadablePaths::new(&toolchain.paths(), &self.hidden_paths.0),
+                digest: Digest::of_value(&(language.digest, &toolchain, self.runner.level())),
+                toolchain: Arc::new(toolchain),
+            }))
+        })
+    }
+
+    /// A digest of all that affects what a source builds to, for cache keys.
+    pub fn source_digest(&self, source: &Source) -> Result<Digest> {
+        let runtime = self.runtime(&source.language)?;
+        Ok(Digest::of_value(&(runtime.digest, source.digest())))
+    }
+
+    /// Builds a source, unless the cache has it. A broken toolchain is an error, and nobody's CE.
     pub fn build(&self, source: &Source, flavor: Flavor) -> Result<Built> {
         let key = self.build_key(source, flavor)?;
-        let mut built = self.builds.done.get(key, || {
+        let mut built = self.builds.get((key.source, flavor), || {
             let name = source.entry().path.display();
-            self.tell(Event::Activity(format_args!("compiling {name}")));
-            // A broken toolchain fails everyone, and that is nobody's CE.
-            self.build_once(key, source, flavor, |_| {
+            self.emit(Event::Activity(format_args!("compiling {name}")));
+            self.build_or_fetch(source, flavor, |_| {
                 self.require_working_compiler(&source.language)
             })
         })?;
-        built.program = built.program.map_err(|log| source.with_own_names(&log));
+        built.program = built
+            .program
+            .map_err(|failure| failure.with_own_names(source));
         Ok(built)
     }
 
-    /// Does ahead what the builds of a batch can share.
-    pub fn expect_builds<'a>(&self, sources: impl Iterator<Item = &'a Source>) {
+    /// Does ahead what the builds of these sources can share. Call it on the engine's workers.
+    pub fn expect_builds(&self, sources: &[&Source]) {
         let mut seen = HashSet::new();
-        let unbuilt = sources.filter_map(|source| {
-            let key = self.build_key(source, Flavor::Contest).ok()?;
-            let is_new =
-                seen.insert(key) && self.cache.entry::<Summary>(Shelf::Builds, key).is_none();
-            (is_new && source.defect.is_none()).then_some((key, source))
+        let mut unbuilt = sources.to_vec();
+        unbuilt.retain(|source| {
+            let is_new = |key: BuildKey| {
+                seen.insert(key.source) && self.cache().folder::<_, Summary>(&key).is_none()
+            };
+            source.defect.is_none() && self.build_key(source, Flavor::Contest).is_ok_and(is_new)
         });
-        let unbuilt: Vec<_> = unbuilt.collect();
         unbuilt
             .iter()
-            .for_each(|(_, source)| self.expect_headers(source));
+            .for_each(|source| self.expect_headers(source));
         self.build_in_bulk(unbuilt);
     }
 
-    fn build_key(&self, source: &Source, flavor: Flavor) -> Result<Key> {
-        Ok(Key::of(&(self.source_key(source)?, flavor)))
+    /// The language's `quick_run`, if it works here. It is a real run, so its failures count too: a
+    /// second try would favour programs that fail now and then.
+    pub(crate) fn quick_start(&self, program: &Executable, limits: RunLimits) -> Option<FastStart> {
+        let command = &program.language.quick_run;
+        (!command.is_empty() && self.has_working_quick_run(&program.language))
+            .then(|| FastStart::new(program.job_with_command(command, limits), limits))
     }
 
-    fn build_once(
+    /// A start from a fork server, if the language has one. It is not a real run, and its times leave
+    /// out the interpreter's start, so it may pass an input but never fail one.
+    pub(crate) fn forked_start(
         &self,
-        key: Key,
+        program: &Executable,
+        names: &NamedFiles,
+        limits: RunLimits,
+    ) -> Option<FastStart> {
+        if !program.language.forks || !names.is_empty() || !self.runner.can_fork() {
+            return None;
+        }
+        Some(FastStart::new(program.forked_job(limits)?, limits))
+    }
+
+    fn build_key(&self, source: &Source, flavor: Flavor) -> Result<BuildKey> {
+        Ok(BuildKey {
+            source: self.source_digest(source)?,
+            is_sanitized: flavor == Flavor::Sanitized,
+        })
+    }
+
+    /// A new failure is shown to `confirm` before it is believed and cached.
+    fn build_or_fetch(
+        &self,
         source: &Source,
         flavor: Flavor,
-        before_failing: impl FnOnce(&str) -> Result<()>,
+        confirm: impl FnOnce(&CompileFailure) -> Result<()>,
     ) -> Result<Built> {
-        let runtime = self.runtime(&source.language)?;
-        let mut was_cached = true;
-        let (folder, summary) = self
-            .cache
-            .entry_or_fill(Shelf::Builds, key, |draft: &Path| {
-                was_cached = false;
-                let summary = match &source.defect {
-                    Some(defect) => Summary::Failed {
-                        log: defect.clone(),
-                    },
-                    None => self.compile(source, flavor, &runtime, &draft.join(PROGRAM_FOLDER))?,
-                };
-                if let Summary::Failed { log } = &summary {
-                    before_failing(log)?;
+        let (key, runtime) = (
+            self.build_key(source, flavor)?,
+            self.runtime(&source.language)?,
+        );
+        let cached = self.cache().folder::<_, Summary>(&key);
+        let was_cached = cached.is_some();
+        let (folder, summary) = match cached {
+            Some(entry) => entry,
+            None => {
+                let draft = self.cache().scratch_folder()?;
+                let summary =
+                    self.compile(source, flavor, &runtime, &draft.path().join(PROGRAM_FOLDER))?;
+                if let Err(failure) = &summary {
+                    confirm(failure)?;
+                    if failure.is_timeout() {
+                        return Ok(Built {
+                            program: Err(failure.clone()),
+                            was_cached,
+                        });
+                    }
                 }
-                Ok::<_, judge_base::Error>(summary)
-            })?;
-        let language = &source.language;
-        let program = match summary {
-            Summary::Failed { log } => Err(log),
-            Summary::Ready { entry } => Ok(Arc::new(Executable {
-                any_exit_code: source
-                    .files
-                    .iter()
-                    .any(|file| language.leaves_exit_code_open(&file.text)),
-                reopens_stdout: source
-                    .files
-                    .iter()
-                    .any(|file| STDOUT_NAMES.iter().any(|name| file.text.contains(name))),
-                language: language.clone(),
-                runtime,
-                folder: folder.join(PROGRAM_FOLDER),
-                entry,
-            })),
+                self.cache().put_folder(&key, draft, summary)?
+            }
         };
+        let (path, failure) = (source.entry().path.display(), summary.as_ref().err());
+        tracing::debug!(source = ?path, ?flavor, was_cached, failure = ?failure.map(CompileFailure::cause), "build");
+        let executable =
+            |entry| Executable::new(source, runtime, folder.join(PROGRAM_FOLDER), entry);
         Ok(Built {
-            program,
+            program: summary.map(executable).map(Arc::new),
             was_cached,
         })
     }

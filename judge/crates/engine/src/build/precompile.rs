@@ -6,17 +6,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use judge_base::units::GIB;
-use judge_base::{Error, Result};
+use judge_base::{Digest, Result};
 use judge_problem::language::{Language, Source};
-use judge_sandbox::Limits;
 
-use super::Flavor;
-use super::compile::{BUILD_LIMITS, Compilation, flags};
+use super::compiler::{Compilation, flags};
 use super::includes::leading_includes;
 use super::workspace::{Workspace, take};
-use crate::cache::{Key, Shelf};
-use crate::memo::lock;
-use crate::{Engine, Event};
+use super::{Builder, Flavor};
+use crate::cache::cache_error;
+use crate::cache::keys::{HeaderKey, HeaderMissesKey};
+use crate::event::Event;
+use crate::sync::lock;
 
 /// Precompiling costs about as much as this many builds save.
 const BUILDS_TO_PAY_OFF: usize = 4;
@@ -25,14 +25,19 @@ const BUILDS_TO_PAY_OFF_SEVERAL: usize = 32;
 const FILE: &str = "precompiled.h";
 const FOLDER: &str = "header";
 
+/// Standard headers that can be precompiled as one.
 #[derive(Clone)]
 pub struct Header {
+    /// The language whose compiler reads them.
     pub language: Arc<Language>,
+    /// The headers, as `#include <...>` names them.
     pub names: Vec<String>,
+    /// The kind of build that can use the result.
     pub flavor: Flavor,
 }
 
-pub struct Demand {
+/// How much a header that is not precompiled has been wanted.
+pub(super) struct Demand {
     header: Header,
     builds: usize,
     /// One worker precompiles, and the others carry on without.
@@ -41,12 +46,12 @@ pub struct Demand {
     was_missed: bool,
 }
 
-pub struct Precompiled {
-    pub folder: PathBuf,
+pub(super) struct Precompiled {
+    pub(super) folder: PathBuf,
 }
 
 impl Precompiled {
-    pub fn flags(&self) -> [String; 2] {
+    pub(super) fn flags(&self) -> [String; 2] {
         [
             "-include".into(),
             self.folder.join(FILE).display().to_string(),
@@ -86,7 +91,7 @@ impl Demand {
     }
 }
 
-impl Engine {
+impl Builder {
     /// Counts a build that is going to be needed, so that the first of many can precompile.
     pub(super) fn expect_headers(&self, source: &Source) {
         for header in Header::choices(source, Flavor::Contest) {
@@ -95,7 +100,7 @@ impl Engine {
         }
     }
 
-    /// The fullest that is ready or worth making.
+    /// The largest precompiled header that this source can use, built now if enough builds want it.
     pub(super) fn precompiled_header(
         &self,
         source: &Source,
@@ -111,11 +116,9 @@ impl Engine {
                 is_being_made |= is_wanted;
                 is_wanted && !std::mem::replace(&mut demand.claimed, true)
             };
-            let known = self
-                .cache
-                .entry::<bool>(Shelf::Builds, self.header_key(header)?);
+            let known = self.cache().folder::<_, bool>(&self.header_key(header)?);
             if known.is_some() || self.with_demand(header, claim)? {
-                return self.precompile(header);
+                return self.precompile_or_fetch(header);
             }
         }
         if let Some(least) = choices.first().filter(|_| !is_being_made) {
@@ -128,86 +131,91 @@ impl Engine {
     /// when nobody is waiting.
     pub fn headers_in_demand(&self) -> Vec<Header> {
         let mut wanted = Vec::new();
-        for (key, demand) in lock(&self.builds.header_demand).drain() {
-            if demand.header.flavor == Flavor::Contest
-                && demand.was_missed
-                && self.cache.entry::<bool>(Shelf::Builds, key).is_none()
+        for (
+            digest,
+            Demand {
+                header, was_missed, ..
+            },
+        ) in lock(&self.header_demand).drain()
+        {
+            let is_missing = |key: HeaderKey| self.cache().folder::<_, bool>(&key).is_none();
+            if header.flavor == Flavor::Contest
+                && was_missed
+                && self.header_key(&header).is_ok_and(is_missing)
             {
-                let runs = self.cache.record(Shelf::Toolchains, key).unwrap_or(0) + 1;
+                let key = HeaderMissesKey { header: digest };
+                let misses = self.cache().get(&key).unwrap_or(0) + 1;
                 // Not on every run, as precompiling outlasts a quick edit.
-                if self.cache.store(Shelf::Toolchains, key, &runs).is_ok() && runs % 8 == 2 {
-                    wanted.push(demand.header);
+                if self.cache().put(&key, &misses).is_ok() && misses % 8 == 2 {
+                    wanted.push(header);
                 }
             }
         }
         wanted
     }
 
-    /// `None` where the toolchain cannot.
-    pub fn precompile(&self, header: &Header) -> Result<Option<Precompiled>> {
-        let language = &header.language;
-        let runtime = self.runtime(language)?;
-        let (entry, succeeded) =
-            self.cache
-                .entry_or_fill(Shelf::Builds, self.header_key(header)?, |draft| {
-                    self.tell(Event::Activity(format_args!(
-                        "precompiling <{}>",
-                        header.names.join(">, <")
-                    )));
-                    let lines = header
-                        .names
-                        .iter()
-                        .map(|name| format!("#include <{name}>\n"));
-                    let text: String = lines.collect();
-                    let source = Source::from_text(language.clone(), Path::new(FILE), &text);
-                    let workspace = Workspace::new(&self.cache, &source)?;
-                    let mut flags = flags(language, &runtime, header.flavor, None);
-                    // The compiler would otherwise try to link the header.
-                    flags.retain(|flag| !runtime.toolchain.faster_flags.contains(flag));
-                    flags.push("-c".into());
-                    let compilation = Compilation {
-                        language,
-                        command: &language.compile,
-                        runtime: &runtime,
-                        view: &runtime.view,
-                        flags,
-                        warm_flags: &[],
-                        sources: vec!["-xc++-header".into(), source.entry().name.clone()],
-                        limits: Limits {
-                            output: GIB,
-                            ..BUILD_LIMITS
-                        },
-                    };
-                    if !self.run_compiler(compilation, &workspace)?.succeeded() {
-                        return Ok(false);
-                    }
-                    let folder = draft.join(FOLDER);
-                    let made = take(
-                        workspace.path(),
-                        language.artifact.as_deref().unwrap_or_default(),
-                        &folder,
-                    )?;
-                    let [made] = &made[..] else { return Ok(false) };
-                    fs::rename(folder.join(made), folder.join(format!("{FILE}.gch")))?;
-                    fs::write(folder.join(FILE), text)?;
-                    Ok::<_, Error>(true)
-                })?;
+    /// Precompiles a header into the cache, if the toolchain can.
+    pub fn precompile(&self, header: &Header) -> Result<()> {
+        self.precompile_or_fetch(header).map(drop)
+    }
+
+    fn precompile_or_fetch(&self, header: &Header) -> Result<Option<Precompiled>> {
+        let key = self.header_key(header)?;
+        let fill = |draft: &Path| self.precompile_into(header, &draft.join(FOLDER));
+        let (entry, succeeded) = self.cache().folder_or_fill(&key, fill)?;
         Ok(succeeded.then(|| Precompiled {
             folder: entry.join(FOLDER),
         }))
     }
 
-    fn header_key(&self, header: &Header) -> Result<Key> {
-        Ok(Key::of(&(
-            "header",
-            self.runtime(&header.language)?.digest,
-            &header.names,
-            header.flavor,
-        )))
+    /// Returns whether the toolchain could.
+    fn precompile_into(&self, header: &Header, folder: &Path) -> Result<bool> {
+        let language = &header.language;
+        let runtime = self.runtime(language)?;
+        self.emit(Event::Activity(format_args!(
+            "precompiling <{}>",
+            header.names.join(">, <")
+        )));
+        let lines = header
+            .names
+            .iter()
+            .map(|name| format!("#include <{name}>\n"));
+        let text: String = lines.collect();
+        let source = Source::from_text(language.clone(), Path::new(FILE), &text);
+        let workspace = Workspace::new(self.cache(), &source)?;
+        let sources = vec!["-xc++-header".into(), source.entry().name.clone()];
+        let mut compilation = Compilation::new(language, &runtime, sources);
+        compilation.limits.output = GIB;
+        compilation.flags = flags(language, &runtime, header.flavor, None);
+        // The compiler would otherwise try to link the header.
+        compilation
+            .flags
+            .retain(|flag| !runtime.toolchain.faster_flags.contains(flag));
+        compilation.flags.push("-c".into());
+        if !compilation.run(&self.runner, &workspace)?.succeeded() {
+            return Ok(false);
+        }
+        let made = take(
+            workspace.path(),
+            language.artifact.as_deref().unwrap_or_default(),
+            folder,
+        )?;
+        let [made] = &made[..] else { return Ok(false) };
+        fs::rename(folder.join(made), folder.join(format!("{FILE}.gch"))).map_err(cache_error)?;
+        fs::write(folder.join(FILE), text).map_err(cache_error)?;
+        Ok(true)
+    }
+
+    fn header_key<'a>(&self, header: &'a Header) -> Result<HeaderKey<'a>> {
+        Ok(HeaderKey {
+            runtime: self.runtime(&header.language)?.digest,
+            names: &header.names,
+            is_sanitized: header.flavor == Flavor::Sanitized,
+        })
     }
 
     fn with_demand<T>(&self, header: &Header, change: impl FnOnce(&mut Demand) -> T) -> Result<T> {
-        let key = self.header_key(header)?;
+        let key = Digest::of_value(&self.header_key(header)?);
         let new = || Demand {
             header: header.clone(),
             builds: 0,
@@ -215,9 +223,7 @@ impl Engine {
             was_missed: false,
         };
         Ok(change(
-            lock(&self.builds.header_demand)
-                .entry(key)
-                .or_insert_with(new),
+            lock(&self.header_demand).entry(key).or_insert_with(new),
         ))
     }
 }

@@ -7,12 +7,17 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use judge_base::Digest;
+use judge_base::{Digest, Result};
 use serde::{Deserialize, Serialize};
 
+use super::error::cache_error;
+
+/// Hashed bytes that are cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Data {
+    /// The hash of the bytes.
     pub digest: Digest,
+    /// How many bytes there are.
     pub length: u64,
     place: Place,
 }
@@ -34,41 +39,54 @@ impl From<Vec<u8>> for Data {
 }
 
 impl Data {
-    /// The file, or `None` when the bytes are in memory.
-    pub fn open(&self) -> io::Result<Option<File>> {
-        let Place::File(path) = &self.place else {
-            return Ok(None);
-        };
-        let file = File::open(path)?;
-        if file.metadata()?.len() != self.length {
-            return Err(io::Error::other(
-                "a test in it is damaged (run `judge cache clear`)",
-            ));
-        }
-        Ok(Some(file))
+    /// No bytes.
+    pub fn empty() -> Self {
+        Vec::new().into()
     }
 
-    pub fn reader(&self) -> io::Result<Box<dyn BufRead + '_>> {
-        Ok(match (&self.place, self.open()?) {
-            (Place::Memory(bytes), _) => Box::new(&bytes[..]),
-            (_, file) => {
+    /// Opens the file, unless the bytes are in memory.
+    pub fn open(&self) -> Result<Option<File>> {
+        match &self.place {
+            Place::Memory(_) => Ok(None),
+            Place::File(path) => self.open_whole(path).map(Some),
+        }
+    }
+
+    fn open_whole(&self, path: &Path) -> Result<File> {
+        let file = File::open(path).map_err(cache_error)?;
+        if file.metadata().map_err(cache_error)?.len() != self.length {
+            return Err(cache_error(io::Error::other("a test in it is damaged"))
+                .help("run `judge cache clear`"));
+        }
+        Ok(file)
+    }
+
+    /// Reads the bytes from their start.
+    pub fn reader(&self) -> Result<Box<dyn BufRead + '_>> {
+        Ok(match &self.place {
+            Place::Memory(bytes) => Box::new(&bytes[..]),
+            Place::File(path) => {
                 let capacity = self.length.clamp(1, 1 << 17) as usize;
-                let file = file.ok_or(io::ErrorKind::NotFound)?;
-                Box::new(BufReader::with_capacity(capacity, file))
+                Box::new(BufReader::with_capacity(capacity, self.open_whole(path)?))
             }
         })
     }
 
-    pub fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
+    /// All the bytes.
+    pub fn bytes(&self) -> Result<Cow<'_, [u8]>> {
         Ok(match &self.place {
             Place::Memory(bytes) => Cow::Borrowed(bytes),
             Place::File(_) => Cow::Owned(self.start(self.length)?),
         })
     }
 
-    pub fn start(&self, length: u64) -> io::Result<Vec<u8>> {
+    /// The first `length` bytes.
+    pub fn start(&self, length: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::with_capacity(length.min(self.length) as usize);
-        self.reader()?.take(length).read_to_end(&mut bytes)?;
+        self.reader()?
+            .take(length)
+            .read_to_end(&mut bytes)
+            .map_err(cache_error)?;
         Ok(bytes)
     }
 }
@@ -82,12 +100,13 @@ pub struct DataFile {
 }
 
 impl DataFile {
-    pub fn write(folder: &Path, name: &str, mut bytes: impl Read) -> io::Result<Self> {
+    pub(crate) fn write(folder: &Path, name: &str, mut bytes: impl Read) -> Result<Self> {
         let mut writer = DataWriter::create(folder, name)?;
-        io::copy(&mut bytes, &mut writer)?;
+        io::copy(&mut bytes, &mut writer).map_err(cache_error)?;
         writer.finish()
     }
 
+    /// The file's bytes, given the folder of its entry.
     pub fn in_entry(self, folder: &Path) -> Data {
         Data {
             digest: self.digest,
@@ -97,6 +116,7 @@ impl DataFile {
     }
 }
 
+/// Writes one file of a cache entry, and hashes it on the way.
 pub struct DataWriter {
     name: String,
     file: BufWriter<File>,
@@ -104,11 +124,12 @@ pub struct DataWriter {
 }
 
 impl DataWriter {
-    pub fn create(folder: &Path, name: &str) -> io::Result<Self> {
+    /// Starts the file `name` in the entry's `folder`.
+    pub fn create(folder: &Path, name: &str) -> Result<Self> {
         let path = folder.join(name);
-        let file = BufWriter::with_capacity(1 << 16, File::create(&path)?);
+        let file = BufWriter::with_capacity(1 << 16, File::create(&path).map_err(cache_error)?);
         // A run can open its input again through /dev/stdin, as any user, but never for writing.
-        fs::set_permissions(path, Permissions::from_mode(0o444))?;
+        fs::set_permissions(path, Permissions::from_mode(0o444)).map_err(cache_error)?;
         Ok(Self {
             name: name.to_owned(),
             file,
@@ -116,8 +137,9 @@ impl DataWriter {
         })
     }
 
-    pub fn finish(mut self) -> io::Result<DataFile> {
-        self.file.flush()?;
+    /// Ends the file.
+    pub fn finish(mut self) -> Result<DataFile> {
+        self.file.flush().map_err(cache_error)?;
         Ok(DataFile {
             name: self.name,
             digest: self.hasher.finalize().into(),

@@ -1,77 +1,68 @@
 //! The content-addressed store of builds, tests and verdicts.
 //!
-//! An entry appears by one rename, so neither a second judge nor `kill -9` can expose half of one.
-//! Every judge holds a shared lock while it runs, and entries are removed only under the exclusive
-//! one, so a path that was handed out stays valid.
+//! An entry is a value, or a folder of files with a value that describes them. Each kind has its own
+//! type of key in [`keys`]. An entry appears by one rename, so neither a second judge nor `kill -9`
+//! can expose half of one. No entry that a running judge has been given is removed.
 
 mod data;
+mod error;
+pub mod keys;
+mod kind;
+#[cfg(test)]
+mod tests;
 mod upkeep;
 
+use std::any::type_name;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, SystemTime};
 
 pub use data::{Data, DataFile, DataWriter};
-use judge_base::Digest;
+pub use error::cache_error;
+use judge_base::{Digest, IoContext, Result};
+use keys::{CacheKey, Reuse};
+pub use kind::CacheKind;
+use kind::{LAYOUT, SESSIONS, SUMMARY};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::{NamedTempFile, TempDir};
-pub use upkeep::{clear, usage};
+use upkeep::Session;
+pub use upkeep::{Usage, clear, usage};
 
-/// Everything lies under this name, so that clearing a cache never touches a user's own files.
-const LAYOUT: &str = "judge-v1";
-const SESSIONS: &str = "sessions";
-const SUMMARY: &str = "entry.json";
-/// An entry's time of last use is renewed at most this often.
-const USE_RESOLUTION: Duration = Duration::from_secs(600);
+use crate::settings::Settings;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shelf {
-    Builds,
-    Tests,
-    Verdicts,
-    Toolchains,
-}
-
-impl Shelf {
-    pub const ALL: [Self; 4] = [Self::Builds, Self::Tests, Self::Verdicts, Self::Toolchains];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Builds => "builds",
-            Self::Tests => "tests",
-            Self::Verdicts => "verdicts",
-            Self::Toolchains => "toolchains",
-        }
-    }
-}
-
-/// The hash of all that affects an entry.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-pub struct Key(Digest);
-
-impl Key {
-    pub fn of(parts: &impl Serialize) -> Self {
-        Self(Digest::of_value(parts))
-    }
-}
-
+/// An open cache. It is trimmed to its size when dropped.
 pub struct Cache {
     root: PathBuf,
     fingerprint: &'static str,
-    session: PathBuf,
-    lock: File,
+    rerun: bool,
     size_limit: u64,
+    session: Session,
+    /// The bytes that this session has stored.
     added: AtomicU64,
     /// Set when the cache lasts only as long as this process.
     _temporary: Option<TempDir>,
 }
 
 impl Cache {
-    pub fn open(folder: &Path, size_limit: u64, fingerprint: &'static str) -> io::Result<Self> {
+    pub(crate) fn open(folder: &Path, settings: &Settings) -> io::Result<Self> {
+        let mut cache = Self::in_folder(folder)?;
+        (cache.fingerprint, cache.rerun) = (settings.fingerprint, settings.rerun);
+        cache.size_limit = settings.cache_size;
+        Ok(cache)
+    }
+
+    /// An empty cache that is removed when dropped.
+    pub fn temporary() -> Result<Self> {
+        let folder = TempDir::with_prefix("judge-").context("make a temporary folder")?;
+        let mut cache = Self::in_folder(folder.path()).map_err(cache_error)?;
+        cache._temporary = Some(folder);
+        Ok(cache)
+    }
+
+    fn in_folder(folder: &Path) -> io::Result<Self> {
         let root = folder.join(LAYOUT);
         fs::create_dir_all(folder)?;
         // Answers lie here, so other users stay out.
@@ -82,131 +73,168 @@ impl Cache {
         if root.to_str().is_none() {
             return Err(io::Error::other("its path is not UTF-8"));
         }
-        let lock = upkeep::lock_file(&root)?;
-        lock.lock_shared()?;
-        for name in Shelf::ALL.map(Shelf::name).into_iter().chain([SESSIONS]) {
-            private.create(root.join(name))?;
+        let session = Session::begin(&root)?;
+        for kind in CacheKind::ALL {
+            private.create(root.join(kind.name()))?;
         }
         Ok(Self {
-            session: TempDir::with_prefix_in("", root.join(SESSIONS))?.keep(),
             root,
-            fingerprint,
-            lock,
-            size_limit,
+            fingerprint: "",
+            rerun: false,
+            size_limit: u64::MAX,
+            session,
             added: AtomicU64::new(0),
             _temporary: None,
         })
     }
 
-    pub fn temporary() -> io::Result<Self> {
-        let folder = TempDir::with_prefix("judge-")?;
-        let mut cache = Self::open(folder.path(), u64::MAX, "")?;
-        cache._temporary = Some(folder);
-        Ok(cache)
-    }
-
     /// Lets another user enter a build or a scratch folder whose name they are told. They can list
     /// nothing, and tests and verdicts stay closed.
-    pub fn let_others_reach_builds(&self) -> io::Result<()> {
-        let [builds, sessions] = [Shelf::Builds.name(), SESSIONS].map(|name| self.root.join(name));
-        [&self.root, &builds, &sessions, &self.session]
+    pub(crate) fn let_others_reach_builds(&self) -> Result<()> {
+        let [builds, sessions] =
+            [CacheKind::Builds.name(), SESSIONS].map(|name| self.root.join(name));
+        [&self.root, &builds, &sessions, &self.session.folder]
             .into_iter()
             .try_for_each(|folder| fs::set_permissions(folder, fs::Permissions::from_mode(0o711)))
+            .map_err(cache_error)
     }
 
-    pub fn root(&self) -> &Path {
+    /// Whether the results of earlier runs are ignored.
+    pub(crate) fn is_rerun(&self) -> bool {
+        self.rerun
+    }
+
+    pub(crate) fn root(&self) -> &Path {
         &self.root
     }
 
     /// This process's scratch space, on the same file system as the entries.
-    pub fn session(&self) -> &Path {
-        &self.session
+    pub(crate) fn session(&self) -> &Path {
+        &self.session.folder
     }
 
-    /// A record is a value on its own. One that cannot be read is missing.
-    pub fn record<T: DeserializeOwned>(&self, shelf: Shelf, key: Key) -> Option<T> {
-        read_json(&self.path(shelf, key))
+    /// A new empty folder in this process's scratch space.
+    pub fn scratch_folder(&self) -> Result<TempDir> {
+        TempDir::with_prefix_in("", self.session()).map_err(cache_error)
     }
 
-    /// Replaces any record under the key.
-    pub fn store(&self, shelf: Shelf, key: Key, value: &impl Serialize) -> io::Result<()> {
-        let json = serde_json::to_vec(value)?;
-        let mut file = NamedTempFile::new_in(&self.session)?;
-        file.write_all(&json)?;
-        file.persist(self.path(shelf, key))?;
-        self.added
-            .fetch_add(json.len().max(4096) as u64, Ordering::Relaxed);
-        Ok(())
+    /// Bytes left on the cache's disk for this user.
+    pub(crate) fn free_space(&self) -> u64 {
+        rustix::fs::statvfs(&self.root).map_or(u64::MAX, |disk| disk.f_bavail * disk.f_frsize)
     }
 
-    /// An entry is a folder of files with a value that describes them.
-    pub fn entry<T: DeserializeOwned>(&self, shelf: Shelf, key: Key) -> Option<(PathBuf, T)> {
-        let folder = self.path(shelf, key);
-        let summary = read_json(&folder.join(SUMMARY))?;
+    /// The value under `key`. One that cannot be read is missing.
+    pub fn get<K: CacheKey, T: DeserializeOwned>(&self, key: &K) -> Option<T> {
+        self.read::<K, T>(&self.path(key))
+    }
+
+    /// Stores a value in place of any under `key`.
+    pub fn put(&self, key: &impl CacheKey, value: &impl Serialize) -> Result<()> {
+        self.write_value(&self.path(key), &to_json(value))
+            .map_err(cache_error)
+    }
+
+    /// The value under `key`, which `compute` gives if it is missing. An error is not kept.
+    pub fn get_or_compute<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &impl CacheKey,
+        compute: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        if let Some(known) = self.get(key) {
+            return Ok(known);
+        }
+        let value = compute()?;
+        // Forgetting it costs only time.
+        let _ = self.put(key, &value);
+        Ok(value)
+    }
+
+    /// The folder under `key`, and the value that describes its files.
+    pub(crate) fn folder<K: CacheKey, T: DeserializeOwned>(&self, key: &K) -> Option<(PathBuf, T)> {
+        let folder = self.path(key);
+        let summary = self.read::<K, T>(&folder.join(SUMMARY))?;
         Some((folder, summary))
     }
 
-    /// The entry under `key`, which `fill` writes into an empty folder if it is missing.
-    pub fn entry_or_fill<T: Serialize + DeserializeOwned, E: From<io::Error>>(
+    /// The folder under `key` and its value. If it is missing, `fill` writes it into an empty folder.
+    pub fn folder_or_fill<T: Serialize + DeserializeOwned>(
         &self,
-        shelf: Shelf,
-        key: Key,
-        fill: impl FnOnce(&Path) -> Result<T, E>,
-    ) -> Result<(PathBuf, T), E> {
-        if let Some(entry) = self.entry(shelf, key) {
-            return Ok(entry);
+        key: &impl CacheKey,
+        fill: impl FnOnce(&Path) -> Result<T>,
+    ) -> Result<(PathBuf, T)> {
+        if let Some(known) = self.folder(key) {
+            return Ok(known);
         }
         let draft = self.scratch_folder()?;
         let summary = fill(draft.path())?;
-        let json = serde_json::to_vec(&summary).map_err(io::Error::from)?;
-        fs::write(draft.path().join(SUMMARY), json)?;
-        self.added
-            .fetch_add(upkeep::tree_size(draft.path()), Ordering::Relaxed);
-        let folder = self.path(shelf, key);
+        self.put_folder(key, draft, summary)
+    }
+
+    /// Makes a [`Self::scratch_folder`] the entry under `key`, unless another judge was quicker.
+    pub(crate) fn put_folder<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &impl CacheKey,
+        draft: TempDir,
+        summary: T,
+    ) -> Result<(PathBuf, T)> {
+        let folder = self.path(key);
+        fs::write(draft.path().join(SUMMARY), to_json(&summary)).map_err(cache_error)?;
+        self.record_growth(&folder, upkeep::tree_size(draft.path()));
         if fs::rename(draft.path(), &folder).is_err() {
-            // Another judge was quicker, or a power cut left a damaged entry in the way.
-            if let Some(entry) = self.entry(shelf, key) {
-                return Ok(entry);
+            if let Some(known) = self.folder(key) {
+                return Ok(known);
             }
+            // A power cut has left a damaged entry in the way.
             let _ = fs::remove_dir_all(&folder);
-            fs::rename(draft.path(), &folder)?;
+            fs::rename(draft.path(), &folder).map_err(cache_error)?;
         }
         Ok((folder, summary))
     }
 
-    pub fn scratch_folder(&self) -> io::Result<TempDir> {
-        TempDir::with_prefix_in("", &self.session)
+    fn path<K: CacheKey>(&self, key: &K) -> PathBuf {
+        let digest = Digest::of_value(&(self.fingerprint, type_name::<K>(), key));
+        self.root.join(K::KIND.name()).join(digest.to_string())
     }
 
-    /// Bytes left on the cache's disk for this user.
-    pub fn free_space(&self) -> u64 {
-        rustix::fs::statvfs(&self.root).map_or(u64::MAX, |disk| disk.f_bavail * disk.f_frsize)
+    fn read<K: CacheKey, T: DeserializeOwned>(&self, path: &Path) -> Option<T> {
+        let (key, entry) = (type_name::<K>(), path.display());
+        if self.rerun && K::REUSE == Reuse::UnlessRerun {
+            tracing::debug!(key, %entry, "cache ignored for --rerun");
+            return None;
+        }
+        let json = self.read_and_renew(path).ok();
+        let value = json.and_then(|json| serde_json::from_str(&json).ok());
+        tracing::debug!(key, %entry, "cache {}", if value.is_some() { "hit" } else { "miss" });
+        value
     }
 
-    fn path(&self, shelf: Shelf, key: Key) -> PathBuf {
-        self.root
-            .join(shelf.name())
-            .join(Digest::of_value(&(self.fingerprint, key)).to_string())
+    fn read_and_renew(&self, path: &Path) -> io::Result<String> {
+        let file = File::open(path)?;
+        upkeep::renew(&self.root, path, &file)?;
+        io::read_to_string(file)
+    }
+
+    fn write_value(&self, path: &Path, json: &[u8]) -> io::Result<()> {
+        let mut file = NamedTempFile::new_in(self.session())?;
+        file.write_all(json)?;
+        file.persist(path)?;
+        self.record_growth(path, json.len().max(4096) as u64);
+        Ok(())
+    }
+
+    fn record_growth(&self, entry: &Path, bytes: u64) {
+        tracing::debug!(entry = ?entry.display(), bytes, "cache store");
+        self.added.fetch_add(bytes, Ordering::Relaxed);
     }
 }
 
 impl Drop for Cache {
-    /// Upkeep is best effort: what fails now is done by the next judge.
     fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.session);
-        let _ = upkeep::record_growth(&self.root, *self.added.get_mut());
-        if self.lock.unlock().is_ok() && self.lock.try_lock().is_ok() {
-            upkeep::tidy(&self.root, self.size_limit);
-        }
+        self.session
+            .end(&self.root, *self.added.get_mut(), self.size_limit);
     }
 }
 
-fn read_json<T: DeserializeOwned>(path: &Path) -> Option<T> {
-    let file = File::open(path).ok()?;
-    let value = serde_json::from_str(&io::read_to_string(&file).ok()?).ok()?;
-    let used = file.metadata().and_then(|file| file.modified()).ok()?;
-    if used.elapsed().is_ok_and(|age| age > USE_RESOLUTION) {
-        let _ = file.set_modified(SystemTime::now());
-    }
-    Some(value)
+fn to_json(value: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(value).expect("cached values hold only text, numbers and lists")
 }

@@ -4,39 +4,38 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use judge_base::units::Time;
-use judge_base::{Error, Result};
+use judge_base::{Digest, Error, Result, Verdict};
+use judge_problem::Solution;
 use judge_problem::language::Source;
-use judge_problem::{Problem, RunLimits};
 use rayon::prelude::*;
 
-use super::Suite;
-use crate::cache::{Key, Shelf};
-use crate::{Engine, Event, Flavor, NEVER, Verdict};
+use super::{Suite, SuiteBuilder};
+use crate::build::Flavor;
+use crate::cache::keys::SlowestRunKey;
+use crate::event::Event;
+use crate::run::TestRunner;
+use crate::runner::NEVER;
 
-/// What an accepted solution gets while it is measured.
-const PATIENCE: Duration = Duration::from_secs(60);
+/// The time limit of an accepted solution while it is measured.
+const TIMEOUT: Duration = Duration::from_secs(60);
 
-impl Engine {
-    /// The measurements are cached, so the limit stays the same from run to run.
-    pub(super) fn derive_time_limit(&self, problem: &Problem, suite: &Suite) -> Result<()> {
+impl SuiteBuilder<'_> {
+    /// Sets the problem's derived limit. The measurements are cached, so it stays the same from run to run.
+    pub(super) fn derive_time_limit(&self, suite: &Suite) -> Result<()> {
+        let problem = self.problem;
         let is_open =
             problem.limits.forced.time.is_none() && problem.limits.derived.get().is_none();
         let Some(derivation) = problem.package.derivation.filter(|_| is_open) else {
             return Ok(());
         };
         let sources: Vec<_> = problem.package.accepted().collect();
-        let times: Vec<_> = self.on_workers(|| {
+        let times: Vec<_> = self.pool.install(|| {
             sources
                 .par_iter()
-                .map(|it| self.slowest_run(problem, suite, it))
+                .map(|source| self.slowest_run(suite, source))
                 .collect()
         });
-        if times
-            .iter()
-            .any(|time| matches!(time, Err(Error::Cancelled)))
-        {
-            return Err(Error::Cancelled);
-        }
+        self.programs.runner().cancel().check()?;
         let Some(slowest) = times.iter().filter_map(|time| *time.as_ref().ok()?).max() else {
             return Err(times.into_iter().find_map(Result::err).unwrap_or_else(|| {
                 Error::usage(format!(
@@ -52,53 +51,45 @@ impl Engine {
         let limit = Time(Duration::from_secs_f64(steps * derivation.resolution));
         problem.limits.derived.get_or_init(|| limit);
         let (name, slowest) = (&problem.name, Time(slowest));
-        self.tell(Event::Note(&format!(
+        self.emit(Event::Note(&format!(
             "{name}: the time limit is {limit}, as the slowest accepted solution takes {slowest}"
         )));
         Ok(())
     }
 
-    /// `None` for a solution that does not pass here.
-    fn slowest_run(
-        &self,
-        problem: &Problem,
-        suite: &Suite,
-        source: &Source,
-    ) -> Result<Option<Duration>> {
-        let source = problem.completed(source);
-        let key = Key::of(&("slowest", self.verdict_key(problem, &source)?, suite.digest));
-        if let Some(known) = self
-            .cache
-            .record(Shelf::Tests, key)
-            .filter(|_| !self.settings.rerun)
-        {
-            return Ok(known);
-        }
-        let Ok(program) = self.build(&source, Flavor::Contest)?.program else {
+    /// A solution's worst time, or `None` if it does not pass here.
+    fn slowest_run(&self, suite: &Suite, source: &Source) -> Result<Option<Duration>> {
+        let solution = self.problem.prepare_solution(source);
+        let key = SlowestRunKey {
+            solution: Digest::of_value(&self.programs.verdicts_key(&solution)?),
+            tests: suite.digest,
+        };
+        self.cache
+            .get_or_compute(&key, || self.time_solution(suite, &solution))
+    }
+
+    fn time_solution(&self, suite: &Suite, solution: &Solution) -> Result<Option<Duration>> {
+        let Ok(runner) = TestRunner::build(self.programs, solution, Flavor::Contest)? else {
             return Ok(None);
         };
-        let limits = RunLimits {
-            time: PATIENCE,
-            ..problem.limits.for_language(&source.language)
-        };
-        let contestant = self.contestant_within(problem, program, limits);
-        let mut seen = HashSet::new();
-        let mut slowest = Some(Duration::ZERO);
-        for test in suite.tests.iter().filter(|test| seen.insert(test.digest())) {
-            self.tell(Event::Activity(format_args!(
-                "timing {} on {}",
-                source.entry().path.display(),
+        let runner = runner.with_time_limit(TIMEOUT);
+        let (mut seen, mut slowest) = (HashSet::new(), Duration::ZERO);
+        for test in suite
+            .tests
+            .iter()
+            .filter(|test| seen.insert(test.case.digest()))
+        {
+            let path = solution.entry().path.display();
+            self.emit(Event::Activity(format_args!(
+                "timing {path} on {}",
                 test.name
             )));
-            let (result, _) = self.try_case(&contestant, test, NEVER)?;
-            slowest = slowest
-                .max(Some(result.cpu))
-                .filter(|_| result.verdict == Verdict::Ac);
-            if slowest.is_none() {
-                break;
+            let result = runner.run_test(&test.case, NEVER)?.result;
+            if result.verdict != Verdict::Ac {
+                return Ok(None);
             }
+            slowest = slowest.max(result.cpu);
         }
-        self.cache.store(Shelf::Tests, key, &slowest)?;
-        Ok(slowest)
+        Ok(Some(slowest))
     }
 }

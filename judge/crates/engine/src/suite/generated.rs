@@ -3,28 +3,38 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use judge_base::text::{Repairs, tidy_blanks};
-use judge_base::{Digest, Error, Result, interrupt};
+use judge_base::text::{Repairs, clip, tidy_blanks};
+use judge_base::{Digest, Error, Result};
 use judge_input::{ChooseError, choose_tests};
-use judge_problem::{Generator, Group, InputFormat, Problem};
+use judge_problem::{Generator, Group, InputFormat};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use crate::Engine;
-use crate::cache::{Data, DataFile, Key, Shelf};
-use crate::programs::read_all;
+use super::SuiteBuilder;
+use crate::cache::keys::GeneratedTestsKey;
+use crate::cache::{Data, DataFile};
+use crate::programs::Reference;
+use crate::runner::read_all;
+use crate::test_case::TestCase;
 
 /// How many seeds a generator gets for each test that it should make.
 const SEEDS_PER_TEST: usize = 20;
 /// Fits the `int` in which many generators keep their seed, with room to count on.
 const FIRST_SEEDS: u32 = 1_000_000_000;
 
-impl Engine {
-    /// Inputs with their answers.
-    pub(super) fn generated_tests(
-        &self,
-        problem: &Problem,
-        group: &Group,
-    ) -> Result<Vec<[Data; 2]>> {
+/// What a generator makes of one seed.
+enum Generated {
+    Test {
+        input: Vec<u8>,
+        answer: Vec<u8>,
+    },
+    /// With the reason why the input is not legal.
+    Invalid(String),
+}
+
+impl SuiteBuilder<'_> {
+    pub(super) fn generated_tests(&self, group: &Group) -> Result<Vec<TestCase>> {
+        let problem = self.problem;
         let generator = group
             .generator
             .as_ref()
@@ -33,40 +43,35 @@ impl Engine {
             return Ok(Vec::new());
         }
         let format = group.condition.as_ref().or(problem.input.as_ref());
-        // Nothing of any other group goes in, so editing one leaves the others alone.
-        let seed = Digest::of_value(&(&problem.seed, &group.name)).bytes();
-        let programs = [
-            problem.reference.as_ref(),
-            problem.validator.as_ref(),
-            generator.map(|it| &it.program),
-        ];
-        let programs = programs
-            .map(|program| self.program_key(program))
-            .into_iter()
-            .collect::<Result<Vec<_>>>()?;
-        let counts = (group.described, group.search, generator.map(|it| it.tests));
-        let key = Key::of(&(
-            "generated",
-            seed,
-            format.map(|it| &it.text),
-            counts,
-            programs,
-            &problem.files,
-            problem.interactor.is_some(),
-        ));
-        let made = self.cache.entry_or_fill(Shelf::Tests, key, |draft| {
-            let mut tests = Shelving {
+        let key = GeneratedTestsKey {
+            // Nothing of any other group goes in, so editing one leaves the others alone.
+            seed: Digest::of_value(&(&problem.seed, &group.name)),
+            description: format.map(|format| &*format.text),
+            described: group.described,
+            search: group.search,
+            generator: generator
+                .map(|generator| self.programs.digest(&generator.program))
+                .transpose()?,
+            generated: generator.map_or(0, |generator| generator.tests),
+            reference: self.programs.reference_digest()?,
+            validator: self.programs.validator_digest()?,
+            files: &problem.files,
+            is_interactive: problem.interactor.is_some(),
+        };
+        let made = self.cache.folder_or_fill(&key, |draft| {
+            let reference = self.programs.reference()?;
+            let mut writer = TestWriter {
                 folder: draft,
                 files: Vec::new(),
                 seen: HashSet::new(),
             };
             if let Some(format) = format.filter(|_| group.described > 0) {
-                self.add_described(problem, group, format, seed, &mut tests)?;
+                self.add_described(&reference, group, format, key.seed, &mut writer)?;
             }
             if let Some(generator) = generator {
-                self.add_from_generator(problem, generator, format, seed, &mut tests)?;
+                self.add_from_generator(&reference, generator, format, key.seed, &mut writer)?;
             }
-            Ok::<_, Error>(tests.files)
+            Ok(writer.files)
         });
         let whose = group
             .name
@@ -78,40 +83,38 @@ impl Engine {
                 .help("loosen that condition, or name a `generator` that can meet it"),
             other => other.during(format_args!("making tests for {whose}{}", problem.name)),
         })?;
-        Ok(files
-            .into_iter()
-            .map(|pair| pair.map(|file| file.in_entry(&folder)))
-            .collect())
+        let case = |TestFiles { input, answer }| {
+            TestCase::new(input.in_entry(&folder), answer.in_entry(&folder))
+        };
+        Ok(files.into_iter().map(case).collect())
     }
 
     fn add_described(
         &self,
-        problem: &Problem,
+        reference: &Reference,
         group: &Group,
         format: &InputFormat,
-        seed: [u8; 32],
-        tests: &mut Shelving,
+        seed: Digest,
+        writer: &mut TestWriter,
     ) -> Result<()> {
         let oracle = |input: &[u8]| {
-            if interrupt::requested() {
-                return Err(Error::Cancelled);
-            }
+            self.programs.runner().cancel().check()?;
             let input = Data::from(input.to_vec());
-            match self.objection(problem, &input)? {
+            match self.programs.run_validator(&input)? {
                 Some(_) => Ok(None),
-                None => self.answer_in_memory(problem, &input).map(Some),
+                None => answer_in_memory(reference, &input).map(Some),
             }
         };
         match choose_tests(
             &format.description,
-            seed,
+            seed.bytes(),
             group.described,
             group.search,
             &oracle,
         ) {
             Ok(chosen) => chosen
                 .iter()
-                .try_for_each(|(input, answer)| tests.add(input, answer)),
+                .try_for_each(|(input, answer)| writer.add(input, answer)),
             Err(ChooseError::Oracle(error)) => Err(error),
             Err(unsatisfiable) => Err(Error::usage(unsatisfiable)),
         }
@@ -120,81 +123,90 @@ impl Engine {
     /// Seeds are consecutive, so that `seed % n` takes a generator through `n` families of tests.
     fn add_from_generator(
         &self,
-        problem: &Problem,
+        reference: &Reference,
         generator: &Generator,
         format: Option<&InputFormat>,
-        seed: [u8; 32],
-        tests: &mut Shelving,
+        seed: Digest,
+        writer: &mut TestWriter,
     ) -> Result<()> {
-        let mut next =
-            u64::from(u32::from_le_bytes([seed[0], seed[1], seed[2], seed[3]]) % FIRST_SEEDS);
+        let [a, b, c, d, ..] = seed.bytes();
+        let mut next = u64::from(u32::from_le_bytes([a, b, c, d]) % FIRST_SEEDS);
         let last = next + (generator.tests * SEEDS_PER_TEST) as u64;
-        let (before, mut refusal) = (tests.files.len(), None);
-        let make = |seed| -> Result<Result<[Vec<u8>; 2], String>> {
-            let mut bytes = self.generate(problem, &generator.program, seed)?;
+        let (wanted, mut refusal) = (writer.files.len() + generator.tests, None);
+        let generate = |seed| -> Result<Generated> {
+            let mut input = self.programs.generate(&generator.program, seed)?;
             if let Some(format) = format {
-                bytes = tidy_blanks(&bytes, &mut Repairs::default());
-                if let Err(violation) = format.description.read(&bytes) {
-                    return Ok(Err(violation.to_string()));
+                input = tidy_blanks(&input, &mut Repairs::default());
+                if let Err(violation) = format.description.read(&input) {
+                    return Ok(Generated::Invalid(violation.to_string()));
                 }
             }
-            let input = Data::from(bytes.clone());
-            Ok(match self.objection(problem, &input)? {
-                Some(objection) => Err(objection),
-                None => Ok([bytes, self.answer_in_memory(problem, &input)?]),
+            let data = Data::from(input.clone());
+            Ok(match self.programs.run_validator(&data)? {
+                Some(complaint) => Generated::Invalid(complaint),
+                None => Generated::Test {
+                    input,
+                    answer: answer_in_memory(reference, &data)?,
+                },
             })
         };
-        while let missing @ 1.. = before + generator.tests - tests.files.len()
+        while let missing @ 1.. = wanted - writer.files.len()
             && next < last
         {
-            let seeds = next..next + missing.min(2 * self.jobs()) as u64;
-            let made: Vec<_> = seeds.clone().into_par_iter().map(make).collect();
+            let seeds = next..next + missing.min(2 * self.programs.runner().jobs()) as u64;
+            let made: Vec<_> = seeds.clone().into_par_iter().map(generate).collect();
             for (seed, made) in seeds.zip(made).take_while(|(seed, _)| *seed < last) {
                 match made? {
-                    Ok([input, answer]) => tests.add(&input, &answer)?,
-                    Err(reason) => refusal = Some(format!("with the seed {seed}: {reason}")),
+                    Generated::Test { input, answer } => writer.add(&input, &answer)?,
+                    Generated::Invalid(reason) => {
+                        refusal = Some(format!("with the seed {seed}: {reason}"))
+                    }
                 }
                 next = seed + 1;
             }
         }
-        match refusal.filter(|_| tests.files.len() < before + generator.tests) {
-            Some(reason) => Err(Error::fault(format!(
+        match refusal {
+            Some(reason) if writer.files.len() < wanted => Err(Error::fault(format!(
                 "the generator makes too few valid inputs; {reason}"
             ))),
-            None => Ok(()),
+            _ => Ok(()),
         }
     }
+}
 
-    /// A failure shows the input, which exists nowhere else.
-    fn answer_in_memory(&self, problem: &Problem, input: &Data) -> Result<Vec<u8>> {
-        self.answer(problem, input)
-            .and_then(read_all)
-            .map_err(|error| match (error, input.start(300)) {
-                (Error::Fault(reason), Ok(start)) if !reason.contains("does not compile") => {
-                    let start = judge_base::text::clip(&String::from_utf8_lossy(&start), 8, 100);
-                    Error::fault(format!("{reason}\non the input\n{start}"))
-                }
-                (other, _) => other,
-            })
+/// The reference's answer. A failure shows the input, which exists nowhere else.
+fn answer_in_memory(reference: &Reference, input: &Data) -> Result<Vec<u8>> {
+    match reference.answer(input).and_then(read_all) {
+        Err(fault @ Error::Fault(_)) => {
+            let start = clip(&String::from_utf8_lossy(&input.start(300)?), 8, 100);
+            Err(Error::fault(format!("{fault}\non the input\n{start}")))
+        }
+        answer => answer,
     }
+}
+
+/// A generated test in its cache entry.
+#[derive(Serialize, Deserialize)]
+struct TestFiles {
+    input: DataFile,
+    answer: DataFile,
 }
 
 /// Writes tests into a cache entry, each input once.
-struct Shelving<'a> {
+struct TestWriter<'a> {
     folder: &'a Path,
-    files: Vec<[DataFile; 2]>,
+    files: Vec<TestFiles>,
     seen: HashSet<Digest>,
 }
 
-impl Shelving<'_> {
+impl TestWriter<'_> {
     fn add(&mut self, input: &[u8], answer: &[u8]) -> Result<()> {
         if self.seen.insert(Digest::of(input)) {
             let number = self.files.len() + 1;
-            let write = |extension, bytes| {
-                DataFile::write(self.folder, &format!("{number}.{extension}"), bytes)
-            };
-            self.files
-                .push([write("in", input)?, write("ans", answer)?]);
+            self.files.push(TestFiles {
+                input: DataFile::write(self.folder, &format!("{number}.in"), input)?,
+                answer: DataFile::write(self.folder, &format!("{number}.ans"), answer)?,
+            });
         }
         Ok(())
     }

@@ -3,163 +3,113 @@
 mod derive;
 mod generated;
 mod stored;
+mod test;
 
-use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::collections::HashSet;
 
-use judge_base::{Digest, Error, Result};
-use judge_problem::{Group, Problem, Terms};
+use judge_base::text::Encoding;
+use judge_base::{Error, Result};
+use judge_problem::{Group, Problem};
+use rayon::ThreadPool;
 use rayon::prelude::*;
-pub use stored::Invalid;
+pub use test::{Plan, Suite, Test};
 
-use super::{Engine, Event, Plan};
-use crate::cache::Data;
+use crate::cache::Cache;
+use crate::event::Event;
+use crate::programs::ProblemPrograms;
 
+/// Which of a problem's tests are wanted.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Selection {
+    /// The samples, the other stored tests and the generated ones.
     All,
+    /// Only the samples, which then share all the points.
     Samples,
 }
 
-#[derive(Clone)]
-pub struct Test {
-    pub name: String,
-    pub is_sample: bool,
-    /// The groups in which it counts.
-    pub groups: Vec<usize>,
-    pub input: Data,
-    pub answer: Data,
-    pub terms: Arc<Terms>,
+/// Reads and generates the tests of one problem.
+pub struct SuiteBuilder<'a> {
+    programs: ProblemPrograms<'a>,
+    problem: &'a Problem,
+    cache: &'a Cache,
+    pool: &'a ThreadPool,
+    encoding: Option<Encoding>,
 }
 
-impl Test {
-    pub fn digest(&self) -> Digest {
-        let data =
-            Digest::of([self.input.digest.bytes(), self.answer.digest.bytes()].as_flattened());
-        let Terms {
-            comparison,
-            arguments,
-            full_score,
-            ..
-        } = &*self.terms;
-        match (comparison, &arguments[..], full_score) {
-            (None, [], None) => data,
-            own => Digest::of_value(&(data, own)),
-        }
-    }
-}
-
-pub struct Suite {
-    /// Samples first, then group by group.
-    pub tests: Vec<Test>,
-    /// Changes whenever a test does.
-    pub digest: Digest,
-    /// For each test, the first that is the same.
-    pub(super) first_alike: Vec<usize>,
-    /// Stands in for the problem's groups when the samples are the only tests.
-    samples_only: Option<[Group; 1]>,
-}
-
-impl Suite {
-    pub fn new(tests: Vec<Test>) -> Self {
-        let digests: Vec<_> = tests
-            .iter()
-            .map(|test| (&test.name, test.digest(), &test.groups))
-            .collect();
-        let mut firsts = HashMap::new();
-        let first_alike = digests
-            .iter()
-            .enumerate()
-            .map(|(index, it)| *firsts.entry(it.1).or_insert(index));
+impl<'a> SuiteBuilder<'a> {
+    pub(crate) fn new(
+        programs: ProblemPrograms<'a>,
+        pool: &'a ThreadPool,
+        encoding: Option<Encoding>,
+    ) -> Self {
         Self {
-            first_alike: first_alike.collect(),
-            digest: Digest::of_value(&digests),
-            tests,
-            samples_only: None,
+            programs,
+            problem: programs.problem,
+            cache: programs.builder.cache(),
+            pool,
+            encoding,
         }
     }
 
-    pub fn groups<'a>(&'a self, problem: &'a Problem) -> &'a [Group] {
-        self.samples_only
-            .as_ref()
-            .map_or(&problem.groups, |only| only)
-    }
-}
-
-impl Engine {
-    /// A fault of the problem stays in the plan, so that other problems are still judged.
-    pub fn plan(&self, problem: Arc<Problem>, selection: Selection) -> Result<Plan> {
-        let suite = match self.suite(&problem, selection) {
-            Ok(suite) => Ok(suite),
-            Err(Error::Fault(reason) | Error::Machine(reason)) => Err(reason),
-            Err(other) => return Err(other),
-        };
-        Ok(Plan { problem, suite })
-    }
-
-    pub fn suite(&self, problem: &Problem, selection: Selection) -> Result<Suite> {
-        self.tell(Event::Activity(format_args!(
+    /// Makes the suite. For a package that states no time limit, it also derives one.
+    pub fn build(&self, selection: Selection) -> Result<Suite> {
+        let problem = self.problem;
+        self.emit(Event::Activity(format_args!(
             "preparing the tests of {}",
             problem.name
         )));
-        let (stored, generated) = self.on_workers(|| {
-            let stored = || self.stored_tests(problem, selection);
-            let groups = if selection == Selection::All {
-                &problem.groups[..]
-            } else {
-                &[]
-            };
-            let generated = || {
+        let groups = match selection {
+            Selection::All => &problem.groups[..],
+            Selection::Samples => &[],
+        };
+        let (stored, generated) = self.pool.join(
+            || self.stored_tests(selection),
+            || {
                 groups
                     .par_iter()
-                    .map(|group| self.generated_tests(problem, group))
+                    .map(|group| self.generated_tests(group))
                     .collect::<Vec<_>>()
-            };
-            rayon::join(stored, generated)
-        });
+            },
+        );
         let mut tests = stored?;
         let mut taken: HashSet<_> = tests.iter().map(|test| test.name.clone()).collect();
-        for (index, pairs) in generated.into_iter().enumerate() {
+        for (index, cases) in generated.into_iter().enumerate() {
             let folder = problem.groups[index].name.as_deref().unwrap_or("generated");
-            let pairs = pairs?;
-            let width = pairs.len().to_string().len().max(2);
+            let cases = cases?;
+            let width = cases.len().to_string().len().max(2);
             let names = (1..).map(|number| format!("{folder}/{number:0width$}"));
-            for (name, [input, answer]) in
-                names.filter(|name| taken.insert(name.clone())).zip(pairs)
-            {
+            for (name, case) in names.filter(|name| taken.insert(name.clone())).zip(cases) {
                 tests.push(Test {
                     name,
                     is_sample: false,
                     groups: vec![index],
-                    input,
-                    answer,
-                    terms: Arc::default(),
+                    case,
                 });
             }
         }
         tests.sort_by_key(|test| (!test.is_sample, test.groups.first().copied()));
-        let mut samples_only = None;
-        if tests.iter().all(|test| test.is_sample)
-            && (selection == Selection::Samples
-                || tests.iter().all(|test| test.groups.is_empty())
-                    && problem.groups[0].name.is_none())
+        let has_no_groups =
+            tests.iter().all(|test| test.groups.is_empty()) && problem.groups[0].name.is_none();
+        let suite = if tests.iter().all(|test| test.is_sample)
+            && (selection == Selection::Samples || has_no_groups)
         {
-            samples_only = Some([Group::whole(problem.max_score())]);
-            tests.iter_mut().for_each(|test| test.groups = vec![0]);
-        }
-        let suite = Suite {
-            samples_only,
-            ..Suite::new(tests)
+            Suite::of_samples(tests, Group::whole(problem.max_score()))
+        } else {
+            Suite::new(tests)
         };
         require_tests(problem, &suite, selection)?;
         if selection == Selection::All {
-            self.derive_time_limit(problem, &suite)?;
+            self.derive_time_limit(&suite)?;
         }
         Ok(suite)
     }
+
+    fn emit(&self, event: Event) {
+        self.programs.builder.emit(event);
+    }
 }
 
-/// An empty group would hand out its points for nothing.
+/// Refuses an empty group, which would hand out its points for nothing.
 fn require_tests(problem: &Problem, suite: &Suite, selection: Selection) -> Result<()> {
     let is_empty = |index: usize| !suite.tests.iter().any(|test| test.groups.contains(&index));
     let mut groups = suite.groups(problem).iter().enumerate();

@@ -12,8 +12,8 @@ use std::path::{Path, PathBuf};
 
 use judge_base::text::{decode, natural_order};
 use judge_base::units::{GIB, MIB, Size};
-use judge_base::{Error, Result, interrupt};
-use judge_problem::language::{SourceOptions, is_litter};
+use judge_base::{Error, Result};
+use judge_problem::language::{SourceOptions, is_ignored_name};
 use tempfile::TempDir;
 use zip::ZipArchive;
 
@@ -265,7 +265,7 @@ impl<'a> Unpacker<'a> {
         }
         let mut litter = HashSet::new();
         for index in 0..archive.len() {
-            if interrupt::requested() {
+            if self.options.cancel.is_cancelled() {
                 return Err(Trouble::Ours(Error::Cancelled));
             }
             let entry = archive.by_index_data(index).map_err(damaged)?;
@@ -394,7 +394,7 @@ fn not_a_file() -> Content {
 
 fn is_clutter(name: &str) -> bool {
     let is_from_windows = ["Thumbs.db", "desktop.ini"].contains(&name);
-    !matches!(name, "." | "..") && (is_litter(OsStr::new(name)) || is_from_windows)
+    !matches!(name, "." | "..") && (is_ignored_name(OsStr::new(name)) || is_from_windows)
 }
 
 /// The path up to and with its first name that is litter.

@@ -66,7 +66,9 @@ impl Autograder {
             let plan = engine.plan(task.problem.clone(), Selection::All)?;
             plan.suite.map_err(Error::fault)?;
             for language in languages.all().iter().filter(|it| assignment.allows(it)) {
-                engine.self_test(language, task.problem.limits.for_language(language))?;
+                engine
+                    .builder()
+                    .self_test(language, task.problem.limits.for_language(language))?;
             }
         }
         Ok(())

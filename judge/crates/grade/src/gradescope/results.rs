@@ -1,7 +1,8 @@
 //! Gradescope's `results.json`. Students read it, so it is made from [`Feedback`].
 
+use judge_base::Verdict;
 use judge_base::text::{clip, printable};
-use judge_engine::{Verdict, optional_points, points};
+use judge_engine::{optional_points, points};
 use judge_sandbox::Level;
 use serde::Serialize;
 

@@ -23,7 +23,7 @@ use super::names::{extension, listed, shared_start};
 const OTHER_ARCHIVES: [&str; 8] = ["rar", "7z", "tar", "gz", "tgz", "xz", "egg", "alz"];
 
 /// What a student has for one problem.
-pub enum Pick {
+pub enum Match {
     Program {
         source: Arc<Source>,
         /// The path in the download of its first file.
@@ -31,13 +31,13 @@ pub enum Pick {
         handed_in: HandedIn,
     },
     /// The status is never `Judged`.
-    Nothing(Status, String),
+    NotGraded(Status, String),
 }
 
 #[derive(Default)]
 pub struct Matched {
     /// One for each task.
-    pub picks: Vec<Pick>,
+    pub picks: Vec<Match>,
     pub notes: Vec<String>,
     /// Choices that could be wrong, each with its task if it has one.
     pub doubts: Vec<(Option<usize>, String)>,
@@ -101,7 +101,7 @@ impl Matcher<'_> {
                 _ => None,
             };
             let Some((attempt, finding)) = earlier.or(latest) else {
-                matched.picks.push(Pick::Nothing(
+                matched.picks.push(Match::NotGraded(
                     Status::Missing,
                     "nothing was handed in".into(),
                 ));
@@ -140,7 +140,7 @@ impl Matcher<'_> {
                     self.load(files, &program, *handed_in, &mut matched.notes)?
                 }
                 Finding::Unfit(status, reason, _) | Finding::Lacking(status, reason, _) => {
-                    Pick::Nothing(status, reason)
+                    Match::NotGraded(status, reason)
                 }
             };
             matched.picks.push(pick);
@@ -163,18 +163,18 @@ impl Matcher<'_> {
         program: &[usize],
         handed_in: HandedIn,
         notes: &mut Vec<String>,
-    ) -> Result<Pick> {
+    ) -> Result<Match> {
         let files: Vec<_> = program.iter().map(|it| &files[*it]).collect();
         Ok(match stage::stage(&files, self.scratch, self.options)? {
             Ok(source) => {
                 notes.extend(source.notes.iter().cloned());
-                Pick::Program {
+                Match::Program {
                     source: Arc::new(source),
                     origin: files[0].item.origin.clone(),
                     handed_in,
                 }
             }
-            Err(reason) => Pick::Nothing(Status::Unreadable, reason),
+            Err(reason) => Match::NotGraded(Status::Unreadable, reason),
         })
     }
 
@@ -319,7 +319,7 @@ impl Matched {
             };
             self.picks
                 .iter()
-                .any(|pick| matches!(pick, Pick::Program { source, .. } if holds(source)))
+                .any(|pick| matches!(pick, Match::Program { source, .. } if holds(source)))
         };
         let programs = left
             .iter()

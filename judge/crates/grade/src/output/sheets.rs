@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
+use judge_base::Verdict;
 use judge_base::text::printable;
 use judge_base::units::rounded;
-use judge_engine::{Status, Verdict};
+use judge_engine::Status;
 
-use crate::gradebook::{Gradebook, Outcome, Worksheet};
+use crate::gradebook::{Gradebook, GradedResult, Worksheet};
 use crate::names::listed;
 use crate::table::column;
 
@@ -59,9 +60,9 @@ pub fn grades(book: &Gradebook, to: &mut dyn Write) -> io::Result<()> {
 }
 
 /// Why marks are zero or empty without a verdict of the student's own making.
-fn reasons(outcomes: &[Outcome]) -> Vec<String> {
+fn reasons(outcomes: &[GradedResult]) -> Vec<String> {
     let mut reasons: Vec<(String, Vec<&str>)> = Vec::new();
-    for Outcome { judged, .. } in outcomes {
+    for GradedResult { judged, .. } in outcomes {
         let label = match (judged.status, judged.verdict) {
             (Status::Missing, _) => "missing",
             (Status::Unreadable, _) => "unreadable",

@@ -11,7 +11,7 @@ use super::percent;
 use super::spread::Spread;
 use crate::Gradebook;
 use crate::feedback::{Label, exhibits, shown_mark};
-use crate::gradebook::{Concern, Outcome, Student};
+use crate::gradebook::{Concern, GradedResult, Student};
 
 #[derive(Template)]
 #[template(path = "class.html")]
@@ -22,7 +22,7 @@ pub struct ClassPage<'a> {
     spread: Spread,
     problems: Vec<ProblemSummary<'a>>,
     shared_failures: Vec<SharedFailure<'a>>,
-    identical: Vec<Vec<&'a Outcome>>,
+    identical: Vec<Vec<&'a GradedResult>>,
     sandbox: Option<Level>,
 }
 
@@ -58,11 +58,11 @@ impl Grade {
         Self::Unknown,
     ];
 
-    pub fn of(outcome: &Outcome) -> Self {
+    pub fn of(outcome: &GradedResult) -> Self {
         let judged = &outcome.judged;
         match (Label::of(judged), judged.score) {
             (_, None) => Self::Unknown,
-            (Label::Judged(judge_engine::Verdict::Ac), _) => Self::Full,
+            (Label::Judged(judge_base::Verdict::Ac), _) => Self::Full,
             (Label::Judged(_), Some(score)) if score > 0.0 => Self::Partial,
             (Label::Judged(_), _) => Self::Zero,
             _ => Self::NotRun,
@@ -93,11 +93,11 @@ impl Grade {
 impl<'a> ClassPage<'a> {
     pub fn new(book: &'a Gradebook) -> Self {
         let identical = book.identical_sources();
-        let key = |outcome: &'a Outcome| (&outcome.student, &outcome.judged.problem);
+        let key = |outcome: &'a GradedResult| (&outcome.student, &outcome.judged.problem);
         let copies: HashSet<_> = identical.iter().flatten().copied().map(key).collect();
         let concerns = book.needs_a_look.iter();
         let of_concern: HashSet<_> = concerns.filter_map(|it| it.student.as_ref()).collect();
-        let cell = |outcome: &'a Outcome| Cell {
+        let cell = |outcome: &'a GradedResult| Cell {
             label: Label::of(&outcome.judged),
             mark: outcome.mark,
             grade: Grade::of(outcome),

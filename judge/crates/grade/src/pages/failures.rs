@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use judge_engine::{Failure, Judged, Verdict};
+use judge_base::Verdict;
+use judge_engine::{Failure, Judged};
 
 use super::class::Grade;
 use super::spread::mean;
 use crate::Gradebook;
 use crate::feedback::{Label, cause};
-use crate::gradebook::{GradedProblem, Outcome, Student};
+use crate::gradebook::{GradedProblem, GradedResult, Student};
 
 const HARDEST_TESTS: usize = 4;
 
@@ -40,7 +41,7 @@ pub struct SharedFailure<'a> {
 impl<'a> ProblemSummary<'a> {
     pub fn new(book: &'a Gradebook, index: usize) -> Self {
         let problem = &book.problems[index];
-        let outcomes: Vec<&Outcome> = book.rows().map(|(_, row)| &row[index]).collect();
+        let outcomes: Vec<&GradedResult> = book.rows().map(|(_, row)| &row[index]).collect();
         let marks: Vec<_> = outcomes.iter().filter_map(|it| it.mark).collect();
         let having = |grade| outcomes.iter().filter(|it| Grade::of(it) == grade).count();
         let grades = Grade::ALL.map(|grade| (grade, having(grade)));
@@ -102,9 +103,7 @@ fn likeness(judged: &Judged) -> Option<&str> {
         Verdict::Ac => None,
         Verdict::Wa => Some(&judged.failure.as_ref()?.reason),
         Verdict::Ce | Verdict::Je => {
-            let place = explanation.line.map(|line| format!("line {line}: "));
-            let split = place.and_then(|place| explanation.text.split_once(&place));
-            Some(split.map_or(&explanation.text, |(_, message)| message))
+            Some(explanation.message.as_ref().unwrap_or(&explanation.text))
         }
         Verdict::Tle | Verdict::Mle | Verdict::Ole | Verdict::Re => Some(cause(judged)),
     }

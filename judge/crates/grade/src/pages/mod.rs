@@ -16,7 +16,7 @@ use class::ClassPage;
 use student::StudentPage;
 
 use super::Gradebook;
-use super::gradebook::{Outcome, Student};
+use super::gradebook::{GradedResult, Student};
 
 pub fn class(book: &Gradebook, file: &mut dyn Write) -> io::Result<()> {
     ClassPage::new(book).write_into(file)
@@ -25,7 +25,7 @@ pub fn class(book: &Gradebook, file: &mut dyn Write) -> io::Result<()> {
 pub fn student(
     book: &Gradebook,
     student: &Student,
-    outcomes: &[Outcome],
+    outcomes: &[GradedResult],
     file: &mut dyn Write,
 ) -> io::Result<()> {
     StudentPage::new(book, student, outcomes).write_into(file)

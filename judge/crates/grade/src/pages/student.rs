@@ -6,7 +6,7 @@ use judge_base::text::printable;
 use super::highlight::{Token, highlight};
 use crate::Gradebook;
 use crate::feedback::{Feedback, exhibits, out_of, shown_mark};
-use crate::gradebook::{Outcome, Student};
+use crate::gradebook::{GradedResult, Student};
 
 #[derive(Template)]
 #[template(path = "student.html")]
@@ -29,7 +29,7 @@ struct Listing<'a> {
 }
 
 impl<'a> StudentPage<'a> {
-    pub fn new(book: &'a Gradebook, student: &'a Student, outcomes: &'a [Outcome]) -> Self {
+    pub fn new(book: &'a Gradebook, student: &'a Student, outcomes: &'a [GradedResult]) -> Self {
         let results = book.problems.iter().zip(outcomes);
         Self {
             title: &book.title,

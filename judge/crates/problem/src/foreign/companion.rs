@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use judge_base::{Error, Result};
+use judge_compare::Comparison;
 use serde::Deserialize;
 
 use super::{mebibytes, seconds};
-use crate::compare::Comparison;
 use crate::{Checker, NamedFiles, Problem, StoredFile, StoredTest};
 
 #[derive(Deserialize)]

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::{Root, headers, seconds};
 use crate::language::{Source, SourceFile};
-use crate::package::{Demands, Jury, Rule, Validator};
+use crate::package::{ExpectedVerdicts, PackageSolution, Rule, Validator};
 use crate::{Checker, CheckerProgram, Convention, Problem, Program, StoredFile, StoredTest};
 
 const INFO: &str = "info.toml";
@@ -160,10 +160,10 @@ fn add_solutions(
             .chain(names)
             .collect::<Vec<_>>()
             .join(" or ");
-        problem.package.jury.push(Jury {
+        problem.package.solutions.push(PackageSolution {
             path: root.folder.join(name),
             source: Ok(source),
-            demands: Arc::new(Demands::of(
+            expected: Arc::new(ExpectedVerdicts::of(
                 &label,
                 Rule::new(&required.map(meant).unwrap_or_default(), &allowed),
             )),

@@ -121,7 +121,7 @@ impl Root<'_> {
             .map_err(|error| Error::unreadable(&folder, error))?;
         let wanted = entries
             .flatten()
-            .filter(|entry| !crate::language::is_litter(&entry.file_name()));
+            .filter(|entry| !crate::language::is_ignored_name(&entry.file_name()));
         let mut paths: Vec<_> = wanted.map(|entry| entry.path()).collect();
         paths.sort();
         paths

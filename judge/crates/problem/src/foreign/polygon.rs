@@ -9,10 +9,10 @@ use roxmltree::{Document, Node};
 
 use super::{Root, headers, seconds};
 use crate::language::{Source, SourceFile};
-use crate::package::{Demands, Jury, Rule, Validator};
+use crate::package::{ExpectedVerdicts, PackageSolution, Rule, Validator};
 use crate::{
-    Checker, CheckerProgram, Convention, Group, NamedFiles, Problem, Program, Scoring, StoredFile,
-    StoredTest, Terms,
+    CheckOverrides, Checker, CheckerProgram, Convention, Group, NamedFiles, Problem, Program,
+    Scoring, StoredFile, StoredTest,
 };
 
 const XML: &str = "problem.xml";
@@ -201,10 +201,10 @@ impl Package<'_> {
                 .first()
                 .and_then(|it| it.attribute("path"))
                 .unwrap_or_default();
-            problem.package.jury.push(Jury {
+            problem.package.solutions.push(PackageSolution {
                 path: self.root.folder.join(path),
                 source: source.map_err(|error| error.to_string()),
-                demands: Arc::new(Demands::of(tag, rule)),
+                expected: Arc::new(ExpectedVerdicts::of(tag, rule)),
             });
         }
         Ok(())
@@ -244,10 +244,10 @@ impl Package<'_> {
                 .map(Into::into)
                 .collect();
             let full_score = Some(self.points(test)?).filter(|points| *points > 0.0);
-            stored.terms = Arc::new(Terms {
+            stored.checking = Arc::new(CheckOverrides {
                 validator_arguments,
                 full_score,
-                ..Terms::default()
+                ..CheckOverrides::default()
             });
             problem.stored.push(stored);
         }

@@ -4,21 +4,21 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use judge_base::text::{Encoding, decode};
+use judge_base::text::decode;
 use judge_base::units::{GIB, Size};
-use judge_base::{Error, Result, interrupt};
+use judge_base::{Error, Result};
 use tempfile::TempDir;
 use zip::ZipArchive;
 
 use super::Format;
-use crate::language::is_litter;
+use crate::language::{SourceOptions, is_ignored_name};
 
 const MAX_FILES: usize = 200_000;
 const MAX_BYTES: u64 = 8 * GIB;
 const MAX_DEPTH: usize = 16;
 
 /// The scratch folder, and the problem's own folder within it.
-pub fn unzip(path: &Path, encoding: Option<Encoding>) -> Result<(TempDir, PathBuf)> {
+pub fn unzip(path: &Path, options: SourceOptions) -> Result<(TempDir, PathBuf)> {
     let bad = |reason: &dyn std::fmt::Display| {
         Error::unreadable(path, reason).help("unpack it yourself, or download it again")
     };
@@ -49,17 +49,17 @@ pub fn unzip(path: &Path, encoding: Option<Encoding>) -> Result<(TempDir, PathBu
     .map_err(no_room)?;
     let top = scratch.path().join(
         path.file_stem()
-            .filter(|it| !is_litter(it))
+            .filter(|it| !is_ignored_name(it))
             .unwrap_or("problem".as_ref()),
     );
     fs::create_dir(&top).map_err(no_room)?;
     let mut bytes_left = MAX_BYTES;
     for index in 0..archive.len() {
-        if interrupt::requested() {
-            return Err(Error::Cancelled);
-        }
+        options.cancel.check()?;
         let entry = archive.by_index(index).map_err(|error| bad(&error))?;
-        let name = decode(entry.name_raw(), encoding).0.replace('\\', "/");
+        let name = decode(entry.name_raw(), options.encoding)
+            .0
+            .replace('\\', "/");
         let parts: Vec<_> = name
             .split('/')
             .filter(|part| !matches!(*part, "" | "."))
@@ -102,7 +102,7 @@ fn unwrapped(mut folder: PathBuf) -> PathBuf {
     while Format::of(&folder).is_none() {
         let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
         let entries: Vec<_> = entries
-            .filter(|entry| !is_litter(&entry.file_name()))
+            .filter(|entry| !is_ignored_name(&entry.file_name()))
             .collect();
         match &entries[..] {
             [only] if only.path().is_dir() => folder = only.path(),

@@ -8,7 +8,7 @@ use judge_base::text::normalise;
 use regex_lite::Regex;
 
 use super::source::{read_bounded, within};
-use super::{Source, SourceFile, SourceOptions};
+use super::{Source, SourceDefect, SourceFile, SourceOptions};
 
 /// What a lone submission is called beside a driver that does not know it by its own name.
 const SOLUTION: &str = "solution";
@@ -137,7 +137,9 @@ impl Source {
             .count()
             .max(1);
         // The driver may supply the entry that was missing.
-        whole.defect = whole.defect.filter(|defect| defect.contains("size limit"));
+        whole.defect = whole
+            .defect
+            .filter(|defect| *defect == SourceDefect::TooLarge);
         whole.arrange_project();
         whole
     }

@@ -15,7 +15,7 @@ use judge_base::text::TomlFile;
 use judge_base::{Digest, Error, Result};
 pub use packed::PackedSource;
 pub use row::{Language, Retry, Variables};
-pub use source::{Source, SourceFile, SourceOptions, is_litter};
+pub use source::{Source, SourceDefect, SourceFile, SourceOptions, is_ignored_name};
 
 const BUILT_IN: &str = include_str!("languages.toml");
 
@@ -73,8 +73,9 @@ impl Languages {
     }
 }
 
-/// The keys of a row, with those that it inherits through `like`.
-fn inherited(id: &str, rows: &toml::Table) -> Result<toml::Table, String> {
+/// The keys of a row, with those that it inherits through `like`, and the ids of the rows that
+/// it inherits from.
+fn inherited(id: &str, rows: &toml::Table) -> Result<(toml::Table, Vec<String>), String> {
     let mut ancestry = Vec::new();
     let mut next = Some(id);
     while let Some(id) = next {
@@ -83,21 +84,22 @@ fn inherited(id: &str, rows: &toml::Table) -> Result<toml::Table, String> {
         if ancestry.len() == rows.len() {
             return Err("is like itself, through a circle of `like` keys".into());
         }
-        ancestry.push(row);
+        ancestry.push((id, row));
         next = row.get("like").and_then(toml::Value::as_str);
     }
     let mut table = toml::Table::new();
-    for row in ancestry.into_iter().rev() {
+    for &(_, row) in ancestry.iter().rev() {
         for own_only in ["name", "aliases", "extensions"] {
             table.remove(own_only);
         }
         overlay(&mut table, row.clone());
     }
-    Ok(table)
+    let ancestors = ancestry[1..].iter().map(|(id, _)| id.to_string());
+    Ok((table, ancestors.collect()))
 }
 
 fn resolve(id: &str, rows: &toml::Table) -> Result<Language, String> {
-    let table = inherited(id, rows)?;
+    let (table, ancestors) = inherited(id, rows)?;
     let digest = Digest::of_value(&table);
     let mut language: Language = table
         .try_into()
@@ -107,6 +109,7 @@ fn resolve(id: &str, rows: &toml::Table) -> Result<Language, String> {
     }
     language.id = id.to_owned();
     language.digest = Some(digest);
+    language.ancestors = ancestors;
     if language.name.is_empty() {
         language.name = id.to_owned();
     }

@@ -3,7 +3,7 @@
 use judge_base::Digest;
 use serde::{Deserialize, Serialize};
 
-use super::Source;
+use super::{Source, SourceDefect};
 
 #[derive(Serialize, Deserialize)]
 pub struct PackedSource {
@@ -12,7 +12,7 @@ pub struct PackedSource {
     row: Option<Digest>,
     files: Vec<PackedFile>,
     compiled: usize,
-    defect: Option<String>,
+    defect: Option<SourceDefect>,
 }
 
 #[derive(Serialize, Deserialize)]

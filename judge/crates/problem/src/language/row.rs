@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Deref;
 
-use judge_base::Digest;
-use judge_base::units::Size;
+use judge_base::units::{Size, Time};
+use judge_base::{Digest, FailureCause};
 use regex_lite::Regex;
 use serde::Deserialize;
 
@@ -20,6 +20,9 @@ pub struct Language {
     pub digest: Option<Digest>,
     /// Applied before the row is read.
     pub like: Option<String>,
+    /// The ids of the rows that this one inherits from, the nearest first.
+    #[serde(skip)]
+    pub ancestors: Vec<String>,
     pub name: String,
     pub aliases: Vec<String>,
 
@@ -37,6 +40,8 @@ pub struct Language {
     pub install: String,
 
     pub compile: Vec<String>,
+    /// The CPU time that a build may take, where the usual will not do.
+    pub compile_time: Option<Time>,
     pub bulk: Vec<String>,
     pub compile_env: BTreeMap<String, String>,
     pub flags: Vec<String>,
@@ -48,6 +53,8 @@ pub struct Language {
     pub sanitize: Vec<String>,
     pub artifact: Option<String>,
     pub link_map: Option<String>,
+    /// Finds the first error in the compiler's log. The first group that matches is the message.
+    pub compile_error: Option<Pattern>,
 
     pub run: Vec<String>,
     pub quick_run: Vec<String>,
@@ -62,6 +69,8 @@ pub struct Language {
     pub crash: Option<Pattern>,
     pub thread_crash: Option<Pattern>,
     pub trace: Option<Trace>,
+    /// What the message of a crash holds for each cause.
+    pub causes: BTreeMap<FailureCause, Pattern>,
     /// A program that prints the sum of two numbers.
     pub self_test: Option<String>,
 }
@@ -148,6 +157,15 @@ impl Deref for Pattern {
 }
 
 impl Language {
+    /// The cause that the message of a crash points to.
+    pub fn cause_of(&self, message: &str) -> FailureCause {
+        let known = self
+            .causes
+            .iter()
+            .find(|(_, pattern)| pattern.is_match(message));
+        known.map_or(FailureCause::Crash, |(cause, _)| *cause)
+    }
+
     pub fn ran_out_of_memory(&self, stderr: &str) -> bool {
         matches(&self.out_of_memory, stderr)
     }

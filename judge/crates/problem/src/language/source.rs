@@ -1,13 +1,14 @@
 //! A program's source files: read as students save them, decoded, and given safe names.
 
-use std::fs;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
+use std::{fmt, fs};
 
 use judge_base::text::{Encoding, natural_order, normalise};
 use judge_base::units::{MIB, Size};
-use judge_base::{Digest, Error, Result};
+use judge_base::{Cancel, Digest, Error, Result};
+use serde::{Deserialize, Serialize};
 
 use super::{Language, Languages, java};
 
@@ -23,6 +24,8 @@ pub struct SourceOptions<'a> {
     pub language: Option<&'a Arc<Language>>,
     /// Replaces the guess for files that are not Unicode.
     pub encoding: Option<Encoding>,
+    /// Stops the reading of large archives and folders.
+    pub cancel: &'a Cancel,
 }
 
 #[derive(Clone, Debug)]
@@ -41,9 +44,49 @@ pub struct Source {
     /// How many of `files`, from the front, are given to the compiler. The first starts the program.
     pub(super) compiled: usize,
     /// Why this cannot be built. It is the submission's fault, so a CE.
-    pub defect: Option<String>,
+    pub defect: Option<SourceDefect>,
     /// Conversions that the user should hear of.
     pub notes: Vec<String>,
+}
+
+/// Why a source cannot be given to a compiler.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum SourceDefect {
+    /// It has too many bytes or files.
+    TooLarge,
+    /// Two files need this name.
+    NameClash(String),
+    /// It is unclear which file, of those with this extension, starts the program.
+    NoEntry(String),
+    /// The problem takes only other languages.
+    LanguageNotAllowed {
+        /// The name of the source's language.
+        language: String,
+        /// The ids of those that the problem takes.
+        allowed: Vec<String>,
+    },
+}
+
+impl fmt::Display for SourceDefect {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::TooLarge => write!(
+                f,
+                "the source is over the size limit of {} or {MAX_FILES} files",
+                Size(MAX_BYTES)
+            ),
+            Self::NameClash(name) => write!(f, "two files both need the name {name}"),
+            Self::NoEntry(extension) => write!(
+                f,
+                "cannot tell which file starts the program: call it main.{extension}"
+            ),
+            Self::LanguageNotAllowed { language, allowed } => write!(
+                f,
+                "{language} is not allowed for this problem; use one of {}",
+                allowed.join(", ")
+            ),
+        }
+    }
 }
 
 impl Source {
@@ -174,10 +217,7 @@ impl Source {
         let so_far: usize = self.files.iter().map(|file| file.text.len()).sum();
         let too_large = (so_far + bytes.len()) as u64 > MAX_BYTES || self.files.len() >= MAX_FILES;
         if too_large {
-            self.defect = Some(format!(
-                "the source is over the size limit of {} or {MAX_FILES} files",
-                Size(MAX_BYTES)
-            ));
+            self.defect = Some(SourceDefect::TooLarge);
         }
         let (bytes, repairs) = normalise(if too_large { &[] } else { bytes }, legacy);
         // DOS editors end a file with Ctrl-Z.
@@ -286,7 +326,7 @@ impl Source {
         let mut names: Vec<_> = self.files.iter().map(|file| &file.name).collect();
         names.sort();
         if let Some([twice, _]) = names.windows(2).find(|pair| pair[0] == pair[1]) {
-            self.defect = Some(format!("two files both need the name {twice}"));
+            self.defect = Some(SourceDefect::NameClash(twice.to_string()));
         }
         // A source that another one includes must not be compiled a second time.
         let included: Vec<_> = self
@@ -312,9 +352,7 @@ impl Source {
                         .extensions
                         .first()
                         .unwrap_or(&self.language.id);
-                    self.defect = Some(format!(
-                        "cannot tell which file starts the program: call it main.{extension}"
-                    ));
+                    self.defect = Some(SourceDefect::NoEntry(extension.clone()));
                 }
             }
         }
@@ -355,7 +393,7 @@ impl Source {
 }
 
 /// What editors, archivers and build tools leave among a student's files.
-pub fn is_litter(name: &std::ffi::OsStr) -> bool {
+pub fn is_ignored_name(name: &std::ffi::OsStr) -> bool {
     let name = name.to_string_lossy();
     name.starts_with('.')
         || name.starts_with("cmake-build-")
@@ -370,7 +408,7 @@ fn list_files(folder: &Path, depth_left: usize, paths: &mut Vec<PathBuf>) -> io:
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let kind = entry.file_type()?;
-        if is_litter(&entry.file_name()) {
+        if is_ignored_name(&entry.file_name()) {
             continue;
         } else if kind.is_file() {
             paths.push(entry.path());

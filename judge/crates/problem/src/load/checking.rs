@@ -1,13 +1,13 @@
 //! How a spec has output judged: its checker, its interactor and its named files.
 
 use judge_base::Result;
+use judge_compare::Comparison;
 use toml::Spanned;
 
 use super::Loader;
-use crate::compare::Comparison;
 use crate::overrides::{builtin_checker, check_tolerance};
 use crate::spec::{CheckerKind, CheckerSpec, Spec};
-use crate::{Checker, CheckerProgram, Convention, Problem, Program};
+use crate::{Checker, CheckerProgram, Convention, Problem, Program, ProgramRole};
 
 impl Loader<'_> {
     pub(super) fn checker(&self, table: &Spanned<CheckerSpec>) -> Result<Checker> {
@@ -42,9 +42,10 @@ impl Loader<'_> {
         };
         match (convention, &spec.program) {
             (Some(convention), Some(name)) => {
-                let program = self.program(name.get_ref(), name.span(), "checker", |it| {
-                    it.check.is_some()
-                })?;
+                let program =
+                    self.program(name.get_ref(), name.span(), ProgramRole::Checker, |it| {
+                        it.check.is_some()
+                    })?;
                 let (arguments, full_score) = (spec.arguments.clone(), spec.full_score);
                 Ok(Checker::Program(CheckerProgram {
                     program,

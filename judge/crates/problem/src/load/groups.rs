@@ -5,7 +5,7 @@ use toml::Spanned;
 
 use super::Loader;
 use crate::spec::{GeneratorSpec, GroupSpec, Spec};
-use crate::{DEFAULT_POINTS, Generator, Group, InputFormat, Problem, Program};
+use crate::{DEFAULT_POINTS, Generator, Group, InputFormat, Problem, Program, ProgramRole};
 
 /// For a group that can generate tests, has no stored ones and names no number.
 const DEFAULT_GENERATED: usize = 40;
@@ -202,7 +202,7 @@ impl Loader<'_> {
                 group.described = 0;
                 asked.map_or(DEFAULT_GENERATED, |count| *count.get_ref())
             });
-            let program = self.program(program, spec.span(), "generator", |it| {
+            let program = self.program(program, spec.span(), ProgramRole::Generator, |it| {
                 it.generate.is_some()
             })?;
             group.generator = Some(Generator { program, tests });

@@ -15,6 +15,7 @@ use toml::Spanned;
 use super::files::{Files, driver_files, require_inside};
 use super::spec::{FORMAT, Spec};
 use super::{InputFormat, Problem, Program, SPEC_FILE, StoredFile, stored};
+use crate::ProgramRole;
 use crate::language::{Source, SourceOptions};
 
 const MAX_STATEMENT_BYTES: u64 = 4 * MIB;
@@ -77,13 +78,17 @@ impl Loader<'_> {
             );
         }
         if let Some(name) = &spec.reference {
-            problem.reference =
-                Some(self.program(name.get_ref(), name.span(), "reference", |_| true)?);
+            problem.reference = Some(self.program(
+                name.get_ref(),
+                name.span(),
+                ProgramRole::Reference,
+                |_| true,
+            )?);
         }
         if let Some(name) = &spec.validator {
             let has = |builtin: &judge_reference::Builtin| builtin.validate.is_some();
             problem.validator =
-                Some(self.program(name.get_ref(), name.span(), "validator", has)?);
+                Some(self.program(name.get_ref(), name.span(), ProgramRole::Validator, has)?);
         }
         if let Some(checker) = &spec.checker {
             problem.checker = self.checker(checker)?;
@@ -126,7 +131,7 @@ impl Loader<'_> {
         &self,
         name: &str,
         span: Range<usize>,
-        role: &str,
+        role: ProgramRole,
         has_role: impl Fn(&judge_reference::Builtin) -> bool,
     ) -> Result<Program> {
         if let Some(id) = name.strip_prefix("builtin:") {

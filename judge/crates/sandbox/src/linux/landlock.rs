@@ -172,10 +172,10 @@ impl Landlock {
 impl Confinement for Landlock {
     fn start(&mut self, job: &Job, files: &[BorrowedFd]) -> io::Result<Pid> {
         let ruleset = Ruleset::new(self.abi)?;
-        for path in &job.view.readable {
+        for path in &job.readable.readable {
             self.allow(&ruleset, path, READ)?;
         }
-        for path in &job.view.split {
+        for path in &job.readable.split {
             self.allow(&ruleset, path, READ_DIR)?;
         }
         for device in DEVICES {

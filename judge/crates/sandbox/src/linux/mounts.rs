@@ -12,7 +12,7 @@ use libc::{MS_BIND, MS_NODEV, MS_NOEXEC, MS_NOSUID, MS_PRIVATE, MS_RDONLY, MS_RE
 
 use super::DEVICES;
 use super::privileged::{self, c_string};
-use crate::View;
+use crate::ReadablePaths;
 use crate::job::{SCRATCH_BYTES, SCRATCH_FILES};
 use crate::supervisor::During;
 use crate::supervisor::scratch::ScratchUse;
@@ -64,7 +64,7 @@ impl Root {
     pub fn build(
         base: BorrowedFd,
         stage: &Path,
-        view: &View,
+        view: &ReadablePaths,
         build_folder: Option<&Path>,
     ) -> io::Result<Self> {
         // SAFETY: takes no pointers.
@@ -99,7 +99,7 @@ impl Root {
 struct Stage<'a>(&'a Path);
 
 impl Stage<'_> {
-    fn fill(&self, view: &View, build_folder: Option<&Path>) -> io::Result<()> {
+    fn fill(&self, view: &ReadablePaths, build_folder: Option<&Path>) -> io::Result<()> {
         let inert = MS_NOSUID | MS_NODEV | MS_NOEXEC;
         mount("tmpfs", self.0, "tmpfs", MS_NOSUID | MS_NODEV, "mode=755")?;
         for path in view

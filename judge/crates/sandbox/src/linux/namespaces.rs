@@ -16,7 +16,7 @@ use super::{give_away, prepare_supervisor, privileged, seccomp};
 use crate::job::{KEPT_JOBS, Setup};
 use crate::supervisor::scratch::ScratchUse;
 use crate::supervisor::{Confinement, During};
-use crate::{Job, View};
+use crate::{Job, ReadablePaths};
 
 /// Our user inside. As it is not 0, `execve` takes every capability from a run.
 const OWNER: u32 = 1000;
@@ -24,7 +24,7 @@ const OWNER: u32 = 1000;
 const NOBODY: u32 = 65534;
 
 struct KeptRoot {
-    view: View,
+    view: ReadablePaths,
     build_folder: Option<PathBuf>,
     root: Root,
     as_nobody: bool,
@@ -49,7 +49,7 @@ impl Namespaces {
         rustix::system::sethostname(b"judge").during("naming the host")?;
         prepare_supervisor()?;
         seccomp::install(setup.profile)?;
-        let root = Root::build(base.as_fd(), &setup.home, &View::default(), None)?;
+        let root = Root::build(base.as_fd(), &setup.home, &ReadablePaths::default(), None)?;
         spawn::rehearse(Path::new(SCRATCH), &mut || enter_root(&root, has_nobody))?;
         Ok(Self {
             base,
@@ -62,14 +62,14 @@ impl Namespaces {
     fn new_root(&self, job: &Job) -> io::Result<KeptRoot> {
         // What only root can read, such as a toolchain installed under umask 077, must still work.
         let is_public = |path: &PathBuf| fs::metadata(path).is_ok_and(|it| it.mode() & 0o4 != 0);
-        let as_nobody = self.has_nobody && job.view.readable.iter().all(is_public);
+        let as_nobody = self.has_nobody && job.readable.readable.iter().all(is_public);
         let build_folder = job.build_folder.as_deref();
         if let Some(folder) = build_folder.filter(|_| as_nobody) {
             give_away(folder, NOBODY).during("handing over the build folder")?;
         }
         Ok(KeptRoot {
-            root: Root::build(self.base.as_fd(), &self.stage, &job.view, build_folder)?,
-            view: job.view.clone(),
+            root: Root::build(self.base.as_fd(), &self.stage, &job.readable, build_folder)?,
+            view: job.readable.clone(),
             build_folder: job.build_folder.clone(),
             as_nobody,
         })
@@ -78,7 +78,8 @@ impl Namespaces {
 
 impl Confinement for Namespaces {
     fn start(&mut self, job: &Job, files: &[BorrowedFd]) -> io::Result<Pid> {
-        let fits = |kept: &KeptRoot| kept.view == job.view && kept.build_folder == job.build_folder;
+        let fits =
+            |kept: &KeptRoot| kept.view == job.readable && kept.build_folder == job.build_folder;
         let kept = match self
             .roots
             .iter()

@@ -26,7 +26,7 @@ use watch::Watch;
 
 use super::channel::Channel;
 use super::job::{KEPT_JOBS, MAX_PASSED_FILES, Request, Setup};
-use super::{Job, Level, Outcome, os};
+use super::{Job, Level, RunOutcome, os};
 
 /// The first argument that makes this binary a supervisor.
 pub const SUPERVISOR_ARGUMENT: &str = "__supervise";
@@ -135,7 +135,7 @@ fn run(
     job: &Job,
     has_stdout: bool,
     received: &[OwnedFd],
-) -> io::Result<Outcome> {
+) -> io::Result<RunOutcome> {
     let (stderr, stderr_writer) = StderrPipe::open()?;
     let mut files: Vec<_> = received.iter().map(AsFd::as_fd).collect();
     let stdout = has_stdout.then(|| files[1]);

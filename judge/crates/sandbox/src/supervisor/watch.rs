@@ -14,7 +14,7 @@ use rustix::process::{
 use super::stderr::StderrPipe;
 use super::{Confinement, During};
 use crate::job::{MAX_THREADS, Profile};
-use crate::{Ending, Job, Limit, Outcome, os};
+use crate::{Ending, Job, Limit, RunOutcome, os};
 
 /// A hog touches some 10 MiB in this time.
 const RUN_TICK: Duration = Duration::from_millis(4);
@@ -52,7 +52,7 @@ impl Watch<'_> {
         files: &[BorrowedFd],
         stdout: Option<BorrowedFd>,
         mut stderr: StderrPipe,
-    ) -> io::Result<Outcome> {
+    ) -> io::Result<RunOutcome> {
         let (pid, started) = start(confinement, job, files)?;
         let mut run = Run {
             pid,
@@ -81,7 +81,7 @@ impl Watch<'_> {
             (Limit::Scratch, ending == Ending::Signalled(libc::SIGXFSZ)),
             (Limit::Cpu, cpu > job.limits.cpu),
         ]));
-        Ok(Outcome {
+        Ok(RunOutcome {
             ending: exceeded.map_or(ending, Ending::Exceeded),
             cpu,
             wall,

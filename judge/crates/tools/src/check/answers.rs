@@ -3,11 +3,11 @@
 
 use std::collections::HashMap;
 
-use judge_base::Result;
 use judge_base::text::clip;
+use judge_base::{IoContext, Result};
+use judge_compare::{Comparison, compare};
 use judge_engine::Test;
 use judge_problem::Checker;
-use judge_problem::compare::{Comparison, compare};
 
 use super::{Finding, Step, Subject};
 
@@ -32,7 +32,7 @@ fn one_answer(subject: &Subject) -> Result<Option<Finding>> {
         .collect();
     let mut alike = HashMap::<_, Vec<&Test>>::new();
     for test in &scored {
-        alike.entry(test.answer.digest).or_default().push(test);
+        alike.entry(test.case.answer.digest).or_default().push(test);
     }
     let is_nearly_all = |tests: &Vec<_>| tests.len() * 100 >= scored.len() * NEARLY_ALL_PERCENT;
     let Some(tests) = alike
@@ -43,7 +43,7 @@ fn one_answer(subject: &Subject) -> Result<Option<Finding>> {
         return Ok(None);
     };
     let answer = clip(
-        String::from_utf8_lossy(&tests[0].answer.start(200)?).trim(),
+        String::from_utf8_lossy(&tests[0].case.answer.start(200)?).trim(),
         1,
         40,
     )
@@ -63,7 +63,7 @@ fn blurred_integer(subject: &Subject) -> Result<Option<Finding>> {
         _ => return Ok(None),
     };
     for test in &subject.suite.tests {
-        let answer = test.answer.bytes()?;
+        let answer = test.case.answer.bytes()?;
         let answer = String::from_utf8_lossy(&answer);
         let integers = answer
             .split_ascii_whitespace()
@@ -77,7 +77,8 @@ fn blurred_integer(subject: &Subject) -> Result<Option<Finding>> {
             right.to_string().as_bytes(),
             wrong.to_string().as_bytes(),
             rule,
-        )?
+        )
+        .context("compare two numbers")?
         .is_none()
         {
             let message = format!(

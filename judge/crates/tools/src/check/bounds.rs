@@ -3,8 +3,8 @@
 //! A rule or the validator may put a bound out of reach, so a warning needs proof: a valid input
 //! that goes farther than any test.
 
-use judge_base::{Error, Result, interrupt};
-use judge_engine::cache::Key;
+use judge_base::{Error, Result};
+use judge_engine::cache::keys::BoundsKey;
 use judge_input::{Description, Extents, Lengths, Size, Values};
 
 use super::{Finding, Step, Subject};
@@ -22,9 +22,14 @@ pub fn check(subject: &Subject) -> Result<Vec<Finding>> {
     let Some(format) = &problem.input else {
         return Ok(Vec::new());
     };
-    let validator = engine.program_key(problem.validator.as_ref())?;
-    let key = Key::of(&("bounds", &format.text, validator, suite.digest));
-    let shortfalls = engine.remembered(key, || shortfalls(subject, &format.description))?;
+    let key = BoundsKey {
+        description: &format.text,
+        validator: engine.programs(problem).validator_digest()?,
+        tests: suite.digest,
+    };
+    let shortfalls = engine
+        .cache()
+        .get_or_compute(&key, || shortfalls(subject, &format.description))?;
     if shortfalls.is_empty() {
         return Ok(Vec::new());
     }
@@ -44,16 +49,18 @@ fn shortfalls(subject: &Subject, description: &Description) -> Result<Vec<String
     let mut tested = Extents::new(description);
     for test in &subject.suite.tests {
         let invalid = |why| Error::fault(format!("the test {} is not valid: {why}", test.name));
-        tested.add(&description.read(&test.input.bytes()?).map_err(invalid)?);
+        tested.add(
+            &description
+                .read(&test.case.input.bytes()?)
+                .map_err(invalid)?,
+        );
     }
     if tested.is_complete() {
         return Ok(Vec::new());
     }
     let (mut valid, mut searched) = (Extents::new(description), 0);
     for seed in 0..ATTEMPTS {
-        if interrupt::requested() {
-            return Err(Error::Cancelled);
-        }
+        subject.engine.cancel().check()?;
         let Ok(input) = description.generate(seed, size(seed)) else {
             continue;
         };
@@ -65,7 +72,8 @@ fn shortfalls(subject: &Subject, description: &Description) -> Result<Vec<String
         if goes_farther
             && subject
                 .engine
-                .objection(subject.problem, &bytes.into())?
+                .programs(subject.problem)
+                .run_validator(&bytes.into())?
                 .is_none()
         {
             valid.add(&input);

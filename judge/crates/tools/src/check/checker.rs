@@ -1,9 +1,9 @@
 //! Whether a checker program accepts the answers, and rejects what is plainly wrong.
 
 use judge_base::text::count;
-use judge_base::{Error, Result};
+use judge_base::{Digest, Error, Result};
 use judge_engine::Test;
-use judge_engine::cache::Key;
+use judge_engine::cache::keys::CheckerProbeKey;
 use judge_problem::{Checker, Convention};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -65,7 +65,7 @@ pub fn check(subject: &Subject) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     // In a Kattis package the answer file is for the validator, and need not be a right output.
     let is_hint =
-        checker.convention == Convention::Kattis && !subject.problem.package.jury.is_empty();
+        checker.convention == Convention::Kattis && !subject.problem.package.solutions.is_empty();
     let outputs: &[_] = match is_hint {
         true => &[Output::Empty, Output::Junk],
         false => &[Output::Answer, Output::Empty, Output::Cut, Output::Junk],
@@ -132,18 +132,17 @@ fn response(subject: &Subject, test: &Test, output: Output) -> Result<Response> 
     let Subject {
         engine, problem, ..
     } = subject;
-    let key = Key::of(&(
-        "checker",
-        engine.checker_key(problem)?,
-        test.digest(),
-        output,
-    ));
-    engine.remembered(key, || {
-        let answer = test.answer.bytes()?;
+    let key = CheckerProbeKey {
+        checking: engine.programs(problem).checking_digest()?,
+        test: test.case.digest(),
+        probe: Digest::of_value(&output),
+    };
+    engine.cache().get_or_compute(&key, || {
+        let answer = test.case.answer.bytes()?;
         let Some(bytes) = output.made_from(&answer) else {
             return Ok(Response::NotAsked);
         };
-        let rejection = engine.rejection(problem, test, bytes);
+        let rejection = engine.programs(problem).check_output(&test.case, bytes);
         let given = format_args!("given {} on the test {}", output.in_words(), test.name);
         Ok(rejection
             .map_err(|it| it.during(given))?

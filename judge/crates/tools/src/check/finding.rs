@@ -85,13 +85,14 @@ impl Finding {
             Error::Machine(_) => Severity::Fault,
             _ => Severity::Error,
         };
-        let mut finding = Self::new(severity, step, &error);
-        if let Error::Usage(diagnostic) = error {
-            finding.help = diagnostic.help;
-            if let Some(place) = diagnostic.place {
-                let line = place.text[..place.span.start].matches('\n').count() + 1;
-                finding = finding.at(place.file, line.try_into().ok());
-            }
+        let Some(diagnostic) = error.diagnostic() else {
+            return Self::new(severity, step, error);
+        };
+        let mut finding = Self::new(severity, step, diagnostic);
+        finding.help.clone_from(&diagnostic.help);
+        if let Some(place) = &diagnostic.place {
+            let line = place.text[..place.span.start].matches('\n').count() + 1;
+            finding = finding.at(&place.file, line.try_into().ok());
         }
         finding
     }

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use judge_base::units::{Time, rounded};
-use judge_base::{Error, Result};
-use judge_engine::cache::Key;
-use judge_engine::{Expectation, Flavor, Judged, NEVER, Verdict};
-use judge_problem::Limits;
-use judge_problem::language::{Language, Source};
-use judge_sandbox::{Company, Ending, Limit};
+use judge_base::{Digest, Error, Result, Verdict};
+use judge_engine::cache::keys::SlowSolutionKey;
+use judge_engine::{Expectation, Flavor, Judged, NEVER};
+use judge_problem::language::Language;
+use judge_problem::{Limits, Solution};
+use judge_sandbox::{Ending, Limit, Scheduling};
 use serde::Serialize;
 
 use super::{Finding, Step, Subject, Submission};
@@ -102,7 +102,7 @@ pub fn check(
                 if subject.problem.interactor.is_none() =>
             {
                 slow.extend(
-                    time_with_margin(subject, &subject.problem.completed(source), judged)?
+                    time_with_margin(subject, &subject.problem.prepare_solution(source), judged)?
                         .map(timed),
                 );
             }
@@ -150,7 +150,7 @@ fn worst_time(judged: &Judged) -> Duration {
 /// A slow solution's worst time, if it finishes every test given `SLOW_MARGIN` times the limit.
 fn time_with_margin(
     subject: &Subject,
-    source: &Source,
+    source: &Solution,
     judged: &Judged,
 ) -> Result<Option<Duration>> {
     let Subject {
@@ -158,11 +158,15 @@ fn time_with_margin(
         problem,
         suite,
     } = subject;
-    let key = Key::of(&("slow", engine.verdict_key(problem, source)?, suite.digest));
-    engine.remembered(key, || {
+    let key = SlowSolutionKey {
+        solution: Digest::of_value(&engine.programs(problem).verdicts_key(source)?),
+        tests: suite.digest,
+    };
+    engine.cache().get_or_compute(&key, || {
         let mut limits = problem.limits.for_language(&source.language);
         limits.time = limits.time.mul_f64(SLOW_MARGIN);
         let program = engine
+            .builder()
             .build(source, Flavor::Contest)?
             .program
             .map_err(Error::fault)?;
@@ -170,11 +174,20 @@ fn time_with_margin(
         let mut open: Vec<_> = suite.tests.iter().zip(&judged.tests).collect();
         open.retain(|(_, report)| matches!(report.verdict, None | Some(Verdict::Tle)));
         // One test that is far too slow settles it, so the likeliest come first.
-        open.sort_by_key(|(test, report)| (report.verdict.is_none(), Reverse(test.input.length)));
+        open.sort_by_key(|(test, report)| {
+            (report.verdict.is_none(), Reverse(test.case.input.length))
+        });
         let mut worst = Duration::ZERO;
         for (test, _) in open {
             let outcome = engine
-                .execute_solution(problem, &job, &test.input, Company::Shared, NEVER)?
+                .runner()
+                .execute_solution(
+                    &job,
+                    &problem.files,
+                    &test.case.input,
+                    Scheduling::Concurrent,
+                    NEVER,
+                )?
                 .outcome;
             if matches!(outcome.ending, Ending::Exceeded(Limit::Cpu | Limit::Idle))
                 || outcome.cpu > limits.time

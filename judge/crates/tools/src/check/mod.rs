@@ -15,9 +15,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use finding::{Finding, Severity, Step};
-use judge_base::{Error, Result};
+use judge_base::{Error, Result, Verdict};
 use judge_engine::{
-    Engine, Entry, Expectation, Flavor, Judged, Plan, Selection, Suite, Verdict, compile_error,
+    Engine, Entry, Expectation, Flavor, Judged, Plan, Selection, Suite, compile_error,
 };
 use judge_problem::language::Source;
 use judge_problem::{Problem, StoredFile, StoredTest};
@@ -93,7 +93,7 @@ pub fn check(
         ..Checked::default()
     };
     if checked.take(Step::Spec, build_programs(engine, &problem))? {
-        match engine.suite(&problem, Selection::All) {
+        match engine.suite_builder(&problem).build(Selection::All) {
             Ok(suite) => {
                 let plan = Arc::new(Plan {
                     problem,
@@ -116,7 +116,7 @@ fn check_plan(
     submissions: &[Submission],
     checked: &mut Checked,
 ) -> Result<()> {
-    let suite = plan.suite.as_ref().map_err(Error::fault)?;
+    let suite = plan.suite.as_ref().map_err(Error::clone)?;
     let subject = Subject {
         engine,
         problem: &plan.problem,
@@ -140,6 +140,7 @@ fn check_plan(
         source: submission.source.clone(),
         plan: plan.clone(),
         all_tests: false,
+        rerun: false,
         explain: submission.expectation == Expectation::ACCEPTED,
     });
     let results = engine.judge_all(&entries.collect::<Vec<_>>(), &|_, _| {})?;
@@ -159,13 +160,14 @@ fn build_programs(engine: &Engine, problem: &Problem) -> Result<Vec<Finding>> {
     for source in problem.sources() {
         let path = source.entry().path.display().to_string();
         match engine
+            .builder()
             .build(source, Flavor::Contest)
             .map(|built| built.program)
         {
             Ok(Ok(_)) => {}
-            Ok(Err(log)) => {
-                let line = compile_error(source, &log).line;
-                let message = format!("{path} does not compile\n{log}");
+            Ok(Err(failure)) => {
+                let line = compile_error(source, &failure).line;
+                let message = format!("{path} does not compile\n{failure}");
                 findings.push(Finding::error(Step::Spec, message).at(path, line));
             }
             Err(Error::Cancelled) => return Err(Error::Cancelled),
@@ -183,12 +185,14 @@ fn broken_tests(engine: &Engine, problem: &Problem, first: Error) -> Result<Vec<
     if matches!(first, Error::Machine(_)) {
         return Err(first);
     }
-    let examine = |test: &StoredTest| match engine.stored_test(problem, test) {
+    let examine = |test: &StoredTest| match engine.suite_builder(problem).stored_test(test) {
         Ok(_) => None,
         Err(Error::Cancelled) => Some(Err(Error::Cancelled)),
         Err(error) => {
-            let input = engine.read_data(&test.input, problem.input.is_some(), &mut Vec::new());
-            let violation = input.and_then(|input| engine.violation(problem, &input));
+            let input = engine
+                .suite_builder(problem)
+                .read_input(&test.input, &mut Vec::new());
+            let violation = input.and_then(|input| engine.programs(problem).validate_input(&input));
             let line = violation
                 .ok()
                 .flatten()

@@ -2,7 +2,7 @@
 
 use judge_base::Result;
 use judge_base::text::count;
-use judge_engine::cache::Key;
+use judge_engine::cache::keys::PackageValidationKey;
 use judge_engine::{Flavor, Test};
 use rayon::prelude::*;
 
@@ -16,19 +16,29 @@ pub fn check(subject: &Subject) -> Result<Vec<Finding>> {
     } = subject;
     let mut keys = Vec::new();
     for validator in &problem.package.validators {
-        if let Err(log) = engine.build(&validator.source, Flavor::Contest)?.program {
+        if let Err(log) = engine
+            .builder()
+            .build(&validator.source, Flavor::Contest)?
+            .program
+        {
             let path = validator.source.entry().path.display();
             let message =
                 format!("the inputs are not validated, as {path} does not compile here\n{log}");
             return Ok(vec![Finding::warning(Step::Tests, message).at(path, None)]);
         }
-        keys.push(engine.source_key(&validator.source)?);
+        keys.push(engine.builder().source_digest(&validator.source)?);
     }
     let objection = |test: &Test| {
-        let arguments = &test.terms.validator_arguments;
-        let key = Key::of(&("valid", &keys, test.input.digest, arguments));
-        let objection = engine.remembered(key, || {
-            engine.package_objection(problem, &test.input, arguments)
+        let arguments = &test.case.checking.validator_arguments;
+        let key = PackageValidationKey {
+            validators: &keys,
+            arguments,
+            input: test.case.input.digest,
+        };
+        let objection = engine.cache().get_or_compute(&key, || {
+            engine
+                .programs(problem)
+                .run_package_validators(&test.case.input, arguments)
         })?;
         Ok(objection.map(|objection| format!("{}: {objection}", test.name)))
     };

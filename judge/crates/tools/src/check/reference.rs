@@ -6,9 +6,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use judge_base::text::count;
-use judge_base::{Digest, Error, Result};
-use judge_engine::cache::Key;
-use judge_engine::{Flavor, NEVER, Test, Verdict, read_all};
+use judge_base::{Digest, Error, IoContext, Result, Verdict};
+use judge_engine::cache::keys::ReferenceTrialKey;
+use judge_engine::{Flavor, NEVER, Test, TestRun, TestRunner, read_all};
 use judge_problem::Program;
 use rayon::prelude::*;
 use rustix::time::{ClockId, clock_gettime};
@@ -50,7 +50,7 @@ pub fn check(
         return Ok(Vec::from_iter((!has_right_submission).then_some(warning)));
     };
     // A package's reference is one of its solutions, and is judged with them.
-    if !subject.problem.package.jury.is_empty() {
+    if !subject.problem.package.solutions.is_empty() {
         return Ok(Vec::new());
     }
     let trials = try_all(subject, reference)?;
@@ -136,50 +136,53 @@ fn trial(subject: &Subject, reference: &Program, test: &Test) -> Result<Trial> {
     let Subject {
         engine, problem, ..
     } = subject;
-    let conditions = match reference {
-        Program::Source(source) => engine.verdict_key(problem, source)?,
-        Program::Builtin { id, .. } => Key::of(&(id, engine.checker_key(problem)?)),
-    };
+    let programs = engine.programs(problem);
     let is_stored = subject.answer_file(&test.name).is_some();
-    engine.remembered(
-        Key::of(&("reference", conditions, test.digest(), is_stored)),
-        || {
-            let Run {
-                verdict,
-                reason,
-                cpu,
-                output,
-            } = run(subject, reference, test)?;
-            let mut trial = Trial {
-                verdict,
-                reason,
-                cpu,
-                varies: false,
-            };
-            // An answer that is not stored is itself the output of an earlier run.
-            if !trial.did_not_finish()
-                && problem.interactor.is_none()
-                && output != test.answer.digest
-            {
-                trial.varies = !is_stored || run(subject, reference, test)?.output != output;
-            }
-            Ok(trial)
+    let key = ReferenceTrialKey {
+        reference: match problem.reference_solution() {
+            Some(solution) => Digest::of_value(&programs.verdicts_key(&solution)?),
+            None => programs.digest(reference)?,
         },
-    )
+        checking: programs.checking_digest()?,
+        test: test.case.digest(),
+        has_stored_answer: is_stored,
+    };
+    engine.cache().get_or_compute(&key, || {
+        let Run {
+            verdict,
+            reason,
+            cpu,
+            output,
+        } = run(subject, test)?;
+        let mut trial = Trial {
+            verdict,
+            reason,
+            cpu,
+            varies: false,
+        };
+        // An answer that is not stored is itself the output of an earlier run.
+        if !trial.did_not_finish()
+            && problem.interactor.is_none()
+            && output != test.case.answer.digest
+        {
+            trial.varies = !is_stored || run(subject, test)?.output != output;
+        }
+        Ok(trial)
+    })
 }
 
-fn run(subject: &Subject, reference: &Program, test: &Test) -> Result<Run> {
+fn run(subject: &Subject, test: &Test) -> Result<Run> {
     let Subject {
         engine, problem, ..
     } = subject;
 
-    if let Program::Source(source) = reference {
-        let program = engine
-            .build(source, Flavor::Contest)?
-            .program
-            .map_err(Error::fault)?;
-        let (result, run) = engine.try_case(&engine.contestant(problem, program), test, NEVER)?;
-        let output = Digest::of_stream(run.stdout()?)?;
+    if let Some(solution) = problem.reference_solution() {
+        let runner = TestRunner::build(engine.programs(problem), &solution, Flavor::Contest)?;
+        let TestRun {
+            result, execution, ..
+        } = runner.map_err(Error::fault)?.run_test(&test.case, NEVER)?;
+        let output =
+            Digest::of_stream(execution.stdout()?).context("read the reference's output")?;
         return Ok(Run {
             verdict: result.verdict,
             reason: result.reason,
@@ -187,15 +190,18 @@ fn run(subject: &Subject, reference: &Program, test: &Test) -> Result<Run> {
             output,
         });
     }
-    if judge_base::interrupt::requested() {
-        return Err(Error::Cancelled);
-    }
+    engine.cancel().check()?;
     let thread_time =
         || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
     let before = thread_time();
-    let output = read_all(engine.answer(problem, &test.input)?)?;
+    let output = read_all(
+        engine
+            .programs(problem)
+            .reference()?
+            .answer(&test.case.input)?,
+    )?;
     let cpu = thread_time().saturating_sub(before);
-    let rejection = engine.rejection(problem, test, &output)?;
+    let rejection = engine.programs(problem).check_output(&test.case, &output)?;
     Ok(Run {
         verdict: if rejection.is_some() {
             Verdict::Wa

@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::time::Instant;
 
-use judge_base::Result;
+use judge_base::{Result, Verdict};
 use judge_engine::cache::Data;
-use judge_engine::{Event, Flavor, Verdict};
+use judge_engine::{Event, Flavor, TestCase, TestRunner};
 use rayon::prelude::*;
 
-use super::{Gap, NewTest, Session, is_over};
+use super::{Gap, NewTest, Session};
 use crate::stress::Counterexample;
 
 /// How often a program must fail on another's counterexample, lest it be by chance.
@@ -30,9 +30,10 @@ impl Session<'_> {
     /// Past `deadline` an input counts only for its own gaps, which gives more tests but closes all.
     pub(super) fn cover(&self, gaps: &[Gap], deadline: Instant) -> Vec<NewTest> {
         self.engine
-            .tell(Event::Activity(format_args!("choosing tests")));
+            .emit(Event::Activity(format_args!("choosing tests")));
         let candidate = |found: &Counterexample| {
-            let test = [&found.input, &found.expected].map(|it| it.clone().into_bytes().into());
+            let data = |text: &String| Data::from(text.clone().into_bytes());
+            let test = TestCase::new(data(&found.input), data(&found.expected));
             let is_closed = |gap: &Gap| {
                 gap.counterexample.input == found.input
                     || self.unless_failed(&gap.suspect.source, self.fails(gap, &test, deadline))
@@ -48,16 +49,15 @@ impl Session<'_> {
         greedy(self.engine.on_workers(candidates))
     }
 
-    fn fails(&self, gap: &Gap, test: &[Data; 2], deadline: Instant) -> Result<bool> {
-        let built = self.engine.build(&gap.suspect.source, Flavor::Contest)?;
-        let Some(program) = built.program.ok().filter(|_| !is_over(deadline)) else {
+    fn fails(&self, gap: &Gap, case: &TestCase, deadline: Instant) -> Result<bool> {
+        let problem = self.plan.problem;
+        let solution = problem.prepare_solution(&gap.suspect.source);
+        let runner = TestRunner::build(self.engine.programs(problem), &solution, Flavor::Contest)?;
+        let Some(runner) = runner.ok().filter(|_| !self.is_over(deadline)) else {
             return Ok(false);
         };
-        let contestant = self.engine.contestant(self.plan.problem, program);
         for _ in 0..CONFIRMATIONS {
-            let (result, _) = self
-                .engine
-                .try_test(&contestant, test.each_ref(), &|| is_over(deadline))?;
+            let result = runner.run_test(case, &|| self.is_over(deadline))?.result;
             match result.verdict {
                 Verdict::Ac => return Ok(false),
                 // The engine has confirmed it if it was close, and each try takes the whole limit.

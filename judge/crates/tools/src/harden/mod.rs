@@ -16,7 +16,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use judge_base::{Error, Result, interrupt};
+use judge_base::{Error, Result};
 use judge_engine::{Engine, Event, Selection, Test, lock};
 use judge_problem::Problem;
 use judge_problem::language::Source;
@@ -117,19 +117,20 @@ impl Session<'_> {
     /// One program that cannot be judged must not cost the findings about the others.
     fn unless_failed<T>(&self, source: &Source, result: Result<T>) -> Option<T> {
         if let Err(error @ (Error::Fault(_) | Error::Machine(_) | Error::Usage(_))) = &result
-            && !interrupt::requested()
+            && !self.engine.cancel().is_cancelled()
             && lock(&self.faults).insert(error.to_string())
         {
             let path = source.entry().path.display();
             self.engine
-                .tell(Event::Warning(&format!("while trying {path}: {error}")));
+                .emit(Event::Warning(&format!("while trying {path}: {error}")));
         }
         result.ok()
     }
-}
 
-fn is_over(deadline: Instant) -> bool {
-    interrupt::requested() || Instant::now() >= deadline
+    /// Whether the deadline has passed, or the user has interrupted.
+    fn is_over(&self, deadline: Instant) -> bool {
+        self.engine.cancel().is_cancelled() || Instant::now() >= deadline
+    }
 }
 
 fn left_until(deadline: Instant) -> Duration {
@@ -139,9 +140,12 @@ fn left_until(deadline: Instant) -> Duration {
 impl Hardening<'_> {
     /// After an interruption it still gives what it has.
     pub fn run(&self, engine: &Engine) -> Result<Findings> {
-        engine.require_builds(self.problem)?;
-        let mut tests = engine.suite(self.problem, Selection::All)?.tests;
-        tests.sort_by_key(|test| test.input.length);
+        engine.programs(self.problem).require_builds()?;
+        let mut tests = engine
+            .suite_builder(self.problem)
+            .build(Selection::All)?
+            .tests;
+        tests.sort_by_key(|test| test.case.input.length);
         let session = Session {
             engine,
             plan: self,
@@ -163,9 +167,9 @@ impl Hardening<'_> {
             let turn = Instant::now() + left_until(deadline).mul_f64(SCREENING_SHARE);
             session.screen(&mut waiting, turn, after(LAST_SCREENING), &mut findings);
             session.pursue(deadline, &mut findings);
-            let can_screen = !waiting.is_empty() && !is_over(after(LAST_SCREENING));
+            let can_screen = !waiting.is_empty() && !session.is_over(after(LAST_SCREENING));
             let can_pursue = findings.survivors.iter().any(Survivor::is_open);
-            if is_over(deadline) || !(can_screen || can_pursue) {
+            if session.is_over(deadline) || !(can_screen || can_pursue) {
                 break;
             }
         }

@@ -6,8 +6,8 @@ use judge_base::{Error, Result};
 use judge_engine::cache::Data;
 use judge_problem::Problem;
 
-use super::{Findings, Gap, Session, Suspect, is_over, left_until};
-use crate::stress::{Budget, Counterexample, Hunt, Outcome, Reduction};
+use super::{Findings, Gap, Session, Suspect, left_until};
+use crate::stress::{Budget, Counterexample, Reduction, StressOutcome, StressSearch};
 
 /// Inputs in a survivor's first turn. Each later turn has `GROWTH` times as many.
 const FIRST_RUNS: u64 = 250;
@@ -73,7 +73,7 @@ impl Session<'_> {
         let mut open = survivors.iter().filter(|it| it.is_open()).count() as u32;
         for mut survivor in survivors {
             let mut found = None;
-            if survivor.is_open() && !is_over(deadline) {
+            if survivor.is_open() && !self.is_over(deadline) {
                 let time = (left_until(deadline) / open).max(SHORTEST_TURN);
                 open -= 1;
                 let turn = self.take_turn(&mut survivor, &findings.gaps, time);
@@ -108,9 +108,9 @@ impl Session<'_> {
         if survivor.exhausted.contains(&space) {
             return Ok(None);
         }
-        let hunt = Hunt {
+        let stress = StressSearch {
             problem: &spaces[space],
-            source: &survivor.suspect.source,
+            solution: &spaces[space].prepare_solution(&survivor.suspect.source),
             seed: self.plan.seed + u64::from(round),
             budget: Budget {
                 time: Some(time),
@@ -124,12 +124,12 @@ impl Session<'_> {
             use_tests: false,
             generators_only: false,
         };
-        let (tally, found) = match hunt.run(self.engine)? {
-            Outcome::Searched {
+        let (tally, found) = match stress.run(self.engine)? {
+            StressOutcome::Searched {
                 tally,
                 counterexample,
             } => (tally, counterexample),
-            Outcome::DoesNotCompile(log) => return Err(Error::fault(log)),
+            StressOutcome::DoesNotCompile(failure) => return Err(Error::fault(failure)),
         };
         survivor.runs += tally.runs;
         survivor.exhausted.extend(tally.ran_dry.then_some(space));
@@ -145,7 +145,12 @@ impl Session<'_> {
         let mut inputs = Vec::new();
         for input in super::cover::inputs(gaps) {
             let input = Data::from(input.as_bytes().to_vec());
-            if self.engine.violation(space, &input)?.is_none() {
+            if self
+                .engine
+                .programs(space)
+                .validate_input(&input)?
+                .is_none()
+            {
                 inputs.push(input);
             }
         }

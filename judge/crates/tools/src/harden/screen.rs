@@ -4,14 +4,14 @@ use std::collections::VecDeque;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use judge_base::{Error, Result};
-use judge_engine::{Cancelled, Event, Flavor, NEVER, Verdict, lock};
+use judge_base::{Error, Result, Verdict};
+use judge_engine::{Event, Flavor, NEVER, StopWhen, TestRunner, lock};
 use judge_problem::Program;
 use judge_problem::language::Source;
 use rayon::prelude::*;
 
 use super::suspect::{Original, Waiting};
-use super::{Findings, Session, Survivor, Suspect, is_over};
+use super::{Findings, Session, Survivor, Suspect};
 
 /// A mutant is taken to loop for ever once it needs this many times its original's time on a test,
 /// and `SLACK` on top.
@@ -56,7 +56,7 @@ impl<'a> Session<'a> {
             let warn = |reason: &str| {
                 let path = source.entry().path.display();
                 let warning = format!("{path} is not mutated, as it {reason}");
-                self.engine.tell(Event::Warning(&warning));
+                self.engine.emit(Event::Warning(&warning));
             };
             match &screened {
                 Screened::Passed(times) => originals.push(Original {
@@ -71,9 +71,7 @@ impl<'a> Session<'a> {
                 record(Suspect::unchanged(source), &screened, findings);
             }
         }
-        if judge_base::interrupt::requested() {
-            return Err(Error::Cancelled);
-        }
+        self.engine.cancel().check()?;
         Ok(originals)
     }
 
@@ -90,17 +88,19 @@ impl<'a> Session<'a> {
             .take(ANNOUNCED)
             .map(Waiting::suspect)
             .collect();
-        self.engine.expect_builds(first.iter().map(|it| &it.source));
+        let first: Vec<_> = first.iter().map(|suspect| &suspect.source).collect();
+        self.engine
+            .on_workers(|| self.engine.builder().expect_builds(&first));
         let (waiting, findings) = (Mutex::new(waiting), Mutex::new(findings));
         let take = || {
             let mut waiting = lock(&waiting);
             let left = waiting.len();
             self.engine
-                .tell(Event::Activity(format_args!("{left} programs to test")));
+                .emit(Event::Activity(format_args!("{left} programs to test")));
             waiting.pop_front()
         };
         let work = |_| {
-            while !is_over(turn_ends.min(deadline))
+            while !self.is_over(turn_ends.min(deadline))
                 && let Some(next) = take()
             {
                 let original = match next {
@@ -108,7 +108,8 @@ impl<'a> Session<'a> {
                     Waiting::Submission(_) => None,
                 };
                 let suspect = next.suspect();
-                let screened = self.run_tests(&suspect.source, original, &|| is_over(deadline));
+                let screened =
+                    self.run_tests(&suspect.source, original, &|| self.is_over(deadline));
                 if let Some(screened) = self.unless_failed(&suspect.source, screened) {
                     record(suspect, &screened, &mut lock(&findings));
                 }
@@ -122,25 +123,27 @@ impl<'a> Session<'a> {
         &self,
         source: &Source,
         original: Option<&Original>,
-        cancelled: Cancelled,
+        stop_when: StopWhen,
     ) -> Result<Screened> {
         let (engine, problem) = (self.engine, self.plan.problem);
-        let Ok(program) = engine.build(source, Flavor::Contest)?.program else {
+        let solution = problem.prepare_solution(source);
+        let Ok(mut runner) =
+            TestRunner::build(engine.programs(problem), &solution, Flavor::Contest)?
+        else {
             return Ok(Screened::NotCompiled);
         };
         let limit = problem.limits.for_language(&source.language).time;
-        let mut contestant = engine.contestant(problem, program);
         let mut times = Vec::new();
         for (number, test) in self.tests.iter().enumerate() {
-            if cancelled() {
+            if stop_when() {
                 return Err(Error::Cancelled);
             }
 
             let patience = original
                 .map(|original| original.times[number] * SLOWDOWN + SLACK)
                 .filter(|patience| *patience < limit);
-            contestant.stop_after(patience);
-            let (result, _) = engine.try_case(&contestant, test, cancelled)?;
+            runner.stop_after(patience);
+            let result = runner.run_test(&test.case, stop_when)?.result;
             match result.verdict {
                 Verdict::Ac => times.push(result.cpu),
                 Verdict::Tle if patience.is_some() => return Ok(Screened::CutOff),

@@ -115,7 +115,7 @@ pub fn mutants<'a>(engine: &Engine, originals: &'a [Original], seed: u64) -> Vec
     for (number, original) in originals.iter().enumerate() {
         let source = original.source;
         let Some(dialect) = Dialect::of(source) else {
-            engine.tell(Event::Note(&format!(
+            engine.emit(Event::Note(&format!(
                 "{} is not mutated, as there are no mutations for {}",
                 source.entry().path.display(),
                 source.language.name

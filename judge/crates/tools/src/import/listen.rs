@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
 use std::time::{Duration, Instant};
 
 use judge_base::units::{KIB, MIB, Size};
-use judge_base::{Error, Result, interrupt};
+use judge_base::{Cancel, Error, Result};
 
 const MAX_HEAD: u64 = 16 * KIB;
 const MAX_BODY: u64 = 16 * MIB;
@@ -43,8 +43,8 @@ impl Listener {
     }
 
     /// The next request's body, or why it was refused. Fails only when interrupted.
-    pub fn next(&self) -> Result<Result<String, String>> {
-        while !interrupt::requested() {
+    pub fn next(&self, cancel: &Cancel) -> Result<Result<String, String>> {
+        while !cancel.is_cancelled() {
             let Some((mut stream, _)) = self.sockets.iter().find_map(|socket| socket.accept().ok())
             else {
                 std::thread::sleep(POLL);

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 
 use judge_base::files::write_atomically;
 use judge_base::{Error, Result, Verdict};
+use judge_compare::Comparison;
 use judge_engine::{Engine, Selection, Suite, Test};
-use judge_problem::compare::Comparison;
 use judge_problem::language::{Source, SourceFile};
 use judge_problem::{
-    Checker, CheckerProgram, Convention, Demands, Problem, Program, SPEC_FILE, Scoring,
+    Checker, CheckerProgram, Convention, ExpectedVerdicts, Problem, Program, SPEC_FILE, Scoring,
 };
 pub use listen::Listener;
 use toml::{Table, Value};
@@ -36,7 +36,7 @@ pub fn import(engine: &Engine, problem: &Problem, out: &Path) -> Result<Imported
     }
     // A site may give no samples.
     let suite = (!problem.stored.is_empty())
-        .then(|| engine.suite(problem, Selection::All))
+        .then(|| engine.suite_builder(problem).build(Selection::All))
         .transpose()?;
     let beside = out
         .parent()
@@ -56,7 +56,7 @@ pub fn import(engine: &Engine, problem: &Problem, out: &Path) -> Result<Imported
     if let Some(suite) = &suite {
         writer.add_tests(suite)?;
     }
-    writer.add_jury()?;
+    writer.add_solutions()?;
     writer.write(SPEC_FILE, &writer.spec.to_string())?;
     fs::rename(draft.path(), out).map_err(|error| Error::unwritable(out, error))?;
     Ok(Imported {
@@ -171,17 +171,17 @@ impl Writer<'_> {
             self.set("reference", self.write_program("reference", reference)?);
         }
         let tests = suite.map_or(&[][..], |suite| &suite.tests);
-        let terms = tests
+        let checking = tests
             .last()
-            .map(|test| (*test.terms).clone())
+            .map(|test| (*test.case.checking).clone())
             .unwrap_or_default();
         // A spec has one checker for all tests, and any one choice would misjudge some of them.
         let differs = |test: &Test| {
-            let has_other_scale =
-                test.terms.full_score.is_some() && test.terms.full_score != terms.full_score;
+            let has_other_scale = test.case.checking.full_score.is_some()
+                && test.case.checking.full_score != checking.full_score;
             let reads_scale = matches!(&problem.checker, Checker::Program(it) if it.convention == Convention::Kattis);
-            test.terms.comparison != terms.comparison
-                || test.terms.arguments != terms.arguments
+            test.case.checking.comparison != checking.comparison
+                || test.case.checking.arguments != checking.arguments
                 || (has_other_scale && reads_scale)
         };
         if let Some(test) = tests.iter().find(|test| differs(test)) {
@@ -189,9 +189,10 @@ impl Writer<'_> {
                 .help("judge the package as it is, with -p"));
         }
         let is_one_scale = tests.iter().all(|test| {
-            test.terms
+            test.case
+                .checking
                 .full_score
-                .is_none_or(|it| Some(it) == terms.full_score)
+                .is_none_or(|it| Some(it) == checking.full_score)
         });
         let program = |writer: &Self, stem, checker: &CheckerProgram| {
             let kind = match checker.convention {
@@ -199,7 +200,7 @@ impl Writer<'_> {
                 Convention::Kattis => "kattis",
                 Convention::Cms => "cms",
             };
-            let arguments = [&checker.arguments[..], &terms.arguments].concat();
+            let arguments = [&checker.arguments[..], &checking.arguments].concat();
             Ok::<_, Error>(table([
                 ("kind", Some(kind.into())),
                 (
@@ -212,7 +213,7 @@ impl Writer<'_> {
                 ),
                 (
                     "full_score",
-                    terms.full_score.filter(|_| is_one_scale).map(Into::into),
+                    checking.full_score.filter(|_| is_one_scale).map(Into::into),
                 ),
             ]))
         };
@@ -223,14 +224,15 @@ impl Writer<'_> {
             Checker::Program(checker) => self.set("checker", program(self, "checker", checker)?),
             Checker::Compare(_) if problem.interactor.is_some() => {}
             Checker::Compare(rule) => {
-                self.set("checker", comparison(terms.comparison.unwrap_or(*rule)))
+                self.set("checker", comparison(checking.comparison.unwrap_or(*rule)))
             }
         }
         for (language, files) in &problem.drivers {
             self.write_files(&format!("include/{language}"), files)?;
         }
         let needs_flags = tests.iter().any(|test| {
-            test.terms
+            test.case
+                .checking
                 .validator_arguments
                 .iter()
                 .any(|it| !["--testset", "tests"].contains(&it.as_str()))
@@ -266,7 +268,7 @@ impl Writer<'_> {
                 ),
             }
             for folder in folders {
-                for (extension, data) in [("in", &test.input), ("ans", &test.answer)] {
+                for (extension, data) in [("in", &test.case.input), ("ans", &test.case.answer)] {
                     write_atomically(
                         &self.folder.join(format!("{folder}/{file}.{extension}")),
                         data.reader()?,
@@ -297,10 +299,10 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn add_jury(&mut self) -> Result<()> {
-        for jury in &self.problem.package.jury {
+    fn add_solutions(&mut self) -> Result<()> {
+        for jury in &self.problem.package.solutions {
             let stem = plain(&jury.path.file_stem().unwrap_or_default().to_string_lossy());
-            match (&jury.source, verdict_folder(&jury.demands)) {
+            match (&jury.source, verdict_folder(&jury.expected)) {
                 (Ok(source), Some(folder)) => {
                     // Java's and a driver's modules go by the file's name, so that stays.
                     let own = format!("submissions/{folder}/{stem}");
@@ -315,7 +317,7 @@ impl Writer<'_> {
                 (_, None) => self.losses.push(format!(
                     "{}: no folder of ours expects `{}`",
                     jury.path.display(),
-                    jury.demands.label
+                    jury.expected.label
                 )),
             }
         }
@@ -324,8 +326,8 @@ impl Writer<'_> {
 }
 
 /// The folder whose meaning is nearest, and never stricter.
-fn verdict_folder(demands: &Demands) -> Option<&'static str> {
-    let rule = demands.rules.first()?;
+fn verdict_folder(expected: &ExpectedVerdicts) -> Option<&'static str> {
+    let rule = expected.rules.first()?;
     let permits_only = |verdict| {
         rule.permitted.as_ref().is_some_and(|all| {
             all.iter()
@@ -333,8 +335,8 @@ fn verdict_folder(demands: &Demands) -> Option<&'static str> {
         })
     };
     Some(match rule.required.first() {
-        _ if demands.is_accepted() => "accepted",
-        _ if demands.is_partial => "partially_accepted",
+        _ if expected.is_accepted() => "accepted",
+        _ if expected.is_partial => "partially_accepted",
         Some(Verdict::Wa) if permits_only(Verdict::Wa) => "wrong_answer",
         Some(Verdict::Tle) if permits_only(Verdict::Tle) => "time_limit_exceeded",
         Some(Verdict::Mle) if permits_only(Verdict::Mle) => "memory_limit_exceeded",

@@ -1,35 +1,36 @@
 //! Searches for an input that breaks a submission, and shrinks it.
 //!
-//! `schedule` says what input number k is, `search` tries them in order, `bench` runs one, and
+//! `schedule` says what input number k is, `search` tries them in order, `tester` runs one, and
 //! `reduce` makes a failure small.
 
-mod bench;
 mod cap;
 mod corpus;
 mod reduce;
 mod schedule;
 mod search;
+mod tester;
 
 use std::time::Duration;
 
-use bench::{Bench, Found};
 use judge_base::units::MIB;
-use judge_base::{Error, Result};
-use judge_engine::cache::{Data, Key, Shelf};
-use judge_engine::{Engine, Explanation, Verdict};
-use judge_problem::Problem;
-use judge_problem::compare::Mismatch;
+use judge_base::{Digest, Error, FailureCause, Result, Verdict};
+use judge_compare::Mismatch;
+use judge_engine::cache::Data;
+use judge_engine::cache::keys::{SavedCounterexamplesKey, SmallCounterexampleKey};
+use judge_engine::{CompileFailure, Engine, Explainer, Explanation, Flavor};
 use judge_problem::language::Source;
+use judge_problem::{Problem, Solution};
 pub use reduce::Reduction;
 pub use search::{Budget, Tally};
 use serde::{Deserialize, Serialize};
+use tester::{Found, InputTester};
 
 const REMEMBERED: usize = 16;
 const LARGEST_REMEMBERED: u64 = 4 * MIB;
 
-pub struct Hunt<'a> {
+pub struct StressSearch<'a> {
     pub problem: &'a Problem,
-    pub source: &'a Source,
+    pub solution: &'a Solution,
     pub seed: u64,
     pub budget: Budget,
     /// Undefined behaviour counts as a failure.
@@ -49,6 +50,7 @@ pub struct Counterexample {
     pub input: String,
     pub expected: String,
     pub actual: String,
+    pub cause: Option<FailureCause>,
     pub reason: String,
     pub mismatch: Option<Box<Mismatch>>,
     pub stderr: String,
@@ -58,60 +60,68 @@ pub struct Counterexample {
     pub original_bytes: u64,
 }
 
-pub enum Outcome {
-    DoesNotCompile(String),
+pub enum StressOutcome {
+    DoesNotCompile(CompileFailure),
     Searched {
         tally: Tally,
         counterexample: Option<Box<Counterexample>>,
     },
 }
 
-impl Hunt<'_> {
+impl StressSearch<'_> {
     /// After an interruption it still gives what it has.
-    pub fn run(&self, engine: &Engine) -> Result<Outcome> {
-        engine.require_builds(self.problem)?;
-        let bench = match Bench::new(engine, self)? {
-            Ok(bench) => bench,
-            Err(log) => return Ok(Outcome::DoesNotCompile(log)),
+    pub fn run(&self, engine: &Engine) -> Result<StressOutcome> {
+        engine.programs(self.problem).require_builds()?;
+        let flavor = if self.sanitize {
+            Flavor::Sanitized
+        } else {
+            Flavor::Contest
         };
-        let (tally, found) = engine.on_workers(|| search::search(&bench, self))?;
+        let tester = match InputTester::build(engine, self.problem, self.solution, flavor)? {
+            Ok(tester) => tester,
+            Err(failure) => return Ok(StressOutcome::DoesNotCompile(failure)),
+        };
+        let (tally, found) = engine.on_workers(|| search::search(&tester, self))?;
         let Some(found) = found else {
-            return Ok(Outcome::Searched {
+            return Ok(StressOutcome::Searched {
                 tally,
                 counterexample: None,
             });
         };
-        let original_bytes = found.input.length;
+        let original_bytes = found.case.input.length;
         let (found, reduction) =
-            engine.on_workers(|| reduce::reduce(&bench, found, self.budget.shrinking))?;
+            engine.on_workers(|| reduce::reduce(&tester, found, self.budget.shrinking))?;
         let text = |data: &Data| {
             data.bytes()
                 .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
         };
         let counterexample = Counterexample {
             verdict: found.result.verdict,
-            input: text(&found.input)?,
-            expected: text(&found.answer)?,
+            input: text(&found.case.input)?,
+            expected: text(&found.case.answer)?,
             explanation: self.explanation(engine, &found)?,
             actual: found.output,
+            cause: found.result.cause,
             reason: found.result.reason,
             mismatch: found.result.mismatch,
-            stderr: self.source.with_own_names(&found.result.stderr),
+            stderr: self.solution.with_own_names(&found.result.stderr),
             reduction,
             original_bytes,
         };
-        Ok(Outcome::Searched {
+        Ok(StressOutcome::Searched {
             tally,
             counterexample: Some(Box::new(counterexample)),
         })
     }
 
     fn explanation(&self, engine: &Engine, found: &Found) -> Result<Explanation> {
-        let plain = || Explanation::plain(&found.result.reason);
-        match &found.finding {
-            Some(finding) => Ok(finding.clone().into_explanation(self.source)),
+        let plain = || Explanation::of_result(&found.result);
+        match &found.diagnosis {
+            Some(diagnosis) => Ok(diagnosis.clone().into_explanation(self.solution)),
             None if !self.explain => Ok(plain()),
-            None => match engine.explain(self.problem, self.source, &found.input, &found.result) {
+            None => match Explainer::new(engine.programs(self.problem), self.solution)
+                .explain(&found.case.input, &found.result)
+            {
                 Err(Error::Cancelled) => Ok(plain()),
                 explained => explained,
             },
@@ -120,31 +130,36 @@ impl Hunt<'_> {
 }
 
 /// The counterexamples that were found for a file, by its path, so that they outlast edits.
-pub struct Memory<'a> {
+pub struct SavedCounterexamples<'a> {
     engine: &'a Engine,
-    key: Key,
+    problem: &'a Problem,
+    path: String,
+    generators: Vec<Digest>,
     inputs: Vec<String>,
 }
 
-impl<'a> Memory<'a> {
-    pub fn open(engine: &'a Engine, problem: &Problem, source: &Source) -> Result<Self> {
+impl<'a> SavedCounterexamples<'a> {
+    /// Reads them from the cache.
+    pub fn open(engine: &'a Engine, problem: &'a Problem, source: &Source) -> Result<Self> {
         let path = source.entry().path.canonicalize().unwrap_or_default();
-        let generators = problem
-            .generators()
-            .map(|program| engine.program_key(Some(program)));
-        let format = problem.input.as_ref().map(|format| &format.text);
-        let inputs_come_from = (
-            &problem.name,
-            format,
-            generators.collect::<Result<Vec<_>>>()?,
-        );
-        let key = Key::of(&("counterexamples", path.to_string_lossy(), inputs_come_from));
-        let inputs = engine.cache().record(Shelf::Tests, key).unwrap_or_default();
-        Ok(Self {
+        let mut saved = Self {
             engine,
-            key,
-            inputs,
-        })
+            problem,
+            path: path.display().to_string(),
+            generators: engine.programs(problem).generator_digests()?,
+            inputs: Vec::new(),
+        };
+        saved.inputs = engine.cache().get(&saved.key()).unwrap_or_default();
+        Ok(saved)
+    }
+
+    fn key(&self) -> SavedCounterexamplesKey<'_> {
+        SavedCounterexamplesKey {
+            path: &self.path,
+            problem: &self.problem.name,
+            description: self.problem.description_text(),
+            generators: &self.generators,
+        }
     }
 
     /// The latest comes first.
@@ -161,10 +176,7 @@ impl<'a> Memory<'a> {
             self.inputs.insert(0, input.to_owned());
             self.inputs.truncate(REMEMBERED);
             // Forgetting it costs only time.
-            let _ = self
-                .engine
-                .cache()
-                .store(Shelf::Tests, self.key, &self.inputs);
+            let _ = self.engine.cache().put(&self.key(), &self.inputs);
         }
     }
 }
@@ -185,26 +197,20 @@ pub fn small_counterexample(
     else {
         return Ok(None);
     };
-    let source = &*problem.completed(source);
-    let programs = [&problem.reference, &problem.validator]
-        .map(Option::as_ref)
-        .into_iter()
-        .chain(problem.generators().map(Some));
-    let programs = programs
-        .map(|program| engine.program_key(program))
-        .collect::<Result<Vec<_>>>()?;
-    let key = Key::of(&(
-        "counterexample",
-        engine.verdict_key(problem, source)?,
-        &format.text,
-        programs,
-    ));
-    if let Some(known) = engine.cache().record(Shelf::Verdicts, key) {
-        return Ok(known);
-    }
-    let hunt = Hunt {
+    let (solution, programs) = (&problem.prepare_solution(source), engine.programs(problem));
+    let samples = problem.stored.iter().filter(|test| test.is_sample);
+    let samples = samples.filter_map(|test| Digest::of_stream(test.input.open().ok()?).ok());
+    let key = SmallCounterexampleKey {
+        solution: Digest::of_value(&programs.verdicts_key(solution)?),
+        description: &format.text,
+        reference: programs.reference_digest()?,
+        validator: programs.validator_digest()?,
+        generators: &programs.generator_digests()?,
+        samples: &samples.collect::<Vec<_>>(),
+    };
+    let stress = StressSearch {
         problem,
-        source,
+        solution,
         seed: 1,
         budget: Budget {
             time: None,
@@ -218,13 +224,13 @@ pub fn small_counterexample(
         use_tests: false,
         generators_only: false,
     };
-    let found = match hunt.run(engine)? {
-        _ if judge_base::interrupt::requested() => return Err(Error::Cancelled),
-        Outcome::Searched { counterexample, .. } => counterexample.map(|it| *it),
-        Outcome::DoesNotCompile(_) => None,
-    };
-    let found = found.filter(|it| it.input.len() <= LARGEST && it.reduction != Reduction::Flaky);
-    // Forgetting it costs only time.
-    let _ = engine.cache().store(Shelf::Verdicts, key, &found);
-    Ok(found)
+    engine.cache().get_or_compute(&key, || {
+        let found = match stress.run(engine)? {
+            StressOutcome::Searched { counterexample, .. } => counterexample.map(|found| *found),
+            StressOutcome::DoesNotCompile(_) => None,
+        };
+        engine.cancel().check()?;
+        Ok(found
+            .filter(|found| found.input.len() <= LARGEST && found.reduction != Reduction::Flaky))
+    })
 }

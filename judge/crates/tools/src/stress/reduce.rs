@@ -5,12 +5,12 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use judge_base::units::Size;
-use judge_base::{Digest, Error, Result, interrupt};
-use judge_engine::{Event, NEVER, Verdict, lock};
+use judge_base::{Digest, Error, Result, Verdict};
+use judge_engine::{Event, NEVER, lock};
 use judge_input::{Description, Trial, shrink};
 use serde::{Deserialize, Serialize};
 
-use super::bench::{Bench, Found, Tried};
+use super::tester::{Found, InputTester, Tried};
 
 /// How often a failure must repeat before and after shrinking.
 const CONFIRMATIONS: usize = 4;
@@ -33,20 +33,24 @@ pub enum Reduction {
     NotAttempted,
 }
 
-pub fn reduce(bench: &Bench, found: Found, patience: Duration) -> Result<(Found, Reduction)> {
+pub fn reduce(
+    tester: &InputTester,
+    found: Found,
+    patience: Duration,
+) -> Result<(Found, Reduction)> {
     if !matches!(found.result.verdict, Verdict::Wa | Verdict::Re) {
         return Ok((found, Reduction::NotAttempted));
     }
-    if is_flaky(bench, &found)? {
+    if is_flaky(tester, &found)? {
         return Ok((found, Reduction::Flaky));
     }
-    let Some(format) = &bench.problem.input else {
+    let Some(format) = &tester.problem.input else {
         return Ok((found, Reduction::NoDescription));
     };
     let started = Instant::now();
-    let is_over = || interrupt::requested() || started.elapsed() > patience;
-    let (smallest, reduction) = shrink_found(bench, &format.description, &found, &is_over)?;
-    let reduction = if is_flaky(bench, &smallest)? {
+    let is_over = || tester.engine.cancel().is_cancelled() || started.elapsed() > patience;
+    let (smallest, reduction) = shrink_found(tester, &format.description, &found, &is_over)?;
+    let reduction = if is_flaky(tester, &smallest)? {
         Reduction::Flaky
     } else {
         reduction
@@ -54,9 +58,9 @@ pub fn reduce(bench: &Bench, found: Found, patience: Duration) -> Result<(Found,
     Ok((smallest, reduction))
 }
 
-fn is_flaky(bench: &Bench, found: &Found) -> Result<bool> {
+fn is_flaky(tester: &InputTester, found: &Found) -> Result<bool> {
     for _ in 0..CONFIRMATIONS {
-        match bench.try_answered(found.input.clone(), found.answer.clone(), NEVER) {
+        match tester.try_answered(&found.case, NEVER) {
             Ok(Tried::Passed(_)) => return Ok(true),
             Err(Error::Cancelled) => break,
             other => drop(other?),
@@ -66,12 +70,12 @@ fn is_flaky(bench: &Bench, found: &Found) -> Result<bool> {
 }
 
 fn shrink_found(
-    bench: &Bench,
+    tester: &InputTester,
     description: &Description,
     found: &Found,
     is_over: &(dyn Fn() -> bool + Sync),
 ) -> Result<(Found, Reduction)> {
-    let Ok(start) = description.read(&found.input.bytes()?) else {
+    let Ok(start) = description.read(&found.case.input.bytes()?) else {
         return Ok((found.clone(), Reduction::Unfinished));
     };
     let (failures, fault) = (Mutex::new(VecDeque::<Found>::new()), Mutex::new(None));
@@ -80,15 +84,15 @@ fn shrink_found(
         if is_over() {
             return Trial::Stop;
         }
-        match bench.try_input(
+        match tester.try_input(
             bytes.to_vec().into(),
-            bench.problem.limits.base_time().0,
+            tester.problem.limits.base_time().0,
             NEVER,
         ) {
             Ok(Tried::Failed(other)) if other.fails_like(found) => {
-                bench.engine.tell(Event::Activity(format_args!(
+                tester.engine.emit(Event::Activity(format_args!(
                     "shrinking: now {}",
-                    Size(other.input.length)
+                    Size(other.case.input.length)
                 )));
                 let mut failures = lock(&failures);
                 failures.truncate(kept);
@@ -106,11 +110,11 @@ fn shrink_found(
     let shrunk = shrink(description, start, &attempt);
     // The counterexample stands all the same.
     if let Some(fault) = lock(&fault).take() {
-        bench
+        tester
             .engine
-            .tell(Event::Warning(&format!("while shrinking, {fault}")));
+            .emit(Event::Warning(&format!("while shrinking, {fault}")));
     }
-    bench.engine.tell(Event::Activity(format_args!(
+    tester.engine.emit(Event::Activity(format_args!(
         "confirming, after {} tries at shrinking",
         shrunk.trials
     )));
@@ -118,7 +122,7 @@ fn shrink_found(
     let best = lock(&failures)
         .iter()
         .chain([found])
-        .find(|it| it.input.digest == digest)
+        .find(|it| it.case.input.digest == digest)
         .cloned();
     Ok(match (best, shrunk.is_local_minimum) {
         (Some(best), true) => (best, Reduction::LocalMinimum),

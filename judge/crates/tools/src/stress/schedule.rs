@@ -6,10 +6,10 @@ use judge_base::{Error, Result};
 use judge_input::{Description, Lengths, Random, Size, Values};
 use judge_problem::Program;
 
-use super::Hunt;
-use super::bench::Bench;
+use super::StressSearch;
 use super::cap::Extent;
 use super::corpus::Corpus;
+use super::tester::InputTester;
 
 /// The inputs before this one are all small, so that a simple bug is found at once.
 const FIRST_LARGE: u64 = 16;
@@ -50,17 +50,17 @@ pub enum Made {
 }
 
 impl<'a> Schedule<'a> {
-    pub fn new(hunt: &Hunt<'a>) -> Self {
-        let problem = hunt.problem;
-        let format = problem.input.as_ref().filter(|_| !hunt.generators_only);
+    pub fn new(stress: &StressSearch<'a>) -> Self {
+        let problem = stress.problem;
+        let format = problem.input.as_ref().filter(|_| !stress.generators_only);
         let generators: Vec<_> = problem.generators().collect();
         Self {
-            seed: hunt.seed,
+            seed: stress.seed,
             description: format.map(|format| &format.description),
             leans_on_generators: !generators.is_empty()
                 && problem.groups.iter().all(|group| group.described == 0),
             generators,
-            large_inputs: hunt.budget.large_inputs,
+            large_inputs: stress.budget.large_inputs,
         }
     }
 
@@ -139,10 +139,18 @@ impl<'a> Schedule<'a> {
         })
     }
 
-    pub fn make(&self, bench: &Bench, corpus: &Corpus, k: u64, recipe: Recipe) -> Result<Made> {
+    pub fn make(
+        &self,
+        tester: &InputTester,
+        corpus: &Corpus,
+        k: u64,
+        recipe: Recipe,
+    ) -> Result<Made> {
         let mut random = self.random(!k);
         let (description, input) = match (recipe, self.description) {
-            (Recipe::Generator(program), _) => return run_generator(bench, program, self.seed + k),
+            (Recipe::Generator(program), _) => {
+                return run_generator(tester, program, self.seed + k);
+            }
             (_, None) => return Ok(Made::Nothing),
             (Recipe::Mutant, Some(description)) => {
                 (description, mutant(description, corpus, &mut random)?)
@@ -178,9 +186,12 @@ fn mutant(
     }))
 }
 
-fn run_generator(bench: &Bench, program: &Program, seed: u64) -> Result<Made> {
-    let bytes = bench.engine.generate(bench.problem, program, seed)?;
-    let Some(format) = &bench.problem.input else {
+fn run_generator(tester: &InputTester, program: &Program, seed: u64) -> Result<Made> {
+    let bytes = tester
+        .engine
+        .programs(tester.problem)
+        .generate(program, seed)?;
+    let Some(format) = &tester.problem.input else {
         return Ok(Made::Input(bytes));
     };
     let bytes = tidy_blanks(&bytes, &mut Repairs::default());

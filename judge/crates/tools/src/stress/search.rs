@@ -7,16 +7,16 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::time::{Duration, Instant};
 
 use judge_base::units::Time;
-use judge_base::{Digest, Error, Result, interrupt};
+use judge_base::{Digest, Error, Result};
 use judge_engine::cache::Data;
-use judge_engine::{Cancelled, Event, Selection, lock};
+use judge_engine::{Event, Selection, StopWhen, TestCase, lock};
 use rayon::prelude::*;
 
-use super::Hunt;
-use super::bench::{Bench, Found, Tried};
+use super::StressSearch;
 use super::cap::Extent;
 use super::corpus::Corpus;
 use super::schedule::{Made, Recipe, Schedule};
+use super::tester::{Found, InputTester, Tried};
 
 const FIRST_ROUND: u64 = 16;
 const LARGEST_ROUND: u64 = 128;
@@ -58,15 +58,12 @@ enum Candidate<'a> {
     Ready(Data),
     /// Made only when its turn comes, as it may be skipped.
     Costly(u64, Recipe<'a>),
-    Test {
-        input: Data,
-        answer: Data,
-    },
+    Test(TestCase),
 }
 
 struct Search<'a> {
-    bench: &'a Bench<'a>,
-    hunt: &'a Hunt<'a>,
+    tester: &'a InputTester<'a>,
+    stress: &'a StressSearch<'a>,
     schedule: Schedule<'a>,
     started: Instant,
     corpus: Corpus,
@@ -80,11 +77,14 @@ struct Search<'a> {
     shorter_than: u64,
 }
 
-pub fn search<'a>(bench: &'a Bench<'a>, hunt: &'a Hunt<'a>) -> Result<(Tally, Option<Found>)> {
+pub fn search<'a>(
+    tester: &'a InputTester<'a>,
+    stress: &'a StressSearch<'a>,
+) -> Result<(Tally, Option<Found>)> {
     let mut search = Search {
-        bench,
-        hunt,
-        schedule: Schedule::new(hunt),
+        tester,
+        stress,
+        schedule: Schedule::new(stress),
         started: Instant::now(),
         corpus: Corpus::default(),
         tally: Mutex::default(),
@@ -100,7 +100,7 @@ pub fn search<'a>(bench: &'a Bench<'a>, hunt: &'a Hunt<'a>) -> Result<(Tally, Op
     };
     let mut tally = lock(&search.tally).clone();
     tally.time = search.started.elapsed();
-    if tally.runs == 0 && !interrupt::requested() {
+    if tally.runs == 0 && !tester.engine.cancel().is_cancelled() {
         if let Some(objection) = lock(&search.last_objection).take() {
             return Err(Error::usage(format!("no input was valid: {objection}")));
         }
@@ -114,7 +114,7 @@ pub fn search<'a>(bench: &'a Bench<'a>, hunt: &'a Hunt<'a>) -> Result<(Tally, Op
 impl<'a> Search<'a> {
     fn run(&mut self) -> Result<Option<Found>> {
         let known = self
-            .hunt
+            .stress
             .first
             .iter()
             .cloned()
@@ -127,7 +127,7 @@ impl<'a> Search<'a> {
             return Ok(Some(found));
         }
         let (mut k, mut last_fruit) = (0, (0, 0));
-        let mut tests_are_due = self.hunt.use_tests;
+        let mut tests_are_due = self.stress.use_tests;
         let patience = if self.schedule.has_only_generators() {
             FRUITLESS_GENERATED
         } else {
@@ -149,7 +149,7 @@ impl<'a> Search<'a> {
                 self.next_round(&mut k)?
             };
             if let Some(found) = self.try_round(candidates)? {
-                return Ok(Some(match self.bench.problem.input {
+                return Ok(Some(match self.tester.problem.input {
                     Some(_) => found,
                     None => self.smallest_failure(found, k)?,
                 }));
@@ -160,7 +160,7 @@ impl<'a> Search<'a> {
 
     /// The share of the budget that is gone.
     fn spent(&self) -> f64 {
-        let budget = self.hunt.budget;
+        let budget = self.stress.budget;
         let time = budget
             .time
             .map(|time| self.started.elapsed().div_duration_f64(time));
@@ -175,23 +175,25 @@ impl<'a> Search<'a> {
     }
 
     fn small_stored_tests(&self) -> Result<Vec<Data>> {
-        let (engine, problem) = (self.bench.engine, self.bench.problem);
+        let (engine, problem) = (self.tester.engine, self.tester.problem);
         let mut inputs = Vec::new();
         for test in problem
             .stored
             .iter()
-            .filter(|test| self.hunt.use_tests || test.is_sample)
+            .filter(|test| self.stress.use_tests || test.is_sample)
         {
             if test
                 .input
                 .start(SMALL_BYTES + 1)
                 .is_ok_and(|start| start.len() as u64 <= SMALL_BYTES)
             {
-                let input =
-                    engine.read_data(&test.input, problem.input.is_some(), &mut Vec::new())?;
+                let input = engine
+                    .suite_builder(problem)
+                    .read_input(&test.input, &mut Vec::new())?;
                 inputs.extend(
                     engine
-                        .violation(problem, &input)?
+                        .programs(problem)
+                        .validate_input(&input)?
                         .is_none()
                         .then_some(input),
                 );
@@ -204,7 +206,11 @@ impl<'a> Search<'a> {
     /// Whatever fails `judge run` must fail here too. Making the tests counts as building.
     fn own_tests(&mut self) -> Result<Vec<Candidate<'a>>> {
         let preparing = Instant::now();
-        let suite = self.bench.engine.suite(self.bench.problem, Selection::All);
+        let suite = self
+            .tester
+            .engine
+            .suite_builder(self.tester.problem)
+            .build(Selection::All);
         self.started += preparing.elapsed();
         let mut tests = match suite {
             Ok(suite) => suite.tests,
@@ -212,14 +218,11 @@ impl<'a> Search<'a> {
             Err(Error::Usage(_)) => Vec::new(),
             Err(other) => return Err(other),
         };
-        tests.retain(|test| self.is_new(&test.input));
-        tests.sort_by_key(|test| test.input.length);
+        tests.retain(|test| self.is_new(&test.case.input));
+        tests.sort_by_key(|test| test.case.input.length);
         Ok(tests
             .into_iter()
-            .map(|test| Candidate::Test {
-                input: test.input,
-                answer: test.answer,
-            })
+            .map(|test| Candidate::Test(test.case))
             .collect())
     }
 
@@ -246,7 +249,7 @@ impl<'a> Search<'a> {
 
     fn make(&self, k: u64, recipe: Recipe) -> Result<Option<Data>> {
         Ok(
-            match self.schedule.make(self.bench, &self.corpus, k, recipe)? {
+            match self.schedule.make(self.tester, &self.corpus, k, recipe)? {
                 Made::Input(bytes) => Some(bytes.into()),
                 Made::Invalid(objection) => {
                     *lock(&self.last_objection) = Some(objection);
@@ -258,7 +261,7 @@ impl<'a> Search<'a> {
     }
 
     fn try_round(&mut self, mut candidates: Vec<Candidate>) -> Result<Option<Found>> {
-        if let Some(runs) = self.hunt.budget.runs {
+        if let Some(runs) = self.stress.budget.runs {
             candidates.truncate(
                 runs.saturating_sub(lock(&self.tally).runs)
                     .try_into()
@@ -273,7 +276,7 @@ impl<'a> Search<'a> {
                 let is_moot = || first_failure.load(Relaxed) < index;
                 // A run is never cut off by the clock: it may be the one that hangs.
                 let is_late = self
-                    .hunt
+                    .stress
                     .budget
                     .time
                     .is_some_and(|time| self.started.elapsed() > time);
@@ -304,22 +307,16 @@ impl<'a> Search<'a> {
                 _ => {}
             }
         }
-        if interrupt::requested() {
-            Err(Error::Cancelled)
-        } else {
-            Ok(None)
-        }
+        self.tester.engine.cancel().check().map(|()| None)
     }
 
     /// `None` for an input that was passed over.
-    fn try_candidate(&self, candidate: &Candidate, cancelled: Cancelled) -> Result<Option<Tried>> {
+    fn try_candidate(&self, candidate: &Candidate, stop_when: StopWhen) -> Result<Option<Tried>> {
         let (k, recipe) = match candidate {
-            Candidate::Ready(input) => return self.try_input(input.clone(), cancelled),
-            Candidate::Test { input, answer } => {
-                let tried = self
-                    .bench
-                    .try_answered(input.clone(), answer.clone(), cancelled)?;
-                self.count(input);
+            Candidate::Ready(input) => return self.try_input(input.clone(), stop_when),
+            Candidate::Test(case) => {
+                let tried = self.tester.try_answered(case, stop_when)?;
+                self.count(&case.input);
                 return Ok(Some(tried));
             }
             Candidate::Costly(k, recipe) => (*k, *recipe),
@@ -327,7 +324,9 @@ impl<'a> Search<'a> {
         // Under a clock, costly inputs get at most a third of the time.
         let all_time = self.started.elapsed() * rayon::current_num_threads() as u32;
         let is_over_share = Duration::from_micros(self.costly_time.load(Relaxed)) > all_time / 3;
-        if is_over_share && self.hunt.budget.time.is_some() && !self.schedule.has_only_generators()
+        if is_over_share
+            && self.stress.budget.time.is_some()
+            && !self.schedule.has_only_generators()
         {
             return Ok(None);
         }
@@ -338,7 +337,7 @@ impl<'a> Search<'a> {
             false => !lock(&self.seen).contains(&input.digest),
         };
         let tried = match self.make(k, recipe)?.filter(is_wanted) {
-            Some(input) => self.try_input(input, cancelled),
+            Some(input) => self.try_input(input, stop_when),
             None => Ok(None),
         };
         self.costly_time
@@ -346,7 +345,7 @@ impl<'a> Search<'a> {
         tried
     }
 
-    fn try_input(&self, input: Data, cancelled: Cancelled) -> Result<Option<Tried>> {
+    fn try_input(&self, input: Data, stop_when: StopWhen) -> Result<Option<Tried>> {
         let extent = || input.bytes().map(|bytes| Extent::of(&bytes));
         let cap = *lock(&self.cap);
         if input.length >= self.shorter_than || (cap != Extent::UNLIMITED && !cap.admits(extent()?))
@@ -354,20 +353,20 @@ impl<'a> Search<'a> {
             return Ok(None);
         }
         let is_given = self
-            .hunt
+            .stress
             .first
             .iter()
             .any(|first| first.digest == input.digest);
-        let limit = self.bench.problem.limits.base_time().0;
+        let limit = self.tester.problem.limits.base_time().0;
         let patience = match input.length {
             _ if is_given => limit * 5,
             ..=SMALL_BYTES => BRUTE_FORCE_PATIENCE,
             _ => limit.max(BRUTE_FORCE_PATIENCE),
         };
-        let tried = self.bench.try_input(input.clone(), patience, cancelled)?;
+        let tried = self.tester.try_input(input.clone(), patience, stop_when)?;
         match &tried {
             Tried::Invalid(objection) => *lock(&self.last_objection) = Some(objection.clone()),
-            Tried::ReferenceTooSlow if is_given && self.hunt.budget.runs == Some(1) => {
+            Tried::ReferenceTooSlow if is_given && self.stress.budget.runs == Some(1) => {
                 return Err(Error::fault(format!(
                     "the reference does not answer the given input within {}; --time-limit gives it longer",
                     Time(patience)
@@ -393,7 +392,7 @@ impl<'a> Search<'a> {
         tally.large_runs += u64::from(input.length > SMALL_BYTES);
         tally.runs += 1;
         let rate = tally.runs as f64 / self.started.elapsed().as_secs_f64();
-        self.bench.engine.tell(Event::Activity(format_args!(
+        self.tester.engine.emit(Event::Activity(format_args!(
             "{} inputs, {rate:.0} a second",
             tally.runs
         )));
@@ -405,7 +404,7 @@ impl<'a> Search<'a> {
         while k < last && self.spent() < 1.0 && started.elapsed() < SMALLER_FAILURE_TIME {
             let numbers = k..k + FIRST_ROUND;
             k = numbers.end;
-            self.shorter_than = best.input.length;
+            self.shorter_than = best.case.input.length;
             let round =
                 numbers.map(|k| Candidate::Costly(k, self.schedule.recipe(k, Extent::UNLIMITED)));
             match self.try_round(round.collect()) {

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use judge_base::Result;
+use judge_compare::Comparison;
 
 use super::Package;
 use super::config::Config;
-use crate::compare::Comparison;
 use crate::files::list_folder;
-use crate::{Checker, Problem, StoredTest, Terms};
+use crate::{CheckOverrides, Checker, Problem, StoredTest};
 
 pub struct Folder {
     pub own: Config,
@@ -60,7 +60,7 @@ pub fn add_tests(package: &Package, problem: &mut Problem) -> Result<Folders> {
             let config = own.inheriting(&folders[parent(&name)].inherited);
             let mut test = StoredTest::new(name, input, answer);
             test.is_sample = top == "sample";
-            test.terms = Arc::new(terms(package, &config, problem)?);
+            test.checking = Arc::new(terms(package, &config, problem)?);
             problem.stored.push(test);
         }
     }
@@ -68,7 +68,7 @@ pub fn add_tests(package: &Package, problem: &mut Problem) -> Result<Folders> {
         let first = problem
             .stored
             .first()
-            .and_then(|test| test.terms.comparison);
+            .and_then(|test| test.checking.comparison);
         let flags = || Comparison::of_kattis_flags(&package.config.words("validator_flags"));
         problem.checker = Checker::Compare(
             first
@@ -116,7 +116,7 @@ fn read_folder(package: &Package, path: &str, folders: &mut Folders) -> Result<(
     Ok(())
 }
 
-fn terms(package: &Package, config: &Config, problem: &Problem) -> Result<Terms> {
+fn terms(package: &Package, config: &Config, problem: &Problem) -> Result<CheckOverrides> {
     if !config.words("args").is_empty() {
         return Err(config.wrong("`args` (arguments for the submission) is not supported"));
     }
@@ -126,20 +126,20 @@ fn terms(package: &Package, config: &Config, problem: &Problem) -> Result<Terms>
         config.words("output_validator_args"),
     ]
     .concat();
-    let mut terms = Terms {
+    let mut checking = CheckOverrides {
         validator_arguments: [
             config.words("input_validator_flags"),
             config.words("input_validator_args"),
         ]
         .concat(),
-        ..Terms::default()
+        ..CheckOverrides::default()
     };
     match problem.checker {
         Checker::Compare(_) if problem.interactor.is_none() => {
-            terms.comparison =
+            checking.comparison =
                 Some(Comparison::of_kattis_flags(&arguments).map_err(|it| config.wrong(it))?);
         }
-        _ => terms.arguments = arguments,
+        _ => checking.arguments = arguments,
     }
-    Ok(terms)
+    Ok(checking)
 }

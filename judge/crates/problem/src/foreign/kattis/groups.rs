@@ -89,7 +89,7 @@ impl<'a> Tree<'a> {
             .filter(|test| lies_in(&test.name, path))
         {
             test.group = Some(index);
-            Arc::make_mut(&mut test.terms).full_score =
+            Arc::make_mut(&mut test.checking).full_score =
                 Some(share).filter(|it| has_own_scores && *it > 0.0);
         }
         let indirect = depends

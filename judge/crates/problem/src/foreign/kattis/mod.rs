@@ -38,7 +38,7 @@ pub fn load(root: &Root, problem: &mut Problem) -> Result<()> {
     package.add_included_files(problem)?;
     let folders = data::add_tests(&package, problem)?;
     groups::add_groups(&package, &folders, problem)?;
-    submissions::add_jury(&package, problem)
+    submissions::add_solutions(&package, problem)
 }
 
 impl<'a> Package<'a> {

@@ -9,7 +9,7 @@ use judge_base::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
 use super::config::Config;
 use super::{Package, language_ids};
 use crate::language::SourceOptions;
-use crate::package::{Demands, Glob, Jury, Rule};
+use crate::package::{ExpectedVerdicts, Glob, PackageSolution, Rule};
 use crate::{Problem, Program};
 
 const WA: &[Verdict] = &[Wa, Ole];
@@ -27,7 +27,7 @@ const KEYS: [&str; 9] = [
     "model_solution",
 ];
 
-pub fn add_jury(package: &Package, problem: &mut Problem) -> Result<()> {
+pub fn add_solutions(package: &Package, problem: &mut Problem) -> Result<()> {
     let root = package.root;
     let yaml = Config::read(root, "submissions/submissions.yaml", &Config::default())?;
     for folder in root.entries("submissions")?.iter().filter(|it| it.is_dir()) {
@@ -39,7 +39,7 @@ pub fn add_jury(package: &Package, problem: &mut Problem) -> Result<()> {
             continue;
         };
         for path in root.entries(&format!("submissions/{label}"))? {
-            let mut demands = Demands {
+            let mut expected = ExpectedVerdicts {
                 label: label.to_string(),
                 rules: base.rules.clone(),
                 ..base
@@ -53,7 +53,7 @@ pub fn add_jury(package: &Package, problem: &mut Problem) -> Result<()> {
                     apply(
                         &config,
                         *key == label,
-                        &mut demands,
+                        &mut expected,
                         &mut problem.package.remarks,
                     )?;
                 }
@@ -68,9 +68,9 @@ pub fn add_jury(package: &Package, problem: &mut Problem) -> Result<()> {
                     },
                 )
             });
-            problem.package.jury.push(Jury {
+            problem.package.solutions.push(PackageSolution {
                 source: source.map(Arc::new).map_err(|error| error.to_string()),
-                demands: Arc::new(demands),
+                expected: Arc::new(expected),
                 path,
             });
         }
@@ -85,7 +85,7 @@ pub fn add_jury(package: &Package, problem: &mut Problem) -> Result<()> {
     Ok(())
 }
 
-fn folder_demands(package: &Package, folder: &str) -> Option<Demands> {
+fn folder_demands(package: &Package, folder: &str) -> Option<ExpectedVerdicts> {
     let is_legacy = package.is_legacy;
     let rule = match folder {
         "accepted" => Rule::new(&[], &[]),
@@ -98,11 +98,11 @@ fn folder_demands(package: &Package, folder: &str) -> Option<Demands> {
         _ if is_legacy => return None,
         _ => Rule::default(),
     };
-    Some(Demands {
+    Some(ExpectedVerdicts {
         is_partial: folder == "partially_accepted",
         // As the format's own tool does.
         first_failure_suffices: is_legacy,
-        ..Demands::of(folder, rule)
+        ..ExpectedVerdicts::of(folder, rule)
     })
 }
 
@@ -114,19 +114,19 @@ fn glob(config: &Config, pattern: &str) -> Result<Glob> {
 fn apply(
     config: &Config,
     replaces: bool,
-    demands: &mut Demands,
+    expected: &mut ExpectedVerdicts,
     remarks: &mut Vec<String>,
 ) -> Result<()> {
     let own = rule(config)?;
     if replaces {
-        let base = &mut demands.rules[0];
+        let base = &mut expected.rules[0];
         base.permitted = own.permitted.or(base.permitted.take());
         if config.get("required").is_some() {
             base.required = own.required;
         }
         base.score = own.score;
     } else {
-        demands.rules.push(own);
+        expected.rules.push(own);
     }
     for key in config.keys().filter(|key| !KEYS.contains(&key.as_str())) {
         let inner = rule(&config.table(key))?;
@@ -135,7 +135,7 @@ fn apply(
                 "submissions.yaml: the `score` of `{key}` is not checked"
             ));
         }
-        demands.rules.push(Rule {
+        expected.rules.push(Rule {
             tests: Some(glob(config, key)?),
             score: None,
             ..inner

@@ -3,15 +3,16 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use judge_base::Verdict;
 use judge_problem::{Group, Scoring};
 
-use super::{Test, Verdict};
+use crate::suite::Test;
 
 const NONE: usize = usize::MAX;
 
 /// The earliest failures seen so far. Workers share one; a test is judged only by failures before
 /// it, so the order in which they finish changes nothing.
-pub struct Standing<'a> {
+pub(super) struct FailureTracker<'a> {
     groups: &'a [Group],
     tests: &'a [Test],
     run_all: bool,
@@ -21,8 +22,8 @@ pub struct Standing<'a> {
     first_failure_in: Vec<AtomicUsize>,
 }
 
-impl<'a> Standing<'a> {
-    pub fn new(groups: &'a [Group], tests: &'a [Test], run_all: bool) -> Self {
+impl<'a> FailureTracker<'a> {
+    pub(super) fn new(groups: &'a [Group], tests: &'a [Test], run_all: bool) -> Self {
         Self {
             groups,
             tests,
@@ -33,7 +34,7 @@ impl<'a> Standing<'a> {
         }
     }
 
-    pub fn record(&self, test: usize, verdict: Verdict, credit: f64) {
+    pub(super) fn record(&self, test: usize, verdict: Verdict, credit: f64) {
         if verdict != Verdict::Ac {
             self.first_failure.fetch_min(test, Relaxed);
         }
@@ -46,7 +47,7 @@ impl<'a> Standing<'a> {
     }
 
     /// Whether the test can change the verdict or the score.
-    pub fn needs(&self, test: usize) -> bool {
+    pub(super) fn needs(&self, test: usize) -> bool {
         let is_clean = |group: &usize| self.first_failure_in[*group].load(Relaxed) >= test;
         // `ended_by_failure` says which scorings are settled by a test that earns nothing.
         let is_open = |index: usize, ended_by_failure: &[Scoring]| {
@@ -57,10 +58,10 @@ impl<'a> Standing<'a> {
         };
         let matters = |group: &usize| {
             let mut dependents =
-                (0..self.groups.len()).filter(|it| self.groups[*it].depends.contains(group));
+                (0..self.groups.len()).filter(|other| self.groups[*other].depends.contains(group));
             // What a group earned before its first failure still hangs on its dependencies.
             is_open(*group, &[Scoring::AllOrNothing, Scoring::UntilFailure])
-                || dependents.any(|it| is_open(it, &[Scoring::AllOrNothing]))
+                || dependents.any(|dependent| is_open(dependent, &[Scoring::AllOrNothing]))
         };
         self.run_all
             || self.first_failure.load(Relaxed) >= test
@@ -69,7 +70,7 @@ impl<'a> Standing<'a> {
     }
 
     /// The test that gives the verdict: the first JE, or else the first failure.
-    pub fn deciding_test(&self) -> Option<usize> {
+    pub(super) fn deciding_test(&self) -> Option<usize> {
         let firsts = [&self.first_fault, &self.first_failure];
         firsts
             .into_iter()
@@ -79,7 +80,11 @@ impl<'a> Standing<'a> {
 }
 
 /// Each group's points, given the share that each test earned.
-pub fn group_scores(groups: &[Group], tests: &[Test], credit: impl Fn(usize) -> f64) -> Vec<f64> {
+pub(super) fn group_scores(
+    groups: &[Group],
+    tests: &[Test],
+    credit: impl Fn(usize) -> f64,
+) -> Vec<f64> {
     let mut credits = vec![Vec::new(); groups.len()];
     for (index, test) in tests.iter().enumerate() {
         test.groups
@@ -90,12 +95,12 @@ pub fn group_scores(groups: &[Group], tests: &[Test], credit: impl Fn(usize) -> 
     let score = |(index, group): (usize, &Group)| {
         let own = credits[index].iter();
         let share = match group.scoring {
-            _ if group.depends.iter().any(|it| least(it) == 0.0) => 0.0,
+            _ if group.depends.iter().any(|needed| least(needed) == 0.0) => 0.0,
             _ if own.len() == 0 => 1.0,
             Scoring::AllOrNothing => least(&index),
             Scoring::PerTest => own.sum::<f64>() / credits[index].len() as f64,
             Scoring::UntilFailure => {
-                own.take_while(|it| **it > 0.0).sum::<f64>() / credits[index].len() as f64
+                own.take_while(|credit| **credit > 0.0).sum::<f64>() / credits[index].len() as f64
             }
         };
         group.points * share
@@ -108,6 +113,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::cache::Data;
+    use crate::test_case::TestCase;
 
     proptest! {
         #![proptest_config(ProptestConfig { cases: 3000, ..judge_base::seeded_cases!() })]
@@ -126,19 +133,17 @@ mod tests {
                 name: String::new(),
                 is_sample: false,
                 groups: (0..3).filter(|group| members >> group & 1 == 1).collect(),
-                input: Vec::new().into(),
-                answer: Vec::new().into(),
-                terms: Default::default(),
+                case: TestCase::new(Data::empty(), Data::empty()),
             }).collect();
-            let standing = Standing::new(&groups, &tests, false);
+            let tracker = FailureTracker::new(&groups, &tests, false);
             let passed: Vec<_> = outcomes.iter().enumerate().map(|(index, (_, passes))| {
-                let is_run = standing.needs(index);
+                let is_run = tracker.needs(index);
                 if is_run && !passes {
-                    standing.record(index, Verdict::Wa, 0.0);
+                    tracker.record(index, Verdict::Wa, 0.0);
                 }
                 is_run && *passes
             }).collect();
-            prop_assert_eq!(standing.deciding_test(), outcomes.iter().position(|it| !it.1));
+            prop_assert_eq!(tracker.deciding_test(), outcomes.iter().position(|(_, passes)| !passes));
             prop_assert_eq!(
                 group_scores(&groups, &tests, |test| u8::from(passed[test]).into()),
                 group_scores(&groups, &tests, |test| u8::from(outcomes[test].1).into())

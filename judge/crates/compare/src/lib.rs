@@ -44,8 +44,17 @@ pub struct Difference {
 }
 
 pub fn compare(
-    answer: impl BufRead,
-    output: impl BufRead,
+    mut answer: impl BufRead,
+    mut output: impl BufRead,
+    rule: Comparison,
+) -> io::Result<Option<Difference>> {
+    compare_streams(&mut answer, &mut output, rule)
+}
+
+/// Not generic, so that it is compiled here, with this crate's full optimisation.
+fn compare_streams(
+    answer: &mut dyn BufRead,
+    output: &mut dyn BufRead,
     rule: Comparison,
 ) -> io::Result<Option<Difference>> {
     let mut pair = Pair {

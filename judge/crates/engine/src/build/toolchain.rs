@@ -6,17 +6,20 @@ use std::io::{self, Seek};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 use std::time::Duration;
 use std::{env, fs};
 
-use judge_base::{Error, Result};
+use judge_base::{Digest, Error, Result};
 use judge_problem::language::{Language, Variables};
+use judge_sandbox::ReadablePaths;
 use serde::{Deserialize, Serialize};
 use wait_timeout::ChildExt;
 
-use crate::cache::{Cache, Key, Shelf};
+use crate::cache::Cache;
+use crate::cache::keys::ToolchainKey;
 
-const PROBE_PATIENCE: Duration = Duration::from_secs(60);
+const PROBE_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// What any dynamically linked program needs. Not all of `/usr`, where users keep files too.
 pub const SYSTEM_PATHS: &[&str] = &[
@@ -54,14 +57,25 @@ const CHOOSING_FILES: &[&str] = &[
     ".config/mise/config.toml",
 ];
 
+/// A language's compiler or interpreter on this machine.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Toolchain {
+    /// The real program, behind any shim.
     pub tool: PathBuf,
     home: PathBuf,
+    /// The first line that the tool prints about itself.
     pub version: String,
-    pub faster_flags: Vec<String>,
+    pub(super) faster_flags: Vec<String>,
     /// The toolchain's files and folders. An upgrade or a new package changes a stamp.
     stamps: Vec<(PathBuf, Stamp)>,
+}
+
+/// A toolchain, and what its programs can see.
+pub(super) struct Runtime {
+    pub(super) toolchain: Arc<Toolchain>,
+    pub(super) readable: ReadablePaths,
+    /// Covers the language's row, the toolchain and the sandbox level.
+    pub(super) digest: Digest,
 }
 
 /// A file's size and time, or `None` while it does not exist.
@@ -73,7 +87,7 @@ fn stamp(path: &Path) -> Stamp {
 }
 
 impl Toolchain {
-    pub fn find(language: &Language, cache: &Cache) -> Result<Self> {
+    pub(super) fn find(language: &Language, cache: &Cache) -> Result<Self> {
         let missing = |reason: String| {
             let cure = match language.install.as_str() {
                 "" => format!("install {}", language.tools[0]),
@@ -83,16 +97,20 @@ impl Toolchain {
         };
         let mut reason = format!("`{}` was not found on PATH", language.tools[0]);
         for found in language.tools.iter().flat_map(|name| on_path(name)) {
-            let key = Key::of(&(language.digest, &found, stamp(&found), choices(&found)));
-            let remembered = cache.record::<Self>(Shelf::Toolchains, key);
-            if let Some(toolchain) = remembered.filter(Self::is_unchanged) {
+            let key = ToolchainKey {
+                row: language.digest,
+                tool: Digest::of_value(&(&found, stamp(&found))),
+                choices: Digest::of_value(&choices(&found)),
+            };
+            let cached = cache.get(&key);
+            if let Some(toolchain) = cached.filter(Self::is_unchanged) {
                 return Ok(toolchain);
             }
             // A shim may stand on PATH for a version that is not selected.
             match Self::probe(language, &found) {
                 Ok(toolchain) => {
                     // Forgetting it costs only time.
-                    let _ = cache.store(Shelf::Toolchains, key, &toolchain);
+                    let _ = cache.put(&key, &toolchain);
                     return Ok(toolchain);
                 }
                 Err(error) => reason = format!("{} does not work: {error}", found.display()),
@@ -154,12 +172,12 @@ impl Toolchain {
     }
 
     /// All that a compiler or a program of this toolchain may read.
-    pub fn paths(&self) -> Vec<PathBuf> {
+    pub(super) fn paths(&self) -> Vec<PathBuf> {
         let own = self.stamps.iter().map(|(path, _)| path.clone());
         SYSTEM_PATHS.iter().map(PathBuf::from).chain(own).collect()
     }
 
-    pub fn variables(&self) -> Variables {
+    pub(super) fn variables(&self) -> Variables {
         Variables::default()
             .word("tool", self.tool.display())
             .word("home", self.home.display())
@@ -167,7 +185,7 @@ impl Toolchain {
     }
 
     /// The whole environment, before the row's own variables.
-    pub fn environment(&self) -> Vec<String> {
+    pub(super) fn environment(&self) -> Vec<String> {
         let own = self.tool.parent().unwrap_or(Path::new("/bin"));
         vec![
             format!("PATH={}:/usr/bin:/bin:/usr/local/bin", own.display()),
@@ -271,23 +289,12 @@ fn choices(found: &Path) -> impl Serialize {
     )
 }
 
-/// A path may end in `*`.
+/// The paths that match a pattern, or the path itself where it has no `*`: it may come to exist.
 fn expand_star(pattern: &str) -> Vec<PathBuf> {
-    let Some((folder, start)) = pattern.strip_suffix('*').and_then(|it| it.rsplit_once('/')) else {
-        return vec![pattern.into()];
-    };
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut paths: Vec<_> = entries
-        .filter(|entry| {
-            entry
-                .file_name()
-                .to_str()
-                .is_some_and(|name| name.starts_with(start))
-        })
-        .map(|entry| entry.path())
-        .collect();
-    paths.sort();
-    paths
+    match glob::glob(pattern) {
+        Ok(paths) if pattern.contains('*') => paths.flatten().collect(),
+        _ => vec![pattern.into()],
+    }
 }
 
 /// Standard output and error of a tool that succeeds.
@@ -301,7 +308,7 @@ fn output_of(tool: &Path, arguments: &[String]) -> io::Result<String> {
         .stdout(capture.try_clone()?)
         .stderr(capture.try_clone()?)
         .spawn()?;
-    let Some(status) = child.wait_timeout(PROBE_PATIENCE)? else {
+    let Some(status) = child.wait_timeout(PROBE_TIMEOUT)? else {
         child.kill()?;
         child.wait()?;
         return Err(io::ErrorKind::TimedOut.into());

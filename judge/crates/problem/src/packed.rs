@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 
 use judge_base::Digest;
+use judge_compare::Comparison;
 use serde::{Deserialize, Serialize};
 
 use super::{
     Checker, CheckerProgram, Convention, Group, NamedFiles, Problem, Program, RunLimits, Scoring,
 };
-use crate::compare::Comparison;
 use crate::language::{Languages, PackedSource};
 
 #[derive(Serialize, Deserialize)]
-pub struct Rules {
+pub struct PackedProblem {
     /// By the language's id.
     limits: BTreeMap<String, RunLimits>,
     checker: PackedChecker,
@@ -49,7 +49,7 @@ struct PackedGroup {
     depends: Vec<usize>,
 }
 
-impl Rules {
+impl PackedProblem {
     pub fn of(problem: &Problem, groups: &[Group], languages: &Languages) -> Self {
         let call = |it: &CheckerProgram| PackedCall {
             program: match &it.program {

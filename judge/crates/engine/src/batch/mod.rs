@@ -1,0 +1,225 @@
+//! Judges a submission on a whole suite: cached results, the build, the runs and the score.
+
+mod attempt;
+mod score;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Once, OnceLock};
+
+use attempt::{Attempt, Counted};
+use judge_base::{Digest, Error, Result, Verdict};
+use judge_problem::Solution;
+use judge_problem::language::Source;
+
+use crate::build::{Builder, Flavor};
+use crate::cache::keys::VerdictsKey;
+use crate::event::Event;
+use crate::expectation::Expectation;
+use crate::programs::ProblemPrograms;
+use crate::result::{Explanation, Failure, GroupScore, Judged, Status, TestReport, TestResult};
+use crate::run::{Explainer, TestRunner, compile_error};
+use crate::suite::{Plan, Suite, Test};
+
+/// A submission that is to be judged on a problem.
+pub struct Entry {
+    /// The submission's name in reports.
+    pub name: String,
+    /// The program, or why it could not be read.
+    pub source: Result<Arc<Source>, String>,
+    /// The problem and its tests.
+    pub plan: Arc<Plan>,
+    /// Whether to run also the tests that cannot change the result.
+    pub all_tests: bool,
+    /// Whether to look for the cause of a failure, which can take another build and run.
+    pub explain: bool,
+    /// Whether to ignore cached verdicts, even if the engine's settings do not.
+    pub rerun: bool,
+}
+
+impl Entry {
+    /// The program as its problem wants it built, if it could be read.
+    pub fn solution(&self) -> Option<Solution> {
+        let source = self.source.as_ref().ok()?;
+        Some(self.plan.problem.prepare_solution(source))
+    }
+}
+
+/// The value under a [`VerdictsKey`]: a solution's results by the digest of each test.
+type CachedResults = HashMap<Digest, TestResult>;
+
+/// Judges an entry. Call it on one of the engine's workers. It fails only when cancelled.
+pub(crate) fn judge(builder: &Builder, entry: &Entry) -> Result<Judged> {
+    let mut judged = entry.plan.unjudged(&entry.name, builder.runner().level());
+    match &entry.source {
+        Ok(source) => match judge_source(builder, entry, source, &mut judged) {
+            Err(Error::Cancelled) => return Err(Error::Cancelled),
+            Err(fault) => judged.set_fault(fault.to_string()),
+            Ok(()) => {}
+        },
+        Err(reason) => {
+            judged.status = Status::Unreadable;
+            judged.explanation = Some(Explanation::plain(reason));
+        }
+    }
+    Ok(judged)
+}
+
+fn judge_source(
+    builder: &Builder,
+    entry: &Entry,
+    source: &Arc<Source>,
+    judged: &mut Judged,
+) -> Result<()> {
+    let problem = &*entry.plan.problem;
+    judged.language = Some(source.language.id.clone());
+    let suite = entry.plan.suite.as_ref().map_err(Error::clone)?;
+    judged.tests = suite
+        .tests
+        .iter()
+        .map(|test| TestReport::new(&test.name, None))
+        .collect();
+    judged.toolchain = Some(builder.toolchain(&source.language)?.version.clone());
+    let judging = Judging {
+        programs: ProblemPrograms::new(builder, problem),
+        entry,
+        solution: &problem.prepare_solution(source),
+        suite,
+    };
+    judging.fill_in(judged, entry.all_tests)?;
+    // What a package requires of its solution may happen on a test that was skipped.
+    let mut solutions = problem.package.solutions.iter();
+    if let Some(own) = solutions.find(|own| {
+        own.source
+            .as_ref()
+            .is_ok_and(|own| Arc::ptr_eq(own, source))
+    }) && !own.expected.is_accepted()
+        && !Expectation::Package(own.expected.clone()).is_met(judged)
+    {
+        judging.fill_in(judged, true)?;
+    }
+    Ok(())
+}
+
+/// An entry whose solution and tests are both there.
+struct Judging<'a> {
+    programs: ProblemPrograms<'a>,
+    entry: &'a Entry,
+    solution: &'a Solution,
+    suite: &'a Suite,
+}
+
+impl Judging<'_> {
+    /// Gives `judged` its verdict and score, running only what the cache does not know.
+    fn fill_in(&self, judged: &mut Judged, all_tests: bool) -> Result<()> {
+        let builder = self.programs.builder;
+        let key = self.programs.verdicts_key(self.solution)?;
+        let cached: Option<CachedResults> = if self.entry.rerun {
+            None
+        } else {
+            builder.cache().get(&key)
+        };
+        let cached = cached.unwrap_or_default();
+        let known = |test: &Test| {
+            cached
+                .get(&test.case.digest())
+                .cloned()
+                .map_or_else(OnceLock::new, OnceLock::from)
+        };
+        let attempt = Attempt {
+            builder,
+            name: &self.entry.name,
+            suite: self.suite,
+            groups: self.suite.groups(self.programs.problem),
+            all_tests,
+            results: self.suite.tests.iter().map(known).collect(),
+        };
+        let known = attempt.known();
+        judged.cached = known.is_some();
+        if let Some(counted) = known {
+            return self.report(judged, &counted);
+        }
+        match TestRunner::build(self.programs, self.solution, Flavor::Contest)? {
+            Ok(runner) => {
+                let counted = attempt.run(&runner);
+                // Also after Ctrl-C, so that the next run resumes.
+                self.store(&key, cached, &attempt);
+                self.report(judged, &counted?)
+            }
+            Err(failure) => {
+                let is_rerun = self.entry.rerun || builder.cache().is_rerun();
+                judged.cached =
+                    builder.build(self.solution, Flavor::Contest)?.was_cached && !is_rerun;
+                judged.verdict = Some(Verdict::Ce);
+                judged.explanation = Some(compile_error(self.solution, &failure));
+                judged.compiler_output = Some(failure.to_string());
+                self.score(judged, |_| 0.0);
+                Ok(())
+            }
+        }
+    }
+
+    /// Adds the attempt's results to those in the cache. A JE is never kept.
+    fn store(&self, key: &VerdictsKey, mut results: CachedResults, attempt: &Attempt) {
+        static WARN: Once = Once::new();
+        for (test, result) in self.suite.tests.iter().zip(&attempt.results) {
+            if let Some(result) = result.get().filter(|result| result.verdict != Verdict::Je) {
+                results.insert(test.case.digest(), result.clone());
+            }
+        }
+        let builder = self.programs.builder;
+        if let Err(error) = builder.cache().put(key, &results) {
+            WARN.call_once(|| {
+                builder.emit(Event::Warning(&format!("verdicts are not kept: {error}")))
+            });
+        }
+    }
+
+    fn report(&self, judged: &mut Judged, Counted { results, deciding }: &Counted) -> Result<()> {
+        let tests = self.suite.tests.iter().zip(results);
+        judged.tests = tests
+            .map(|(test, result)| TestReport::new(&test.name, *result))
+            .collect();
+        self.score(judged, |test| {
+            results[test].map_or(0.0, |result| result.credit)
+        });
+        judged.verdict = Some(Verdict::Ac);
+        let Some((test, result)) =
+            deciding.and_then(|index| Some((&self.suite.tests[index], results[index]?)))
+        else {
+            return Ok(());
+        };
+        judged.verdict = Some(result.verdict);
+        if result.verdict == Verdict::Je {
+            (judged.score, judged.groups) = (None, Vec::new());
+        }
+        let input = &test.case.input;
+        judged.failure = Some(Failure::new(
+            self.solution,
+            &test.name,
+            test.is_sample,
+            input,
+            result,
+        )?);
+        judged.explanation = Some(if self.entry.explain {
+            Explainer::new(self.programs, self.solution).explain(input, result)?
+        } else {
+            Explanation::of_result(result)
+        });
+        Ok(())
+    }
+
+    /// Fills in the points, given the share that each test earned.
+    fn score(&self, judged: &mut Judged, credit: impl Fn(usize) -> f64) {
+        let groups = self.suite.groups(self.programs.problem);
+        let scores = score::group_scores(groups, &self.suite.tests, credit);
+        judged.score = Some(scores.iter().sum());
+        let named = groups.iter().zip(scores).filter_map(|(group, score)| {
+            Some(GroupScore {
+                name: group.name.clone()?,
+                score,
+                max_score: group.points,
+            })
+        });
+        judged.groups = named.collect();
+    }
+}

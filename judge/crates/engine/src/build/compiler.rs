@@ -1,0 +1,169 @@
+//! One call of a compiler, in the sandbox and under limits of its own.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::AsFd;
+use std::time::Duration;
+
+use judge_base::units::{GIB, MIB};
+use judge_base::{Error, IoContext, Result};
+use judge_problem::language::{Language, Retry};
+use judge_sandbox::{Ending, Job, Limit, Limits, ReadablePaths, RunOutcome, Scheduling, Streams};
+
+use super::Flavor;
+use super::failure::CompilerLimit;
+use super::toolchain::Runtime;
+use super::workspace::Workspace;
+use crate::cache::cache_error;
+use crate::runner::{NEVER, Runner};
+
+/// The CPU time for a build, unless its language gives another.
+pub(super) const BUILD_TIME: Duration = Duration::from_secs(20);
+/// As a `link_map`, the compiler's standard output.
+const STDOUT: &str = "-";
+
+/// One call of a compiler.
+pub(super) struct Compilation<'a> {
+    language: &'a Language,
+    runtime: &'a Runtime,
+    /// The entry comes first.
+    sources: Vec<String>,
+    pub(super) command: &'a [String],
+    pub(super) readable: ReadablePaths,
+    pub(super) flags: Vec<String>,
+    pub(super) warm_flags: &'a [String],
+    pub(super) limits: Limits,
+    pub(super) scheduling: Scheduling,
+}
+
+impl<'a> Compilation<'a> {
+    /// The language's `compile` command, without flags and under the usual limits.
+    pub(super) fn new(language: &'a Language, runtime: &'a Runtime, sources: Vec<String>) -> Self {
+        let time = language.compile_time.map_or(BUILD_TIME, |time| time.0);
+        Self {
+            language,
+            runtime,
+            sources,
+            command: &language.compile,
+            readable: runtime.readable.clone(),
+            flags: Vec::new(),
+            warm_flags: &[],
+            limits: Limits {
+                cpu: time,
+                wall: time * 2,
+                memory: 3 * GIB / 2,
+                stack: 256 * MIB,
+                output: 128 * MIB,
+            },
+            scheduling: Scheduling::Concurrent,
+        }
+    }
+
+    /// Runs it. A failure that is the machine's doing is an error.
+    pub(super) fn run(&self, runner: &Runner, workspace: &Workspace) -> Result<RunOutcome> {
+        // A whole link map takes the linker three times as long to write as the table alone.
+        let prints_table = self.language.link_map.as_deref() == Some(STDOUT)
+            && self.flags.iter().any(|flag| flag.contains("--cref"));
+        let table = prints_table.then(|| File::create(workspace.path().join(STDOUT)));
+        let table = table.transpose().map_err(cache_error)?;
+        let nothing = File::open("/dev/null").context("open /dev/null")?;
+        let streams = Streams {
+            stdin: nothing.as_fd(),
+            stdout: table.as_ref().map(AsFd::as_fd),
+            extra: &[],
+        };
+        let outcome = runner.run(&self.job(workspace), streams, self.scheduling, NEVER)?;
+        if was_killed_from_outside(&outcome) {
+            return Err(Error::machine(
+                "the compiler was killed from outside; is the machine out of memory?",
+            ));
+        }
+        if !outcome.succeeded() {
+            runner.require_disk_space()?;
+            // The compiler has removed its half-written files, so some space is free again.
+            let log = outcome.stderr.to_lowercase();
+            let is_tight = runner.cache().free_space() < 2 * self.limits.output;
+            if (is_tight && log.contains("no space left on device"))
+                || log.contains("disk quota exceeded")
+            {
+                return Err(cache_error(io::ErrorKind::StorageFull.into()));
+            }
+        }
+        Ok(outcome)
+    }
+
+    fn job(&self, workspace: &Workspace) -> Job {
+        let toolchain = &self.runtime.toolchain;
+        let variables = toolchain
+            .variables()
+            .word("dir", workspace.path().display())
+            .word("entry", &self.sources[0])
+            .list("flags", self.flags.clone())
+            .list("warm_flags", self.warm_flags.to_vec())
+            .list("sources", self.sources.clone());
+        let mut env = toolchain.environment();
+        env.extend(variables.environment(&self.language.compile_env));
+        Job {
+            argv: variables.command(self.command),
+            env,
+            readable: self.readable.clone(),
+            build_folder: Some(workspace.path().to_owned()),
+            wants_pipe: false,
+            is_forked: false,
+            links: Vec::new(),
+            limits: self.limits,
+        }
+    }
+
+    /// The limit that ended a failed run of it, if one did.
+    pub(super) fn exceeded_limit(&self, outcome: &RunOutcome) -> Option<CompilerLimit> {
+        let file_size = CompilerLimit::FileSize(self.limits.output);
+        match outcome.ending {
+            Ending::Exceeded(Limit::Cpu | Limit::Idle) => {
+                Some(CompilerLimit::Time(self.limits.cpu))
+            }
+            Ending::Exceeded(Limit::Memory) => Some(CompilerLimit::Memory(self.limits.memory)),
+            Ending::Exceeded(Limit::Threads) => Some(CompilerLimit::Threads),
+            Ending::Exceeded(Limit::Output | Limit::Scratch) => Some(file_size),
+            // The limit may have struck a process that the compiler started.
+            _ => ["File size limit exceeded", "File too large"]
+                .iter()
+                .any(|words| outcome.stderr.contains(words))
+                .then_some(file_size),
+        }
+    }
+}
+
+/// The flags for a first try at a build, or for a `retry`.
+pub(super) fn flags(
+    language: &Language,
+    runtime: &Runtime,
+    flavor: Flavor,
+    retry: Option<&Retry>,
+) -> Vec<String> {
+    let own = if retry.is_some_and(|retry| retry.replace) {
+        &[][..]
+    } else {
+        &language.flags
+    };
+    let special = match flavor {
+        Flavor::Sanitized => &language.sanitize[..],
+        Flavor::Contest if retry.is_some_and(|retry| retry.plain) => &[],
+        Flavor::Contest => &runtime.toolchain.faster_flags,
+    };
+    [own, special, retry.map_or(&[], |retry| &retry.flags)].concat()
+}
+
+fn was_killed_from_outside(outcome: &RunOutcome) -> bool {
+    // Lines about the source start with a place or an indent, and not with the driver's name.
+    let reports_kill = |line: &str| {
+        line.split_once(": fatal error: Killed signal terminated program")
+            .is_some_and(|(driver, _)| !driver.contains([':', ' ']))
+    };
+    match outcome.ending {
+        Ending::Signalled(signal) => signal == libc::SIGKILL,
+        // At a limit we kill them all, and the driver may live long enough to report it.
+        Ending::Exited(0) | Ending::Exceeded(_) => false,
+        Ending::Exited(_) => outcome.stderr.lines().any(reports_kill),
+    }
+}

@@ -1,0 +1,132 @@
+//! A built program, and the jobs that run it.
+
+use std::fs::File;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use judge_base::units::{GIB, KIB, MIB};
+use judge_problem::RunLimits;
+use judge_problem::language::{Language, Source};
+use judge_sandbox::{Ending, FORK_SERVER, Job, Limits, RunOutcome};
+use object::read::elf::{FileHeader, ProgramHeader};
+use object::{LittleEndian, ReadCache};
+
+use super::toolchain::Runtime;
+
+const STDOUT_NAMES: [&str; 3] = ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"];
+
+/// A program in the cache that is ready to run.
+pub struct Executable {
+    pub(crate) language: Arc<Language>,
+    runtime: Arc<Runtime>,
+    folder: PathBuf,
+    /// The file or class that starts the program.
+    entry: String,
+    /// Its exit code is garbage, as after `void main()`.
+    any_exit_code: bool,
+    reopens_stdout: bool,
+}
+
+impl Executable {
+    pub(super) fn new(
+        source: &Source,
+        runtime: Arc<Runtime>,
+        folder: PathBuf,
+        entry: String,
+    ) -> Self {
+        let texts = || source.files.iter().map(|file| &file.text);
+        Self {
+            any_exit_code: texts().any(|text| source.language.leaves_exit_code_open(text)),
+            reopens_stdout: texts().any(|text| STDOUT_NAMES.iter().any(|name| text.contains(name))),
+            language: source.language.clone(),
+            runtime,
+            folder,
+            entry,
+        }
+    }
+
+    /// Whether a run of it ended normally.
+    pub(crate) fn succeeded(&self, outcome: &RunOutcome) -> bool {
+        outcome.succeeded() || (self.any_exit_code && matches!(outcome.ending, Ending::Exited(_)))
+    }
+
+    /// Takes the cache's paths out of a crash report.
+    pub(crate) fn without_cache_paths(&self, stderr: &str) -> String {
+        stderr.replace(&format!("{}/", self.folder.display()), "")
+    }
+
+    /// The job that runs the program. It is stopped at `limits`; a managed runtime gets its own memory
+    /// on top.
+    pub fn job(&self, arguments: &[String], limits: RunLimits) -> Job {
+        let mut job = self.job_with_command(&self.language.run, limits);
+        job.argv.extend_from_slice(arguments);
+        job
+    }
+
+    /// The job that runs the program in a copy of a waiting interpreter.
+    pub(super) fn forked_job(&self, limits: RunLimits) -> Option<Job> {
+        let mut job = self.job(&[], limits);
+        let script = job.argv.pop()?;
+        job.argv.extend(["-c".into(), FORK_SERVER.into(), script]);
+        job.is_forked = true;
+        Some(job)
+    }
+
+    /// The job that runs the program with another of its row's commands.
+    pub(crate) fn job_with_command(&self, command: &[String], limits: RunLimits) -> Job {
+        let language = &self.language;
+        let memory = limits.memory + language.runtime_memory.map_or(0, |size| size.0);
+        // A runtime must notice the end of its stack before the kernel does. The JVM's most is 1 GiB.
+        let runtime_stack = limits
+            .memory
+            .min(GIB)
+            .min(judge_sandbox::largest_stack() / 8 * 7);
+        let variables = self
+            .runtime
+            .toolchain
+            .variables()
+            .word("dir", self.folder.display())
+            .word("entry", &self.entry)
+            .word("memory_mib", (limits.memory / MIB).max(1))
+            .word("roomy_memory_mib", limits.memory / MIB + 34)
+            .word("soft_memory_mib", (limits.memory / MIB * 3 / 4).max(1))
+            .word("stack_mib", (runtime_stack / MIB).max(1))
+            .word("stack_kib", runtime_stack / KIB);
+
+        let mut env = self.runtime.toolchain.environment();
+        env.extend(variables.environment(&language.env));
+        Job {
+            argv: variables.command(command),
+            env,
+            readable: self.runtime.readable.with(&self.folder),
+            build_folder: None,
+            wants_pipe: self.reopens_stdout,
+            is_forked: false,
+            links: Vec::new(),
+            limits: Limits {
+                cpu: limits.time,
+                wall: limits.time * 2 + Duration::from_secs(1),
+                memory,
+                stack: memory,
+                output: limits.output,
+            },
+        }
+    }
+
+    /// The size in memory of a native program's largest segment, which holds its static arrays.
+    pub(crate) fn static_size(&self) -> Option<u64> {
+        let artifact = self
+            .language
+            .artifact
+            .as_ref()
+            .filter(|_| self.language.is_native())?;
+        let file = ReadCache::new(File::open(self.folder.join(artifact)).ok()?);
+        let header = object::elf::FileHeader64::<LittleEndian>::parse(&file).ok()?;
+        let segments = header.program_headers(LittleEndian, &file).ok()?;
+        segments
+            .iter()
+            .map(|segment| segment.p_memsz(LittleEndian))
+            .max()
+    }
+}

@@ -1,0 +1,94 @@
+//! Why a source did not become a program.
+
+use std::fmt;
+use std::time::Duration;
+
+use judge_base::FailureCause;
+use judge_base::units::{Size, Time};
+use judge_problem::language::{Source, SourceDefect};
+use serde::{Deserialize, Serialize};
+
+/// The reason for a CE. It is displayed as the compiler's output.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum CompileFailure {
+    /// The files could not be given to the compiler.
+    Defect(SourceDefect),
+    /// The compiler refused them, or made nothing that can be started.
+    Rejected {
+        /// What it printed.
+        log: String,
+    },
+    /// The compiler was stopped.
+    OverLimit {
+        /// The limit that it went over.
+        limit: CompilerLimit,
+        /// What it had printed by then.
+        log: String,
+    },
+}
+
+/// One of the limits under which a compiler runs.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum CompilerLimit {
+    /// CPU time, or twice as much asleep.
+    Time(Duration),
+    /// Bytes of memory.
+    Memory(u64),
+    /// Bytes in one file.
+    FileSize(u64),
+    /// The number of threads.
+    Threads,
+}
+
+impl CompileFailure {
+    /// The cause for reports.
+    pub fn cause(&self) -> FailureCause {
+        match self {
+            Self::Defect(_) => FailureCause::SourceDefect,
+            Self::Rejected { .. } => FailureCause::CompileError,
+            Self::OverLimit { .. } => FailureCause::CompilerLimit,
+        }
+    }
+
+    /// Whether a busy machine could be the cause, so that it must not be cached.
+    pub(super) fn is_timeout(&self) -> bool {
+        matches!(
+            self,
+            Self::OverLimit {
+                limit: CompilerLimit::Time(_),
+                ..
+            }
+        )
+    }
+
+    /// Puts the user's file names in place of ours.
+    pub(super) fn with_own_names(mut self, source: &Source) -> Self {
+        if let Self::Rejected { log } | Self::OverLimit { log, .. } = &mut self {
+            *log = source.with_own_names(log);
+        }
+        self
+    }
+}
+
+impl fmt::Display for CompileFailure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Defect(defect) => defect.fmt(f),
+            Self::Rejected { log } => f.write_str(log),
+            Self::OverLimit { limit, log } => {
+                write!(f, "the compiler went over its {limit}\n{log}")
+            }
+        }
+    }
+}
+
+impl fmt::Display for CompilerLimit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Time(time) => write!(f, "time limit of {}", Time(time)),
+            Self::Memory(bytes) => write!(f, "memory limit of {}", Size(bytes)),
+            Self::FileSize(bytes) => write!(f, "file size limit of {}", Size(bytes)),
+            Self::Threads => f.write_str("limit on threads"),
+        }
+    }
+}

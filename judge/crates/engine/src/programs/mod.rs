@@ -1,0 +1,133 @@
+//! Runs a problem's own programs: its reference, validators, generators, checker and interactor.
+//!
+//! When one of them fails, that is a fault and never a solution's verdict.
+
+mod builtin;
+mod checker;
+mod generator;
+mod process;
+mod reference;
+mod ruling;
+mod validator;
+
+use judge_base::{Digest, Result};
+use judge_problem::language::Source;
+use judge_problem::{Checker, CheckerProgram, Problem, Program, ProgramRole, Solution};
+use process::ProblemProcess;
+pub use reference::{Answer, Reference};
+pub(crate) use ruling::{CheckerCall, Ruling};
+pub use validator::Invalid;
+
+use crate::build::Builder;
+use crate::cache::keys::VerdictsKey;
+use crate::runner::Runner;
+
+/// A problem, and the means to run its own programs.
+#[derive(Clone, Copy)]
+pub struct ProblemPrograms<'a> {
+    pub(crate) builder: &'a Builder,
+    pub(crate) problem: &'a Problem,
+}
+
+impl<'a> ProblemPrograms<'a> {
+    pub(crate) fn new(builder: &'a Builder, problem: &'a Problem) -> Self {
+        Self { builder, problem }
+    }
+
+    pub(crate) fn runner(self) -> &'a Runner {
+        self.builder.runner()
+    }
+
+    /// Builds the programs ahead, so that a failure shows before any other work.
+    pub fn require_builds(self) -> Result<()> {
+        for (role, program) in self.problem.programs() {
+            if let Program::Source(source) = program {
+                self.process(role, source, &[])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A digest of all that affects what a program does, for cache keys.
+    pub fn digest(self, program: &Program) -> Result<Digest> {
+        match program {
+            Program::Builtin { id, .. } => Ok(Digest::of(id.as_bytes())),
+            Program::Source(source) => self.builder.source_digest(source),
+        }
+    }
+
+    /// The [`Self::digest`] of the reference, if there is one.
+    pub fn reference_digest(self) -> Result<Option<Digest>> {
+        self.problem
+            .reference
+            .as_ref()
+            .map(|program| self.digest(program))
+            .transpose()
+    }
+
+    /// The [`Self::digest`] of the validator, if there is one.
+    pub fn validator_digest(self) -> Result<Option<Digest>> {
+        self.problem
+            .validator
+            .as_ref()
+            .map(|program| self.digest(program))
+            .transpose()
+    }
+
+    /// The [`Self::digest`] of each group's generator.
+    pub fn generator_digests(self) -> Result<Vec<Digest>> {
+        self.problem
+            .generators()
+            .map(|program| self.digest(program))
+            .collect()
+    }
+
+    /// A digest of how outputs are judged: the checker, the interactor and the named files.
+    pub fn checking_digest(self) -> Result<Digest> {
+        let of_program = |checker: &CheckerProgram| {
+            let CheckerProgram {
+                program,
+                convention,
+                arguments,
+                full_score,
+            } = checker;
+            let digest = |program| Digest::of_value(&(program, convention, arguments, full_score));
+            self.digest(program).map(digest)
+        };
+        let checker = match &self.problem.checker {
+            Checker::Compare(rule) => Digest::of_value(rule),
+            Checker::Program(checker) => of_program(checker)?,
+        };
+        let interactor = self
+            .problem
+            .interactor
+            .as_ref()
+            .map(of_program)
+            .transpose()?;
+        Ok(Digest::of_value(&(
+            checker,
+            interactor,
+            &self.problem.files,
+        )))
+    }
+
+    /// All that affects a solution's verdict on a given test.
+    pub fn verdicts_key(self, solution: &Solution) -> Result<VerdictsKey> {
+        let limits = self.problem.limits.for_language(&solution.language);
+        Ok(VerdictsKey {
+            source: self.builder.source_digest(solution)?,
+            checking: self.checking_digest()?,
+            limits,
+            stack: judge_sandbox::largest_stack().min(2 * limits.memory),
+        })
+    }
+
+    fn process(
+        self,
+        role: ProgramRole,
+        source: &'a Source,
+        arguments: &[String],
+    ) -> Result<ProblemProcess<'a>> {
+        ProblemProcess::build(self.builder, self.problem, role, source, arguments)
+    }
+}

@@ -1,0 +1,119 @@
+//! Asks the reference for answers.
+
+use std::io::{self, Read};
+use std::time::Duration;
+
+use judge_base::{Error, Result};
+use judge_problem::{Program, ProgramRole};
+use judge_sandbox::{Ending, Limit, Scheduling};
+
+use super::ProblemPrograms;
+use super::builtin::run_builtin;
+use super::process::ProblemProcess;
+use crate::cache::Data;
+use crate::runner::{FastStart, NEVER, StopWhen, read_all};
+
+/// A reference's answer within a time that the caller chose.
+pub enum Answer {
+    /// What it printed.
+    Given(Vec<u8>),
+    /// It ran out of time or memory.
+    TooSlow,
+}
+
+/// A reference that is built and ready for many inputs.
+pub struct Reference<'a> {
+    programs: ProblemPrograms<'a>,
+    /// `None` where no process answers.
+    process: Option<ProblemProcess<'a>>,
+    fast_start: Option<FastStart>,
+}
+
+impl<'a> ProblemPrograms<'a> {
+    /// Builds the reference.
+    pub fn reference(self) -> Result<Reference<'a>> {
+        let process = match (&self.problem.reference, &self.problem.interactor) {
+            (Some(Program::Source(source)), None) => {
+                Some(self.process(ProgramRole::Reference, source, &[])?)
+            }
+            _ => None,
+        };
+        Ok(Reference {
+            programs: self,
+            process,
+            fast_start: None,
+        })
+    }
+}
+
+impl Reference<'_> {
+    /// Prepares it for [`Self::provisional_answer`].
+    pub fn with_fast_start(mut self) -> Self {
+        let ProblemPrograms { builder, problem } = self.programs;
+        self.fast_start = self.process.as_ref().and_then(|process| {
+            let forked = builder.forked_start(&process.executable, &problem.files, process.limits);
+            forked.or_else(|| builder.quick_start(&process.executable, process.limits))
+        });
+        self
+    }
+
+    /// The answer to an input, which may be too large for memory. With an interactor it is empty.
+    pub fn answer(&self, input: &Data) -> Result<Box<dyn Read>> {
+        let problem = self.programs.problem;
+        match (&self.process, &problem.reference) {
+            (Some(process), _) => {
+                let runner = self.programs.runner();
+                let run = runner.execute_solution(
+                    &process.job,
+                    &problem.files,
+                    input,
+                    Scheduling::Concurrent,
+                    NEVER,
+                )?;
+                if !process.succeeded(&run.outcome) {
+                    return Err(process.failure(&run.outcome));
+                }
+                Ok(Box::new(run.stdout.file()?))
+            }
+            _ if problem.interactor.is_some() => Ok(Box::new(io::empty())),
+            (None, Some(Program::Builtin { id, builtin })) => Ok(Box::new(io::Cursor::new(
+                run_builtin(id, input, builtin.solve)?,
+            ))),
+            (None, _) => Err(Error::usage(format!("{} has no reference", problem.name))
+                .help("name a solution in problem.toml: reference = \"reference.rs\"")),
+        }
+    }
+
+    /// The answer from a fast start, if that gives one. Confirm a mismatch with a normal run.
+    pub fn provisional_answer(&self, input: &Data, stop_when: StopWhen) -> Result<Option<Vec<u8>>> {
+        let (Some(process), Some(fast_start)) = (&self.process, &self.fast_start) else {
+            return Ok(None);
+        };
+        let (runner, names) = (self.programs.runner(), &self.programs.problem.files);
+        fast_start.try_run(runner, names, input, stop_when, |run| {
+            let is_whole = process.succeeded(&run.outcome);
+            is_whole.then(|| read_all(run.stdout()?)).transpose()
+        })
+    }
+
+    /// The answer within `time`. It is for a brute force, which is too slow for large inputs.
+    pub fn answer_within(
+        &self,
+        input: &Data,
+        time: Duration,
+        stop_when: StopWhen,
+    ) -> Result<Answer> {
+        let Some(process) = &self.process else {
+            return Ok(Answer::Given(read_all(self.answer(input)?)?));
+        };
+        let mut job = process.job.clone();
+        job.limits.cpu = time;
+        let (runner, names) = (self.programs.runner(), &self.programs.problem.files);
+        let run = runner.execute_solution(&job, names, input, Scheduling::Concurrent, stop_when)?;
+        match run.outcome.ending {
+            _ if process.succeeded(&run.outcome) => Ok(Answer::Given(read_all(run.stdout()?)?)),
+            Ending::Exceeded(Limit::Cpu | Limit::Memory) => Ok(Answer::TooSlow),
+            _ => Err(process.failure(&run.outcome)),
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Says why a run failed, in plain words and with the source line. It never changes a verdict.
+
+mod diagnosis;
+mod sanitizer;
+mod trace;
+
+use std::time::Duration;
+
+pub use diagnosis::Diagnosis;
+use judge_base::units::GIB;
+use judge_base::{Error, FailureCause, Result, Verdict};
+use judge_problem::{RunLimits, Solution};
+use judge_sandbox::{Job, Scheduling};
+pub use trace::compile_error;
+
+use crate::build::{Executable, Flavor};
+use crate::cache::Data;
+use crate::cache::keys::DiagnosisKey;
+use crate::programs::ProblemPrograms;
+use crate::result::{Explanation, TestResult};
+use crate::runner::{Execution, NEVER, StopWhen};
+
+/// Checks make right programs take up to ten times the time and half a gigabyte more.
+const CHECKED_TIME_FACTOR: u32 = 5;
+const CHECKED_TIME_MOST: Duration = Duration::from_secs(15);
+const CHECKED_EXTRA_MEMORY: u64 = GIB;
+
+const SANITIZER_OPTIONS: [&str; 2] = [
+    "ASAN_OPTIONS=detect_leaks=0:handle_abort=1:handle_sigill=1:alloc_dealloc_mismatch=0:print_legend=0",
+    "UBSAN_OPTIONS=print_stacktrace=1",
+];
+
+/// Looks for the causes of one solution's failures, which can take another build and run.
+pub struct Explainer<'a> {
+    programs: ProblemPrograms<'a>,
+    solution: &'a Solution,
+}
+
+impl<'a> Explainer<'a> {
+    /// It builds nothing until it needs to.
+    pub fn new(programs: ProblemPrograms<'a>, solution: &'a Solution) -> Self {
+        Self { programs, solution }
+    }
+
+    /// Explains the solution's `result` on `input`, or else gives the reason that the result has.
+    pub fn explain(&self, input: &Data, result: &TestResult) -> Result<Explanation> {
+        let diagnosis = match result.verdict {
+            Verdict::Re => match trace::crash(self.solution, &result.stderr) {
+                Some(traced) if traced.place.is_some() => Some(traced),
+                traced => self.ask_sanitizer(input)?.or(traced),
+            },
+            Verdict::Wa => self.ask_sanitizer(input)?,
+            Verdict::Mle if result.cause == Some(FailureCause::StackOverflow) => {
+                self.ask_sanitizer(input)?
+            }
+            Verdict::Mle => self.check_stack(input)?,
+            _ => None,
+        };
+        let Some(diagnosis) = diagnosis else {
+            return Ok(Explanation::of_result(result));
+        };
+        let mut explanation = diagnosis.into_explanation(self.solution);
+        if result.verdict == Verdict::Wa {
+            explanation.text += ", which may explain the wrong answer";
+        }
+        Ok(explanation)
+    }
+
+    /// What a build with run-time checks finds on this input.
+    fn ask_sanitizer(&self, input: &Data) -> Result<Option<Diagnosis>> {
+        if self.solution.language.sanitize.is_empty() {
+            return Ok(None);
+        }
+        self.second_run(input, Flavor::Sanitized, |program| {
+            Ok(self.run_sanitized(program, input, NEVER)?.1)
+        })
+    }
+
+    /// Finds out whether it is recursion that filled the memory, where frames lie on the heap.
+    fn check_stack(&self, input: &Data) -> Result<Option<Diagnosis>> {
+        let language = &self.solution.language;
+        if language.stack_check.is_empty() {
+            return Ok(None);
+        }
+        self.second_run(input, Flavor::Contest, |program| {
+            let (own, wide) = (self.limits(), widened(self.limits()));
+            let mut job = program.job_with_command(
+                &language.stack_check,
+                RunLimits {
+                    time: wide.time,
+                    ..own
+                },
+            );
+            job.limits.memory = wide.memory;
+            let stderr = self.execute(&job, input, NEVER)?.outcome.stderr;
+            Ok(trace::crash(self.solution, &stderr)
+                .filter(|found| found.cause == FailureCause::StackOverflow))
+        })
+    }
+
+    /// Builds the solution for `run`, and caches what that finds.
+    fn second_run(
+        &self,
+        input: &Data,
+        flavor: Flavor,
+        run: impl FnOnce(&Executable) -> Result<Option<Diagnosis>>,
+    ) -> Result<Option<Diagnosis>> {
+        let ProblemPrograms { builder, problem } = self.programs;
+        // The test alone does not say what the program would be told.
+        if problem.interactor.is_some() {
+            return Ok(None);
+        }
+        let key = DiagnosisKey {
+            source: builder.source_digest(self.solution)?,
+            is_sanitized: flavor == Flavor::Sanitized,
+            input: input.digest,
+            files: &problem.files,
+            limits: self.limits(),
+        };
+        let diagnose = || {
+            let built = builder.build(self.solution, flavor)?;
+            built.program.map_or(Ok(None), |program| run(&program))
+        };
+        match builder.cache().get_or_compute(&key, diagnose) {
+            Err(Error::Cancelled) => Err(Error::Cancelled),
+            // The verdict stands without an explanation.
+            found => Ok(found.unwrap_or(None)),
+        }
+    }
+
+    /// Runs a [`Flavor::Sanitized`] build under wider limits, and reads its report.
+    pub(super) fn run_sanitized(
+        &self,
+        program: &Executable,
+        input: &Data,
+        stop_when: StopWhen,
+    ) -> Result<(Execution, Option<Diagnosis>)> {
+        let mut job = program.job(&[], widened(self.limits()));
+        // Frames are larger here. Overflow must still come before the memory limit, to be reported.
+        job.limits.stack = self.limits().memory * 3;
+        job.env.extend(SANITIZER_OPTIONS.map(Into::into));
+        let run = self.execute(&job, input, stop_when)?;
+        if program.succeeded(&run.outcome) {
+            return Ok((run, None));
+        }
+        let report = &run.outcome.stderr;
+        let diagnosis = trace::crash(self.solution, report)
+            .or_else(|| sanitizer::diagnose(self.solution, report));
+        Ok((run, diagnosis))
+    }
+
+    fn limits(&self) -> RunLimits {
+        self.programs
+            .problem
+            .limits
+            .for_language(&self.solution.language)
+    }
+
+    fn execute(&self, job: &Job, input: &Data, stop_when: StopWhen) -> Result<Execution> {
+        let (runner, names) = (self.programs.runner(), &self.programs.problem.files);
+        runner.execute_solution(job, names, input, Scheduling::Concurrent, stop_when)
+    }
+}
+
+fn widened(own: RunLimits) -> RunLimits {
+    RunLimits {
+        time: (own.time * CHECKED_TIME_FACTOR).min(CHECKED_TIME_MOST),
+        memory: own.memory * 4 + CHECKED_EXTRA_MEMORY,
+        ..own
+    }
+}

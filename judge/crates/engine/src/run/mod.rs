@@ -1,0 +1,335 @@
+//! One solution on one test: from how its process ended to a verdict.
+
+mod abnormal_end;
+mod explain;
+mod interact;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use abnormal_end::{AbnormalEnd, both_ends};
+pub use explain::{Diagnosis, Explainer, compile_error};
+use interact::Conversation;
+use judge_base::{FailureCause, Result, Verdict};
+use judge_problem::{Checker, CheckerProgram, RunLimits, Solution};
+use judge_sandbox::{Ending, Job, Limit, RunOutcome, Scheduling};
+
+use crate::build::{Built, CompileFailure, Executable, Flavor};
+use crate::cache::Data;
+use crate::programs::{ProblemPrograms, Ruling};
+use crate::result::TestResult;
+use crate::runner::{Execution, FastStart, StopWhen, cores};
+use crate::test_case::TestCase;
+
+const KEPT_OUTPUT: u64 = 1024;
+
+/// A built solution and its limits, ready to be run on a problem's tests.
+pub struct TestRunner<'a> {
+    programs: ProblemPrograms<'a>,
+    solution: &'a Solution,
+    flavor: Flavor,
+    executable: Arc<Executable>,
+    limits: RunLimits,
+    /// Lets the program run on past its time limit, to learn whether it was near.
+    job: Job,
+    quick_start: Option<FastStart>,
+    forked_start: Option<FastStart>,
+}
+
+/// A solution's run on one test.
+pub struct TestRun {
+    /// The verdict, and what a report needs.
+    pub result: TestResult,
+    /// The process's end, and its whole output.
+    pub execution: Execution,
+    /// What the checks of a [`Flavor::Sanitized`] build found.
+    pub diagnosis: Option<Diagnosis>,
+}
+
+impl<'a> TestRunner<'a> {
+    /// Builds a solution for the problem's own limits. The inner error is the solution's: a CE.
+    pub fn build(
+        programs: ProblemPrograms<'a>,
+        solution: &'a Solution,
+        flavor: Flavor,
+    ) -> Result<Result<Self, CompileFailure>> {
+        let Built { program, .. } = programs.builder.build(solution, flavor)?;
+        let limits = programs.problem.limits.for_language(&solution.language);
+        Ok(program.map(|executable| Self::new(programs, solution, flavor, executable, limits)))
+    }
+
+    fn new(
+        programs: ProblemPrograms<'a>,
+        solution: &'a Solution,
+        flavor: Flavor,
+        executable: Arc<Executable>,
+        limits: RunLimits,
+    ) -> Self {
+        let mut runner = Self {
+            programs,
+            solution,
+            flavor,
+            job: executable.job(&[], limits),
+            quick_start: programs.builder.quick_start(&executable, limits),
+            forked_start: None,
+            executable,
+            limits,
+        };
+        runner.stop_after(None);
+        runner
+    }
+
+    /// Replaces the problem's time limit.
+    pub(crate) fn with_time_limit(self, time: Duration) -> Self {
+        let limits = RunLimits {
+            time,
+            ..self.limits
+        };
+        Self::new(
+            self.programs,
+            self.solution,
+            self.flavor,
+            self.executable,
+            limits,
+        )
+    }
+
+    /// A runner of the same build that passes inputs from a fork server where it can. It is for a
+    /// search through many inputs, where the times of those that pass are of no interest.
+    pub fn with_fork_server(&self) -> Self {
+        let ProblemPrograms { builder, problem } = self.programs;
+        Self {
+            forked_start: builder.forked_start(&self.executable, &problem.files, self.limits),
+            ..Self::new(
+                self.programs,
+                self.solution,
+                self.flavor,
+                self.executable.clone(),
+                self.limits,
+            )
+        }
+    }
+
+    /// Gives a TLE for more CPU time than this, which must be below the limit. `None` restores the limit.
+    pub fn stop_after(&mut self, time: Option<Duration>) {
+        self.job.limits.cpu = time.unwrap_or(self.limits.time + self.near_margin());
+    }
+
+    /// How much slower neighbours can make a program, through shared caches and shared cores.
+    fn near_margin(&self) -> Duration {
+        let limit = self.limits.time;
+        match self.programs.runner().jobs() {
+            1 => limit / 4,
+            jobs if jobs <= cores() => (limit / 2).max(limit.min(Duration::from_secs(1))),
+            _ => limit,
+        }
+    }
+
+    /// Runs the solution on one test and judges it.
+    pub fn run_test(&self, case: &TestCase, stop_when: StopWhen) -> Result<TestRun> {
+        if self.flavor == Flavor::Sanitized {
+            return self.run_sanitized(case, stop_when);
+        }
+        let mut run = match &self.programs.problem.interactor {
+            Some(interactor) => self.run_interactive(interactor, case, stop_when)?,
+            None => self.run_batch(case, stop_when)?,
+        };
+        if run.result.verdict != Verdict::Ac {
+            self.examine_failure(&mut run)?;
+        }
+        Ok(run)
+    }
+
+    fn run_batch(&self, case: &TestCase, stop_when: StopWhen) -> Result<TestRun> {
+        let judge = |execution: Execution| {
+            let mut run = TestRun::accepted(execution);
+            match self.abnormal_end(&run.execution.outcome) {
+                Some(end) => end.apply_to(&mut run.result),
+                None => self.check_output(case, &mut run)?,
+            }
+            Ok(run)
+        };
+        let accept_if_passed = |execution| {
+            judge(execution).map(|run: TestRun| (run.result.verdict == Verdict::Ac).then_some(run))
+        };
+        match self.try_fast(&self.forked_start, &case.input, stop_when, accept_if_passed)? {
+            Some(passed) => Ok(passed),
+            None => judge(self.measure(&case.input, stop_when)?),
+        }
+    }
+
+    fn try_fast<T>(
+        &self,
+        start: &Option<FastStart>,
+        input: &Data,
+        stop_when: StopWhen,
+        accept: impl FnOnce(Execution) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let (runner, names) = (self.programs.runner(), &self.programs.problem.files);
+        start.as_ref().map_or(Ok(None), |start| {
+            start.try_run(runner, names, input, stop_when, accept)
+        })
+    }
+
+    /// Runs the solution. A run that ends just over the time limit is repeated with nothing else of
+    /// ours running. Load can only slow a program down, so one within the limit needs no second try.
+    fn measure(&self, input: &Data, stop_when: StopWhen) -> Result<Execution> {
+        let language = &self.executable.language;
+        let accept_if_within_quick_limits = |run: Execution| {
+            let stderr = &run.outcome.stderr;
+            let has_ended = matches!(run.outcome.ending, Ending::Exited(code) if code == 0 || language.crashed(stderr));
+            Ok((has_ended && !language.ran_out_of_memory(stderr)).then_some(run))
+        };
+        if let Some(run) = self.try_fast(
+            &self.quick_start,
+            input,
+            stop_when,
+            accept_if_within_quick_limits,
+        )? {
+            return Ok(run);
+        }
+        let (runner, names) = (self.programs.runner(), &self.programs.problem.files);
+        let first =
+            runner.execute_solution(&self.job, names, input, Scheduling::Concurrent, stop_when)?;
+        let was_stopped = matches!(
+            first.outcome.ending,
+            Ending::Exceeded(Limit::Cpu | Limit::Idle)
+        );
+        if first.outcome.cpu <= self.limits.time || was_stopped {
+            return Ok(first);
+        }
+        let mut job = self.job.clone();
+        job.limits.cpu = self.limits.time;
+        let second =
+            runner.execute_solution(&job, names, input, Scheduling::Exclusive, stop_when)?;
+        Ok(if second.outcome.cpu <= self.limits.time {
+            second
+        } else {
+            first
+        })
+    }
+
+    /// An interactor that rejects first is right, whatever the solution did once it was cut off.
+    fn run_interactive(
+        &self,
+        interactor: &'a CheckerProgram,
+        case: &TestCase,
+        stop_when: StopWhen,
+    ) -> Result<TestRun> {
+        let Conversation {
+            solution,
+            ruling,
+            interactor_ended_first,
+            transcript,
+        } = interact::converse(
+            self.programs,
+            interactor,
+            &self.job,
+            self.limits,
+            case,
+            stop_when,
+        )?;
+        let mut run = TestRun::accepted(solution);
+        match self.abnormal_end(&run.execution.outcome) {
+            Some(mut end) if !interactor_ended_first || ruling.is_accepted => {
+                if end.cause == FailureCause::Idle {
+                    end.reason += "; does it flush its output after each query?";
+                }
+                end.apply_to(&mut run.result);
+            }
+            _ => run.apply(ruling),
+        }
+        if run.result.verdict == Verdict::Ac
+            && matches!(self.programs.problem.checker, Checker::Program(_))
+        {
+            self.check_output(case, &mut run)?;
+        }
+        if run.result.verdict != Verdict::Ac {
+            run.result.output = transcript;
+        }
+        Ok(run)
+    }
+
+    /// A sanitized build's time and memory say nothing of the program's, so passing a limit is no failure.
+    fn run_sanitized(&self, case: &TestCase, stop_when: StopWhen) -> Result<TestRun> {
+        let explainer = Explainer::new(self.programs, self.solution);
+        let (execution, diagnosis) =
+            explainer.run_sanitized(&self.executable, &case.input, stop_when)?;
+        let mut run = TestRun {
+            diagnosis,
+            ..TestRun::accepted(execution)
+        };
+        let outcome = &run.execution.outcome;
+        if self.executable.succeeded(outcome) {
+            self.check_output(case, &mut run)?;
+        } else if !matches!(outcome.ending, Ending::Exceeded(_)) {
+            let end = match &run.diagnosis {
+                Some(found) => AbnormalEnd::new(Verdict::Re, found.cause, &found.text),
+                None => AbnormalEnd::of_ending(Verdict::Re, outcome, &self.job.limits),
+            };
+            end.apply_to(&mut run.result);
+            run.result.stderr = both_ends(&self.executable.without_cache_paths(&outcome.stderr));
+        }
+        Ok(run)
+    }
+
+    fn abnormal_end(&self, outcome: &RunOutcome) -> Option<AbnormalEnd> {
+        AbnormalEnd::of(outcome, &self.executable, self.limits, self.job.limits)
+    }
+
+    fn check_output(&self, case: &TestCase, run: &mut TestRun) -> Result<()> {
+        run.apply(self.programs.rule_on(case, &run.execution.stdout)?);
+        Ok(())
+    }
+
+    /// Makes sure that a failure is the solution's own, and adds what a report shows of it.
+    fn examine_failure(
+        &self,
+        TestRun {
+            result, execution, ..
+        }: &mut TestRun,
+    ) -> Result<()> {
+        self.programs.runner().require_disk_space()?;
+        let (language, outcome) = (&self.executable.language, &execution.outcome);
+        if result.verdict == Verdict::Wa
+            && outcome.succeeded()
+            && language.lost_a_thread(&outcome.stderr)
+        {
+            let died = || {
+                AbnormalEnd::new(
+                    Verdict::Re,
+                    FailureCause::Crash,
+                    "a thread ended with an uncaught exception",
+                )
+            };
+            let end = AbnormalEnd::of_exhaustion(outcome, &self.executable, self.limits);
+            end.unwrap_or_else(died).apply_to(result);
+        }
+        if matches!(result.verdict, Verdict::Re | Verdict::Mle) && !language.is_native() {
+            self.programs.builder.self_test(language, self.limits)?;
+        }
+        if result.mismatch.is_none() && self.programs.problem.interactor.is_none() {
+            result.output = execution.stdout_start(KEPT_OUTPUT)?;
+        }
+        result.stderr = both_ends(&self.executable.without_cache_paths(&outcome.stderr));
+        Ok(())
+    }
+}
+
+impl TestRun {
+    fn accepted(execution: Execution) -> Self {
+        Self {
+            result: TestResult::accepted(&execution.outcome),
+            execution,
+            diagnosis: None,
+        }
+    }
+
+    fn apply(&mut self, ruling: Ruling) {
+        if !ruling.is_accepted {
+            self.result
+                .fail(Verdict::Wa, FailureCause::WrongOutput, ruling.reason);
+        }
+        (self.result.credit, self.result.mismatch) = (ruling.credit, ruling.mismatch);
+    }
+}

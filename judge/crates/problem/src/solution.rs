@@ -1,0 +1,53 @@
+//! A source as a problem wants it built.
+
+use std::ops::Deref;
+
+use crate::language::{Source, SourceDefect};
+use crate::{Problem, Program};
+
+/// A source together with its problem's driver.
+///
+/// Only a [`Problem`] makes one, and the engine judges nothing else, so that no caller can forget
+/// the driver or the list of allowed languages.
+#[derive(Clone, Debug)]
+pub struct Solution(Source);
+
+impl Deref for Solution {
+    type Target = Source;
+
+    fn deref(&self) -> &Source {
+        &self.0
+    }
+}
+
+impl Problem {
+    /// Adds the driver for the source's language, if there is one. A source in a language that the
+    /// problem does not allow gets a defect, and so a CE.
+    pub fn prepare_solution(&self, source: &Source) -> Solution {
+        let language = &source.language;
+        if let Some(allowed) = &self.package.languages
+            && !allowed.contains(&language.id)
+        {
+            let mut refused = source.clone();
+            refused.defect = Some(SourceDefect::LanguageNotAllowed {
+                language: language.name.clone(),
+                allowed: allowed.clone(),
+            });
+            return Solution(refused);
+        }
+        let lineage = std::iter::once(&language.id).chain(&language.ancestors);
+        let mut folders = lineage.map(String::as_str).chain(["default"]);
+        Solution(match folders.find_map(|name| self.drivers.get(name)) {
+            Some(driver) => source.with_driver(driver),
+            None => source.clone(),
+        })
+    }
+
+    /// The reference, if it has source files. It got its driver when the problem was loaded.
+    pub fn reference_solution(&self) -> Option<Solution> {
+        match self.reference.as_ref()? {
+            Program::Source(source) => Some(Solution(Source::clone(source))),
+            Program::Builtin { .. } => None,
+        }
+    }
+}

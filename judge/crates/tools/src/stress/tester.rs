@@ -1,0 +1,153 @@
+//! Tries one input: is it valid, what does the reference say, and does the submission agree.
+
+use std::time::Duration;
+
+use judge_base::text::clip;
+use judge_base::units::MIB;
+use judge_base::{Error, Result, Verdict};
+use judge_engine::cache::Data;
+use judge_engine::{
+    Answer, CompileFailure, Diagnosis, Engine, Flavor, Reference, StopWhen, TestCase, TestResult,
+    TestRunner,
+};
+use judge_problem::{Problem, Solution};
+
+const KEPT_OUTPUT: u64 = MIB;
+
+pub struct InputTester<'a> {
+    pub engine: &'a Engine,
+    pub problem: &'a Problem,
+    runner: TestRunner<'a>,
+    /// The same program, for inputs that are new.
+    fast_runner: TestRunner<'a>,
+    reference: Reference<'a>,
+}
+
+pub enum Tried {
+    /// With the validator's objection.
+    Invalid(String),
+    ReferenceTooSlow,
+    /// With the reference's answer.
+    Passed(Data),
+    Failed(Box<Found>),
+}
+
+#[derive(Clone)]
+pub struct Found {
+    pub case: TestCase,
+    pub output: String,
+    pub result: TestResult,
+    /// What a sanitizer saw.
+    pub diagnosis: Option<Diagnosis>,
+}
+
+impl Found {
+    /// Shrinking must not slide from one bug to another.
+    pub fn fails_like(&self, other: &Self) -> bool {
+        let place = |found: &Self| {
+            found
+                .diagnosis
+                .as_ref()
+                .map(|diagnosis| diagnosis.place.clone())
+        };
+        self.result.verdict == other.result.verdict
+            && (self.result.verdict != Verdict::Re || self.result.ending == other.result.ending)
+            && place(self) == place(other)
+    }
+}
+
+impl<'a> InputTester<'a> {
+    /// Builds the solution and the reference. The inner error is the solution's: a CE.
+    pub fn build(
+        engine: &'a Engine,
+        problem: &'a Problem,
+        solution: &'a Solution,
+        flavor: Flavor,
+    ) -> Result<Result<Self, CompileFailure>> {
+        let programs = engine.programs(problem);
+        let runner = TestRunner::build(programs, solution, flavor)?;
+        if let Err(failure) = &runner
+            && flavor == Flavor::Sanitized
+            && engine
+                .builder()
+                .build(solution, Flavor::Contest)?
+                .program
+                .is_ok()
+        {
+            return Err(Error::fault(format!(
+                "cannot build with sanitizers; are their libraries installed?\n{failure}"
+            )));
+        }
+        let reference = programs.reference()?.with_fast_start();
+        Ok(runner.map(|runner| Self {
+            engine,
+            problem,
+            fast_runner: runner.with_fork_server(),
+            runner,
+            reference,
+        }))
+    }
+
+    /// Tries an input that meets the description. The reference gets `timeout` of CPU time.
+    pub fn try_input(&self, input: Data, timeout: Duration, stop_when: StopWhen) -> Result<Tried> {
+        let tried = match self.engine.programs(self.problem).run_validator(&input) {
+            Ok(Some(complaint)) => Ok(Tried::Invalid(complaint)),
+            Ok(None) => self.try_valid(&input, timeout, stop_when),
+            Err(error) => Err(error),
+        };
+        let Err(fault @ Error::Fault(_)) = tried else {
+            return tried;
+        };
+        let shown = clip(&String::from_utf8_lossy(&input.start(1024)?), 12, 100);
+        Err(Error::fault(format!(
+            "{fault}\nThis is no fault of the submission. The input was:\n{shown}"
+        )))
+    }
+
+    fn try_valid(&self, input: &Data, timeout: Duration, stop_when: StopWhen) -> Result<Tried> {
+        let run = |answer: Vec<u8>| {
+            try_case(
+                &self.fast_runner,
+                TestCase::new(input.clone(), answer.into()),
+                stop_when,
+            )
+        };
+        let suspected = match self
+            .reference
+            .provisional_answer(input, stop_when)?
+            .map(run)
+        {
+            Some(Ok(Tried::Failed(found))) => Some(found),
+            Some(Ok(passed)) => return Ok(passed),
+            Some(Err(_)) | None => None,
+        };
+        match (
+            self.reference.answer_within(input, timeout, stop_when)?,
+            suspected,
+        ) {
+            (Answer::TooSlow, _) => Ok(Tried::ReferenceTooSlow),
+            (Answer::Given(answer), Some(found)) if found.case.answer.bytes()? == answer => {
+                Ok(Tried::Failed(found))
+            }
+            (Answer::Given(answer), _) => run(answer),
+        }
+    }
+
+    /// Tries an input whose answer is known, in a normal run.
+    pub fn try_answered(&self, case: &TestCase, stop_when: StopWhen) -> Result<Tried> {
+        try_case(&self.runner, case.clone(), stop_when)
+    }
+}
+
+fn try_case(runner: &TestRunner, case: TestCase, stop_when: StopWhen) -> Result<Tried> {
+    let run = runner.run_test(&case, stop_when)?;
+    if run.result.verdict == Verdict::Ac {
+        return Ok(Tried::Passed(case.answer));
+    }
+    Ok(Tried::Failed(Box::new(Found {
+        case,
+        output: run.execution.stdout_start(KEPT_OUTPUT)?,
+        result: run.result,
+        diagnosis: run.diagnosis,
+    })))
+}
