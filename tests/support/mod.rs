@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
-pub use host::{Host, has_language, has_level, linux_levels, outside_data, skip};
+pub use host::{Host, has_language, has_level, has_sandbox, linux_levels, outside_data, skip};
 use serde_json::Value;
 use tempfile::TempDir;
 

@@ -84,7 +84,7 @@ pub fn matching_as_json(class: &Class, assignment: &Assignment) -> String {
         layout: Layout,
         students: Vec<Student<'a>>,
         needs_a_look: Vec<&'a Concern>,
-        matches: Vec<Match<'a>>,
+        matches: Vec<MatchReport<'a>>,
     }
     #[derive(Serialize)]
     struct Student<'a> {

@@ -35,6 +35,9 @@ pub type StopWhen<'a> = &'a (dyn Fn() -> bool + Sync);
 /// For a run whose result is always wanted.
 pub const NEVER: StopWhen = &|| false;
 
+/// Given one side of a pair and a function that runs it, calls that with the side's streams.
+type WithStreams<'a> = dyn Fn(Side, &mut dyn FnMut(Streams)) + Sync + 'a;
+
 /// Owns the sandbox and the cache, and runs jobs. It knows nothing of languages or verdicts.
 pub struct Runner {
     // Supervisors end before the cache removes their folders.
@@ -194,13 +197,13 @@ impl Runner {
             .inspect(|outcome| log_run(job, scheduling, outcome))
     }
 
-    /// Runs two jobs at once. For each side, `with_streams` gets a function that runs it.
+    /// Runs two jobs at once.
     pub(crate) fn run_pair(
         &self,
         jobs: [&Job; 2],
         scheduling: Scheduling,
         stop_when: StopWhen,
-        with_streams: &(dyn Fn(Side, &mut dyn FnMut(Streams)) + Sync),
+        with_streams: &WithStreams,
     ) -> Result<[RunOutcome; 2]> {
         let should_stop = || self.cancel.is_cancelled() || stop_when();
         let outcomes = self
