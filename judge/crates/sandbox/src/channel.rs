@@ -13,29 +13,33 @@ use rustix::net::{
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::job::MAX_PASSED_FILES;
+use crate::job::MAX_PASSED_FILES;
 
 const FILE_SPACE: usize = rustix::cmsg_space!(ScmRights(MAX_PASSED_FILES));
 
 /// The two sides take turns, so a read never meets more than one message.
-pub struct Channel {
+pub(crate) struct Channel {
     socket: UnixStream,
     pending: Vec<u8>,
 }
 
 impl Channel {
-    pub fn new(socket: UnixStream) -> Self {
+    pub(crate) fn new(socket: UnixStream) -> Self {
         Self {
             socket,
             pending: Vec::new(),
         }
     }
 
-    pub fn socket(&self) -> &UnixStream {
+    pub(crate) fn socket(&self) -> &UnixStream {
         &self.socket
     }
 
-    pub fn send(&mut self, message: &impl Serialize, files: &[BorrowedFd]) -> io::Result<()> {
+    pub(crate) fn send(
+        &mut self,
+        message: &impl Serialize,
+        files: &[BorrowedFd],
+    ) -> io::Result<()> {
         let mut line = serde_json::to_vec(message)?;
         line.push(b'\n');
         let mut sent = 0;
@@ -53,7 +57,7 @@ impl Channel {
     }
 
     /// After a time-out (`WouldBlock`) the call can be repeated without losing anything.
-    pub fn receive<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<OwnedFd>)> {
+    pub(crate) fn receive<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<OwnedFd>)> {
         let mut files = Vec::new();
         while self.pending.last() != Some(&b'\n') {
             let mut chunk = [0; 8192];

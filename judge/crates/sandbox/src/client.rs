@@ -13,9 +13,9 @@ use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 use wait_timeout::ChildExt;
 
-use super::channel::Channel;
-use super::job::{KEPT_JOBS, Profile, Request, Setup};
-use super::{Job, Level, RunOutcome, SUPERVISOR_ARGUMENT, SandboxError, Streams, os};
+use crate::channel::Channel;
+use crate::job::{KEPT_JOBS, Profile, Request, Setup};
+use crate::{Job, Level, RunOutcome, SUPERVISOR_ARGUMENT, SandboxError, Streams, os};
 
 /// How often a waiting worker asks whether its run is still wanted.
 const CANCEL_POLL: Duration = Duration::from_millis(20);
@@ -23,7 +23,7 @@ const CANCEL_POLL: Duration = Duration::from_millis(20);
 const GRACE: Duration = Duration::from_secs(30);
 const EXIT_GRACE: Duration = Duration::from_secs(5);
 
-pub struct Supervisor {
+pub(crate) struct Supervisor {
     process: Child,
     channel: Channel,
     home: TempDir,
@@ -33,7 +33,7 @@ pub struct Supervisor {
 }
 
 impl Supervisor {
-    pub fn start(
+    pub(crate) fn start(
         level: Level,
         as_other_user: bool,
         profile: Profile,
@@ -79,7 +79,7 @@ impl Supervisor {
         })
     }
 
-    pub fn run(
+    pub(crate) fn run(
         &mut self,
         job: &Job,
         streams: Streams,
@@ -100,16 +100,16 @@ impl Supervisor {
         files.extend(streams.stdout);
         files.extend(streams.extra);
         self.channel.send(&request, &files).map_err(lost)?;
-        self.reply(job.limits.patience() + GRACE, cancelled)
+        self.reply(job.limits.busy_timeout() + GRACE, cancelled)
     }
 
     fn reply<T: DeserializeOwned>(
         &mut self,
-        patience: Duration,
+        timeout: Duration,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<T, SandboxError> {
         // Counted in polls, not by the clock, so that time spent suspended (Ctrl-Z) is left out.
-        for _ in 0..patience.as_millis() / CANCEL_POLL.as_millis() {
+        for _ in 0..timeout.as_millis() / CANCEL_POLL.as_millis() {
             match self.channel.receive::<Result<T, String>>() {
                 Ok((reply, _)) => return reply.map_err(SandboxError::Failed),
                 Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Err(lost(error)),

@@ -6,11 +6,19 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Level, ReadablePaths};
+use crate::level::Level;
+use crate::readable::ReadablePaths;
+
+/// The first argument that makes this binary a supervisor.
+pub const SUPERVISOR_ARGUMENT: &str = "__supervise";
+/// The source of a Python program that runs the script in its first argument, each time in a fresh
+/// copy of itself. See [`Job::is_forked`].
+pub const FORK_SERVER: &str = include_str!("linux/fork_server.py");
 
 /// The most that a run may keep in scratch files.
 pub const SCRATCH_BYTES: u64 = 64 << 20;
 pub(super) const SCRATCH_FILES: u64 = 1024;
+/// The most threads that one process may have.
 pub const MAX_THREADS: u64 = 256;
 /// Also bounds what can be parked in pipes and socket pairs.
 pub(super) const MAX_OPEN_FILES: u64 = 128;
@@ -39,19 +47,23 @@ pub(super) enum Profile {
     Build,
 }
 
+/// A command, with all that it may read and use.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Job {
     /// The program's absolute path, then its arguments.
     pub argv: Vec<String>,
     /// `NAME=value`. `HOME` and `TMPDIR` are added, and name the working folder.
     pub env: Vec<String>,
+    /// The files that it can read.
     pub readable: ReadablePaths,
     /// A build works in this folder and may start processes. A run gets empty scratch space.
     pub build_folder: Option<PathBuf>,
+    /// Where it is stopped.
     pub limits: Limits,
-    /// For a program that opens `/dev/stdout`, which would empty a file. A file is faster otherwise.
+    /// Whether standard output must be a pipe, as opening `/dev/stdout` would empty a file. A file
+    /// is faster otherwise.
     pub wants_pipe: bool,
-    /// `argv` starts a [`super::FORK_SERVER`], which is kept, and the run is a copy of that.
+    /// `argv` starts a [`FORK_SERVER`], which is kept, and the run is a copy of that.
     pub is_forked: bool,
     /// Names in the working folder that lead to descriptors, so that no file is ever taken from there.
     pub links: Vec<(String, usize)>,
@@ -70,10 +82,13 @@ impl Job {
 /// The points at which a program is stopped. Sizes are in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
+    /// User and system time of all threads.
     pub cpu: Duration,
     /// Time spent running or asleep. Waiting for a busy machine does not count.
     pub wall: Duration,
+    /// Peak resident memory.
     pub memory: u64,
+    /// The main thread's stack.
     pub stack: u64,
     /// Standard output of a run; any one file of a build.
     pub output: u64,
@@ -81,7 +96,7 @@ pub struct Limits {
 
 impl Limits {
     /// Real time after which the machine counts as too busy to judge on.
-    pub(super) fn patience(&self) -> Duration {
+    pub(super) fn busy_timeout(&self) -> Duration {
         self.wall * 20 + Duration::from_secs(60)
     }
 }
@@ -89,6 +104,7 @@ impl Limits {
 /// Descriptors opened before the run: the only way for data to enter or leave it.
 #[derive(Clone, Copy)]
 pub struct Streams<'a> {
+    /// Standard input.
     pub stdin: BorrowedFd<'a>,
     /// Without one, standard output joins standard error.
     pub stdout: Option<BorrowedFd<'a>>,
@@ -105,37 +121,53 @@ pub(super) struct Request<J> {
     pub has_stdout: bool,
 }
 
+/// A limit that a run can pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Limit {
+    /// [`Limits::cpu`].
     Cpu,
+    /// [`Limits::wall`], passed while asleep.
     Idle,
+    /// [`Limits::memory`].
     Memory,
+    /// [`Limits::output`].
     Output,
+    /// The size or the number of scratch files.
     Scratch,
+    /// [`MAX_THREADS`].
     Threads,
 }
 
+/// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
+    /// By itself, with this exit code.
     Exited(i32),
+    /// By this signal, which the sandbox did not send.
     Signalled(i32),
+    /// It passed a limit, and was stopped if it was still running.
     Exceeded(Limit),
 }
 
+/// How a run ended, and what it used.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RunOutcome {
+    /// How it ended.
     pub ending: Ending,
+    /// User and system time of all threads.
     pub cpu: Duration,
+    /// Real time from its start to its end.
     pub wall: Duration,
     /// Peak resident bytes.
     pub memory: u64,
-    /// The main thread's stack when it was last looked at.
+    /// The main thread's stack at the last sample.
     pub stack: u64,
     /// The start and the end of standard error.
     pub stderr: String,
 }
 
 impl RunOutcome {
+    /// Whether it exited with code 0.
     pub fn succeeded(&self) -> bool {
         self.ending == Ending::Exited(0)
     }

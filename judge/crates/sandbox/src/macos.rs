@@ -8,13 +8,13 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::job::Setup;
-use super::supervisor::{Confinement, Sample};
+use crate::confinement::{Confinement, Sample};
+use crate::job::Setup;
 
-pub const OWN_DESCRIPTORS: &str = "/dev/fd";
-pub const MAXRSS_UNIT: u64 = 1;
+pub(crate) const OWN_DESCRIPTORS: &str = "/dev/fd";
+pub(crate) const MAXRSS_UNIT: u64 = 1;
 
-pub fn own_executable() -> io::Result<PathBuf> {
+pub(crate) fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
@@ -32,6 +32,7 @@ pub(super) fn may_be_inherited(_peak: u64) -> bool {
     false
 }
 
+/// Bytes that programs can use without swapping, taken as half of all memory.
 pub fn available_memory() -> Option<u64> {
     // SAFETY: `sysconf` takes no pointers.
     let pages = unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) };
@@ -42,12 +43,12 @@ pub(super) fn confine(_setup: &Setup) -> io::Result<Box<dyn Confinement>> {
     Err(io::Error::other("this is not Linux"))
 }
 
-pub fn prepare_supervisor() -> io::Result<()> {
+pub(crate) fn prepare_supervisor() -> io::Result<()> {
     Ok(())
 }
 
 /// Runs keep our user here, and `/dev/fd` duplicates instead of opening anew.
-pub fn let_anyone_reopen(_file: BorrowedFd) -> io::Result<()> {
+pub(crate) fn let_anyone_reopen(_file: BorrowedFd) -> io::Result<()> {
     Ok(())
 }
 

@@ -255,7 +255,8 @@ fn on_path(name: &str) -> Vec<PathBuf> {
     candidates
         .filter(|file| file.is_absolute() && file.to_str().is_some())
         .filter(|file| {
-            fs::metadata(file).is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
+            fs::metadata(file)
+                .is_ok_and(|found| found.is_file() && found.permissions().mode() & 0o111 != 0)
         })
         // A compiler cache would be shared between students, and cannot work confined.
         .filter(|file| {

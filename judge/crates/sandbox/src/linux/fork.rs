@@ -15,16 +15,16 @@ use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 use super::seccomp;
 use crate::Job;
 use crate::channel::Channel;
-use crate::supervisor::Confinement;
-use crate::supervisor::scratch::ScratchUse;
+use crate::confinement::Confinement;
+use crate::confinement::scratch::ScratchUse;
 
 /// For a server to start, and for one that a run has stopped.
-const PATIENCE: Timespec = Timespec {
+const REPLY_TIMEOUT: Timespec = Timespec {
     tv_sec: 3,
     tv_nsec: 0,
 };
 
-pub struct Forking {
+pub(super) struct Forking {
     level: Box<dyn Confinement>,
     /// The server's last arguments: the call that forks, its flags, and the filter for the copies.
     arguments: [String; 3],
@@ -38,7 +38,7 @@ struct Server {
 }
 
 impl Forking {
-    pub fn new(level: Box<dyn Confinement>) -> io::Result<Self> {
+    pub(super) fn new(level: Box<dyn Confinement>) -> io::Result<Self> {
         let filter = seccomp::after_fork()?;
         Ok(Self {
             level,
@@ -68,7 +68,7 @@ impl Forking {
 impl Confinement for Forking {
     fn start(&mut self, job: &Job, files: &[BorrowedFd]) -> io::Result<Pid> {
         // A server also ends when its own CPU time reaches the run's limit.
-        if let Some(server) = self.server.as_mut().filter(|it| it.job == *job)
+        if let Some(server) = self.server.as_mut().filter(|server| server.job == *job)
             && let Ok(pid) = server.fork(files)
         {
             return Ok(pid);
@@ -95,7 +95,7 @@ impl Server {
         self.channel.send(&(), files)?;
         let mut socket = self.channel.socket();
         let mut sources = [PollFd::new(socket, PollFlags::IN)];
-        if retry_on_intr(|| poll(&mut sources, Some(&PATIENCE)))? == 0 {
+        if retry_on_intr(|| poll(&mut sources, Some(&REPLY_TIMEOUT)))? == 0 {
             return Err(io::ErrorKind::TimedOut.into());
         }
         let mut id = [0; 4];

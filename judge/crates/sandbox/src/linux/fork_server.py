@@ -50,7 +50,7 @@ def serve(path: str, clone: int, flags: int, instructions: bytes) -> None:
 
     libc, word = ctypes.CDLL(None), ctypes.c_ulong
     syscall, prctl = libc.syscall, libc.prctl
-    fork = [word(it) for it in (clone, flags, 0, 0, 0, 0)]
+    fork = [word(argument) for argument in (clone, flags, 0, 0, 0, 0)]
     die_with_parent = [word(PR_SET_PDEATHSIG), word(SIGKILL)]
     rules = ctypes.create_string_buffer(instructions)
     program = struct.pack("HP", len(instructions) // 8, ctypes.addressof(rules))

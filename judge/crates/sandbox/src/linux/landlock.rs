@@ -16,12 +16,12 @@ use rustix::process::Pid;
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::seccomp::{self, SignalFilter};
-use super::spawn::{self, StepResult, step};
+use super::spawn::{self, ChildCode, StepResult, step};
 use super::{DEVICES, prepare_supervisor, privileged};
 use crate::Job;
+use crate::confinement::scratch::{self, ScratchUse};
+use crate::confinement::{Confinement, During};
 use crate::job::{MAX_OPEN_FILES, Setup};
-use crate::supervisor::scratch::{self, ScratchUse};
-use crate::supervisor::{Confinement, During};
 
 // Access rights and scopes, from the kernel's `uapi/linux/landlock.h`.
 const EXECUTE: u64 = 1 << 0;
@@ -88,6 +88,12 @@ impl Ruleset {
         }
     }
 
+    /// The code with which a new process enters this ruleset's domain.
+    fn entry(&self, signals: &mut Option<SignalFilter>) -> ChildCode<impl FnMut() -> StepResult> {
+        // SAFETY: `enter` makes only system calls, and its errors are plain numbers.
+        unsafe { ChildCode::new(move || self.enter(signals)) }
+    }
+
     /// Runs in the new process, the only one that can name its own part of `/proc` in time.
     fn enter(&self, signals: &mut Option<SignalFilter>) -> StepResult {
         let flags = OFlags::PATH | OFlags::CLOEXEC;
@@ -113,7 +119,7 @@ struct OpenPath {
     possible_rights: u64,
 }
 
-pub struct Landlock {
+pub(super) struct Landlock {
     abi: u32,
     scratch: PathBuf,
     paths: HashMap<PathBuf, OpenPath>,
@@ -121,7 +127,7 @@ pub struct Landlock {
 }
 
 impl Landlock {
-    pub fn enter(setup: &Setup) -> io::Result<Self> {
+    pub(super) fn enter(setup: &Setup) -> io::Result<Self> {
         const ASK_VERSION: [usize; 3] = [0, 0, 1];
         // SAFETY: asking for the version takes no pointers.
         let abi = unsafe { privileged::call(libc::SYS_landlock_create_ruleset, &ASK_VERSION) }
@@ -134,7 +140,7 @@ impl Landlock {
             .then(SignalFilter::new)
             .transpose()?;
         let ruleset = Ruleset::new(abi).during("creating a Landlock ruleset")?;
-        spawn::rehearse(&setup.home, &mut || ruleset.enter(&mut signals))?;
+        spawn::rehearse(&setup.home, ruleset.entry(&mut signals))?;
         Ok(Self {
             abi,
             scratch: setup.home.clone(),
@@ -172,7 +178,7 @@ impl Landlock {
 impl Confinement for Landlock {
     fn start(&mut self, job: &Job, files: &[BorrowedFd]) -> io::Result<Pid> {
         let ruleset = Ruleset::new(self.abi)?;
-        for path in &job.readable.readable {
+        for path in &job.readable.paths {
             self.allow(&ruleset, path, READ)?;
         }
         for path in &job.readable.split {
@@ -192,9 +198,7 @@ impl Confinement for Landlock {
             None => (self.scratch.clone(), EVERYTHING & !EXECUTE),
         };
         self.allow(&ruleset, &folder, rights)?;
-        spawn::spawn(job, &folder, files, &mut || {
-            ruleset.enter(&mut self.signals)
-        })
+        spawn::spawn(job, &folder, files, ruleset.entry(&mut self.signals))
     }
 
     fn scratch_use(&self, running: Option<Pid>) -> io::Result<ScratchUse> {

@@ -20,17 +20,17 @@ pub(super) use procfs::{may_be_inherited, sample_group, sample_process};
 use rustix::fs::{MemfdFlags, SealFlags};
 use rustix::process::DumpableBehavior;
 
-use super::Level;
-use super::job::{Profile, Setup};
-use super::supervisor::{Confinement, During};
+use crate::Level;
+use crate::confinement::{Confinement, During};
+use crate::job::{Profile, Setup};
 
-pub const OWN_DESCRIPTORS: &str = "/proc/self/fd";
-pub const MAXRSS_UNIT: u64 = 1024;
+pub(crate) const OWN_DESCRIPTORS: &str = "/proc/self/fd";
+pub(crate) const MAXRSS_UNIT: u64 = 1024;
 
 const DEVICES: [&str; 4] = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"];
 
 /// Stays right when the binary is replaced or removed while we run.
-pub fn own_executable() -> io::Result<PathBuf> {
+pub(crate) fn own_executable() -> io::Result<PathBuf> {
     Ok("/proc/self/exe".into())
 }
 
@@ -61,7 +61,7 @@ pub(super) fn confine(setup: &Setup) -> io::Result<Box<dyn Confinement>> {
 }
 
 /// Settings that every run inherits, at every level.
-pub fn prepare_supervisor() -> io::Result<()> {
+pub(crate) fn prepare_supervisor() -> io::Result<()> {
     // Orphans of a compiler come to us, so that we can wait for them.
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))
         .during("adopting orphans")?;
@@ -77,7 +77,7 @@ pub fn prepare_supervisor() -> io::Result<()> {
 }
 
 /// A run may be another user, and opens `/dev/stderr` anew.
-pub fn let_anyone_reopen(file: BorrowedFd) -> io::Result<()> {
+pub(crate) fn let_anyone_reopen(file: BorrowedFd) -> io::Result<()> {
     // SAFETY: takes no pointers.
     unsafe { privileged::call(libc::SYS_fchmod, &[file.as_raw_fd() as usize, 0o666]) }?;
     Ok(())

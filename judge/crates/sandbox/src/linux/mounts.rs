@@ -1,5 +1,5 @@
-//! Builds the mount namespace that a run sees: a read-only root that holds its view, four devices,
-//! its own part of `/proc` and a bounded scratch folder.
+//! Builds the mount namespace that a run sees: a read-only root that holds its readable
+//! paths, four devices, its own part of `/proc` and a bounded scratch folder.
 
 use std::ffi::c_ulong;
 use std::fs::{self, File};
@@ -13,11 +13,11 @@ use libc::{MS_BIND, MS_NODEV, MS_NOEXEC, MS_NOSUID, MS_PRIVATE, MS_RDONLY, MS_RE
 use super::DEVICES;
 use super::privileged::{self, c_string};
 use crate::ReadablePaths;
+use crate::confinement::During;
+use crate::confinement::scratch::ScratchUse;
 use crate::job::{SCRATCH_BYTES, SCRATCH_FILES};
-use crate::supervisor::During;
-use crate::supervisor::scratch::ScratchUse;
 
-pub const SCRATCH: &str = "/judge-scratch";
+pub(super) const SCRATCH: &str = "/judge-scratch";
 
 const STREAM_LINKS: [(&str, &str); 4] = [
     ("/dev/fd", "/proc/self/fd"),
@@ -26,13 +26,13 @@ const STREAM_LINKS: [(&str, &str); 4] = [
     ("/dev/stderr", "/proc/self/fd/2"),
 ];
 
-pub struct Root {
+pub(super) struct Root {
     pub namespace: OwnedFd,
     scratch: File,
 }
 
 /// Cuts this process's mounts off from the host's, and returns the namespace to come back to.
-pub fn isolate() -> io::Result<OwnedFd> {
+pub(super) fn isolate() -> io::Result<OwnedFd> {
     mount("none", Path::new("/"), "", MS_REC | MS_PRIVATE, "")?;
     mount(
         "proc",
@@ -41,12 +41,12 @@ pub fn isolate() -> io::Result<OwnedFd> {
         MS_NOSUID | MS_NODEV | MS_NOEXEC,
         "",
     )?;
-    // Folders on the way to a view must be open to `nobody`.
+    // Folders on the way to a readable path must be open to `nobody`.
     rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
     own_namespace()
 }
 
-pub fn enter(namespace: BorrowedFd) -> io::Result<()> {
+pub(super) fn enter(namespace: BorrowedFd) -> io::Result<()> {
     let arguments = [namespace.as_raw_fd() as usize, libc::CLONE_NEWNS as usize];
     // SAFETY: takes no pointers.
     unsafe { privileged::call(libc::SYS_setns, &arguments) }.map(drop)
@@ -61,17 +61,17 @@ fn own_namespace() -> io::Result<OwnedFd> {
 impl Root {
     /// Builds it on the empty folder `stage`, then returns to `base`. After an error the supervisor
     /// must not be used again.
-    pub fn build(
+    pub(super) fn build(
         base: BorrowedFd,
         stage: &Path,
-        view: &ReadablePaths,
+        readable: &ReadablePaths,
         build_folder: Option<&Path>,
     ) -> io::Result<Self> {
         // SAFETY: takes no pointers.
         unsafe { privileged::call(libc::SYS_unshare, &[libc::CLONE_NEWNS as usize]) }
             .during("creating a mount namespace")?;
         let namespace = own_namespace()?;
-        Stage(stage).fill(view, build_folder)?;
+        Stage(stage).fill(readable, build_folder)?;
         rustix::process::chdir(stage)?;
         let here = c".".as_ptr() as usize;
         // SAFETY: the strings are static. The old root lands on top of the new one and is taken off.
@@ -87,7 +87,7 @@ impl Root {
         Ok(Self { namespace, scratch })
     }
 
-    pub fn scratch_use(&self) -> io::Result<ScratchUse> {
+    pub(super) fn scratch_use(&self) -> io::Result<ScratchUse> {
         let usage = rustix::fs::fstatfs(&self.scratch)?;
         Ok(ScratchUse {
             bytes: (usage.f_blocks - usage.f_bfree) * usage.f_bsize as u64,
@@ -99,11 +99,11 @@ impl Root {
 struct Stage<'a>(&'a Path);
 
 impl Stage<'_> {
-    fn fill(&self, view: &ReadablePaths, build_folder: Option<&Path>) -> io::Result<()> {
+    fn fill(&self, readable: &ReadablePaths, build_folder: Option<&Path>) -> io::Result<()> {
         let inert = MS_NOSUID | MS_NODEV | MS_NOEXEC;
         mount("tmpfs", self.0, "tmpfs", MS_NOSUID | MS_NODEV, "mode=755")?;
-        for path in view
-            .readable
+        for path in readable
+            .paths
             .iter()
             .map(PathBuf::as_path)
             .chain(DEVICES.map(Path::new))
@@ -131,7 +131,7 @@ impl Stage<'_> {
         for (link, target) in STREAM_LINKS {
             symlink(target, self.place(Path::new(link))?)?;
         }
-        for (link, target) in &view.links {
+        for (link, target) in &readable.links {
             symlink(target, self.place(link)?)
                 .during(format_args!("linking {}", link.display()))?;
         }

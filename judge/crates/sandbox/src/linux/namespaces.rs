@@ -1,5 +1,5 @@
 //! The `namespaces` level: the supervisor is process 1 of its own user, pid, network, IPC and UTS
-//! namespaces, and each run enters a mount namespace that holds only its view.
+//! namespaces, and each run enters a mount namespace that holds only its readable paths.
 
 use std::collections::VecDeque;
 use std::fs;
@@ -11,11 +11,11 @@ use std::path::{Path, PathBuf};
 use rustix::process::{Pid, Signal, WaitOptions};
 
 use super::mounts::{self, Root, SCRATCH};
-use super::spawn::{self, StepResult, step};
+use super::spawn::{self, ChildCode, StepResult, step};
 use super::{give_away, prepare_supervisor, privileged, seccomp};
+use crate::confinement::scratch::ScratchUse;
+use crate::confinement::{Confinement, During};
 use crate::job::{KEPT_JOBS, Setup};
-use crate::supervisor::scratch::ScratchUse;
-use crate::supervisor::{Confinement, During};
 use crate::{Job, ReadablePaths};
 
 /// Our user inside. As it is not 0, `execve` takes every capability from a run.
@@ -24,13 +24,13 @@ const OWNER: u32 = 1000;
 const NOBODY: u32 = 65534;
 
 struct KeptRoot {
-    view: ReadablePaths,
+    readable: ReadablePaths,
     build_folder: Option<PathBuf>,
     root: Root,
     as_nobody: bool,
 }
 
-pub struct Namespaces {
+pub(super) struct Namespaces {
     /// The mount namespace in which the host's files can be seen.
     base: OwnedFd,
     stage: PathBuf,
@@ -40,7 +40,7 @@ pub struct Namespaces {
 }
 
 impl Namespaces {
-    pub fn enter(setup: &Setup) -> io::Result<Self> {
+    pub(super) fn enter(setup: &Setup) -> io::Result<Self> {
         let has_nobody = become_init()?;
         if has_nobody {
             rustix::thread::set_thread_groups(&[]).during("dropping groups")?;
@@ -50,7 +50,7 @@ impl Namespaces {
         prepare_supervisor()?;
         seccomp::install(setup.profile)?;
         let root = Root::build(base.as_fd(), &setup.home, &ReadablePaths::default(), None)?;
-        spawn::rehearse(Path::new(SCRATCH), &mut || enter_root(&root, has_nobody))?;
+        spawn::rehearse(Path::new(SCRATCH), entry(&root, has_nobody))?;
         Ok(Self {
             base,
             stage: setup.home.clone(),
@@ -61,15 +61,16 @@ impl Namespaces {
 
     fn new_root(&self, job: &Job) -> io::Result<KeptRoot> {
         // What only root can read, such as a toolchain installed under umask 077, must still work.
-        let is_public = |path: &PathBuf| fs::metadata(path).is_ok_and(|it| it.mode() & 0o4 != 0);
-        let as_nobody = self.has_nobody && job.readable.readable.iter().all(is_public);
+        let is_public =
+            |path: &PathBuf| fs::metadata(path).is_ok_and(|file| file.mode() & 0o4 != 0);
+        let as_nobody = self.has_nobody && job.readable.paths.iter().all(is_public);
         let build_folder = job.build_folder.as_deref();
         if let Some(folder) = build_folder.filter(|_| as_nobody) {
             give_away(folder, NOBODY).during("handing over the build folder")?;
         }
         Ok(KeptRoot {
             root: Root::build(self.base.as_fd(), &self.stage, &job.readable, build_folder)?,
-            view: job.readable.clone(),
+            readable: job.readable.clone(),
             build_folder: job.build_folder.clone(),
             as_nobody,
         })
@@ -78,8 +79,9 @@ impl Namespaces {
 
 impl Confinement for Namespaces {
     fn start(&mut self, job: &Job, files: &[BorrowedFd]) -> io::Result<Pid> {
-        let fits =
-            |kept: &KeptRoot| kept.view == job.readable && kept.build_folder == job.build_folder;
+        let fits = |kept: &KeptRoot| {
+            kept.readable == job.readable && kept.build_folder == job.build_folder
+        };
         let kept = match self
             .roots
             .iter()
@@ -93,9 +95,7 @@ impl Confinement for Namespaces {
         self.roots.push_front(kept);
         let kept = &self.roots[0];
         let folder = job.build_folder.as_deref().unwrap_or(Path::new(SCRATCH));
-        spawn::spawn(job, folder, files, &mut || {
-            enter_root(&kept.root, kept.as_nobody)
-        })
+        spawn::spawn(job, folder, files, entry(&kept.root, kept.as_nobody))
     }
 
     fn scratch_use(&self, _running: Option<Pid>) -> io::Result<ScratchUse> {
@@ -109,6 +109,12 @@ impl Confinement for Namespaces {
         self.roots.pop_front();
         Ok(())
     }
+}
+
+/// The code with which a new process enters `root`.
+fn entry(root: &Root, as_nobody: bool) -> ChildCode<impl FnMut() -> StepResult> {
+    // SAFETY: `enter_root` makes only system calls, and its errors are plain numbers.
+    unsafe { ChildCode::new(move || enter_root(root, as_nobody)) }
 }
 
 fn enter_root(root: &Root, as_nobody: bool) -> StepResult {

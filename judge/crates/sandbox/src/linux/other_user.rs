@@ -14,10 +14,10 @@ use std::path::Path;
 use rustix::io::retry_on_intr;
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, kill_process, waitid};
 
-use super::{give_away, procfs};
-use crate::supervisor::scratch::ScratchUse;
-use crate::supervisor::unconfined::Unconfined;
-use crate::supervisor::{Confinement, During};
+use super::{give_away, prepare_supervisor, procfs};
+use crate::confinement::scratch::ScratchUse;
+use crate::confinement::unconfined::Unconfined;
+use crate::confinement::{Confinement, During};
 use crate::{Job, MAX_THREADS};
 
 /// In a range that neither Debian nor systemd gives out. Not `nobody`, whose daemons a program
@@ -26,13 +26,14 @@ const USER: u32 = 60_999;
 /// Threads count as processes, and the watch is to report too many of those first.
 const MAX_PROCESSES: u64 = 2 * MAX_THREADS;
 
-pub struct OtherUser(Unconfined);
+pub(super) struct OtherUser(Unconfined);
 
 impl OtherUser {
-    pub fn new(scratch: &Path) -> io::Result<Self> {
+    pub(super) fn new(scratch: &Path) -> io::Result<Self> {
         rustix::thread::set_no_new_privs(true).during("giving up set-user-id programs")?;
         hand_over(scratch)?;
-        Unconfined::new(scratch).map(Self)
+        prepare_supervisor()?;
+        Ok(Self(Unconfined::new(scratch)))
     }
 }
 

@@ -12,19 +12,19 @@ use std::os::unix::ffi::OsStrExt;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// The position of the secret. `clone`, which goes through libc's wrapper, has its own.
-pub const SECRET_ARGUMENT: u8 = 5;
-pub const CLONE_SECRET_ARGUMENT: u8 = 3;
+pub(super) const SECRET_ARGUMENT: u8 = 5;
+pub(super) const CLONE_SECRET_ARGUMENT: u8 = 3;
 
 static SECRET: AtomicUsize = AtomicUsize::new(0);
 
-pub fn choose_secret() -> io::Result<()> {
+pub(super) fn choose_secret() -> io::Result<()> {
     let mut bytes = [0; size_of::<usize>()];
     File::open("/dev/urandom")?.read_exact(&mut bytes)?;
     SECRET.store(usize::from_ne_bytes(bytes), Ordering::Relaxed);
     Ok(())
 }
 
-pub fn secret() -> usize {
+pub(super) fn secret() -> usize {
     SECRET.load(Ordering::Relaxed)
 }
 
@@ -32,7 +32,7 @@ pub fn secret() -> usize {
 ///
 /// # Safety
 /// The arguments must be valid for that call.
-pub unsafe fn call(number: c_long, arguments: &[usize]) -> io::Result<c_long> {
+pub(super) unsafe fn call(number: c_long, arguments: &[usize]) -> io::Result<c_long> {
     let [a, b, c, d, e] = std::array::from_fn(|index| arguments.get(index).copied().unwrap_or(0));
     // SAFETY: passed on to the caller.
     match unsafe { libc::syscall(number, a, b, c, d, e, secret()) } {
@@ -41,6 +41,6 @@ pub unsafe fn call(number: c_long, arguments: &[usize]) -> io::Result<c_long> {
     }
 }
 
-pub fn c_string(text: impl AsRef<std::ffi::OsStr>) -> io::Result<CString> {
+pub(super) fn c_string(text: impl AsRef<std::ffi::OsStr>) -> io::Result<CString> {
     Ok(CString::new(text.as_ref().as_bytes())?)
 }

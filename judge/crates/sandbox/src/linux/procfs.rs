@@ -1,4 +1,4 @@
-//! Looks at running processes and at the machine through `/proc`.
+//! Measures running processes and the machine through `/proc`.
 //!
 //! A process can end at any moment, so whatever cannot be read counts as nothing.
 
@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use crate::supervisor::Sample;
+use crate::confinement::Sample;
 
 /// Faults beyond the resident size that ordinary reuse of memory explains.
 const FAULT_SLACK: u64 = 32 << 20;
@@ -19,7 +19,7 @@ const PAGE_TABLE_SLACK: u64 = 8 << 20;
 /// The kernel counts pages in batches, so two readings of one peak differ.
 const PEAK_SLACK: u64 = 1 << 20;
 
-pub fn sample_process(pid: Pid) -> Sample {
+pub(crate) fn sample_process(pid: Pid) -> Sample {
     let folder = PathBuf::from(format!("/proc/{}", pid.as_raw_nonzero()));
     let mut sample = sample_thread(&folder);
     let mut living = folder.clone();
@@ -75,7 +75,7 @@ fn has_shared_memory(folder: &Path) -> bool {
 }
 
 /// A compiler and all that it started.
-pub fn sample_group(leader: Pid) -> Sample {
+pub(crate) fn sample_group(leader: Pid) -> Sample {
     let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
     processes
         .filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
@@ -86,7 +86,7 @@ pub fn sample_group(leader: Pid) -> Sample {
 }
 
 /// The processes that we started or adopted, and have not reaped.
-pub fn own_children() -> std::io::Result<Vec<Pid>> {
+pub(crate) fn own_children() -> std::io::Result<Vec<Pid>> {
     const PARENT: usize = 1;
     let ours = Some(u64::from(std::process::id()));
     let children = fs::read_dir("/proc")?.flatten().filter_map(|entry| {
@@ -127,8 +127,8 @@ fn cpu_time(pid: Pid) -> Duration {
 }
 
 /// Whether a child's peak memory is no more than ours, with which it starts after `vfork`.
-pub fn may_be_inherited(peak: u64) -> bool {
-    // Ours only grows, so most runs need no new look.
+pub(crate) fn may_be_inherited(peak: u64) -> bool {
+    // Ours only grows, so most runs need no new reading.
     static OURS: AtomicU64 = AtomicU64::new(0);
     if peak > OURS.load(Relaxed) + PEAK_SLACK {
         let status = fs::read_to_string("/proc/self/status").unwrap_or_default();

@@ -12,8 +12,8 @@ use seccompiler::{
 };
 
 use super::privileged::{self, CLONE_SECRET_ARGUMENT, SECRET_ARGUMENT};
+use crate::confinement::During;
 use crate::job::Profile;
-use crate::supervisor::During;
 
 #[rustfmt::skip]
 const ALLOWED: &[c_long] = &[
@@ -209,7 +209,7 @@ fn allowed(profile: Profile) -> Rules {
 }
 
 /// A copy that is the supervisor's child, like any run.
-pub const FORK_FLAGS: c_int = CLONE_PARENT | SIGCHLD;
+pub(super) const FORK_FLAGS: c_int = CLONE_PARENT | SIGCHLD;
 
 /// What a fork server and its supervisor may do beyond a run.
 fn add_fork_server_calls(rules: &mut Rules) {
@@ -222,15 +222,15 @@ fn add_fork_server_calls(rules: &mut Rules) {
 }
 
 /// The filter with which a copy of a fork server gives those calls up, in the kernel's layout.
-pub fn after_fork() -> io::Result<Vec<u8>> {
+pub(super) fn after_fork() -> io::Result<Vec<u8>> {
     let mut rules = Rules::default();
     add_fork_server_calls(&mut rules);
     let program = rules.compile(SeccompAction::Errno(ENOSYS as u32), SeccompAction::Allow)?;
-    let bytes = program.iter().flat_map(|it| {
+    let bytes = program.iter().flat_map(|instruction| {
         [
-            &it.code.to_ne_bytes()[..],
-            &[it.jt, it.jf],
-            &it.k.to_ne_bytes(),
+            &instruction.code.to_ne_bytes()[..],
+            &[instruction.jt, instruction.jf],
+            &instruction.k.to_ne_bytes(),
         ]
         .concat()
     });
@@ -238,7 +238,7 @@ pub fn after_fork() -> io::Result<Vec<u8>> {
 }
 
 /// Filters this process and all that it starts.
-pub fn install(profile: Profile) -> io::Result<()> {
+pub(super) fn install(profile: Profile) -> io::Result<()> {
     let mut programs = Vec::new();
     if profile == Profile::Build {
         let mut pretended = Rules::default();
@@ -257,14 +257,14 @@ pub fn install(profile: Profile) -> io::Result<()> {
 
 /// Keeps signals within one process where Landlock cannot (before ABI 6). It holds the process id,
 /// so it is installed for each run.
-pub struct SignalFilter {
+pub(super) struct SignalFilter {
     program: BpfProgram,
     /// The instructions that compare with the process id.
     id_places: Vec<usize>,
 }
 
 impl SignalFilter {
-    pub fn new() -> io::Result<Self> {
+    pub(super) fn new() -> io::Result<Self> {
         const PLACEHOLDER: u32 = 0x7e57_1d00;
         let mut to_others = Rules::default();
         for call in [SYS_kill, SYS_tkill, SYS_tgkill] {
@@ -285,7 +285,7 @@ impl SignalFilter {
     }
 
     /// Does not allocate.
-    pub fn install(&mut self) -> io::Result<()> {
+    pub(super) fn install(&mut self) -> io::Result<()> {
         let id = rustix::process::getpid().as_raw_nonzero().get() as u32;
         for place in &self.id_places {
             self.program[*place].k = id;

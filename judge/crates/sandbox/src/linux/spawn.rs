@@ -10,22 +10,37 @@ use rustix::process::{Pid, WaitOptions};
 
 use super::privileged::{self, c_string};
 use crate::Job;
-use crate::supervisor::rlimits::Rlimits;
-use crate::supervisor::{During, Links, environment};
+use crate::confinement::rlimits::Rlimits;
+use crate::confinement::{During, Links, environment};
 
-/// The step that failed in the new process. It shares our memory, so it must not allocate.
-pub type StepResult = Result<(), (&'static str, io::Error)>;
+const CHILD_STACK_BYTES: usize = 64 << 10;
 
-pub fn step<T>(name: &'static str, result: Result<T, impl Into<io::Error>>) -> StepResult {
+/// The step that failed in the new process.
+pub(super) type StepResult = Result<(), (&'static str, io::Error)>;
+
+pub(super) fn step<T>(name: &'static str, result: Result<T, impl Into<io::Error>>) -> StepResult {
     result.map(drop).map_err(|error| (name, error.into()))
 }
 
+/// Code for the child of `vfork`, which borrows our memory and runs on a small stack.
+pub(super) struct ChildCode<F>(F);
+
+impl<F: FnMut() -> StepResult> ChildCode<F> {
+    /// # Safety
+    /// `code` must not allocate, free, take a lock or panic, as the child may be killed at any point
+    /// and would leave our state half changed. It must use well under `CHILD_STACK_BYTES` of
+    /// stack, which has no guard page.
+    pub(super) unsafe fn new(code: F) -> Self {
+        Self(code)
+    }
+}
+
 /// Starts `job` in `folder`, once `confine` has run in the new process.
-pub fn spawn(
+pub(super) fn spawn(
     job: &Job,
     folder: &Path,
     files: &[BorrowedFd],
-    confine: &mut dyn FnMut() -> StepResult,
+    ChildCode(mut confine): ChildCode<impl FnMut() -> StepResult>,
 ) -> io::Result<Pid> {
     let arguments = job
         .argv
@@ -38,7 +53,7 @@ pub fn spawn(
     let (argv, envp) = (pointers(&arguments), pointers(&variables));
     let folder = c_string(folder)?;
     let (rlimits, links) = (Rlimits::for_job(job), Links::of(job));
-    vfork(&mut || {
+    let start = || {
         confine()?;
         prepare(&folder, files)?;
         step("linking files", links.make())?;
@@ -46,17 +61,23 @@ pub fn spawn(
         // SAFETY: both arrays end with a null pointer and point at live C strings.
         unsafe { libc::execve(argv[0], argv.as_ptr(), envp.as_ptr()) };
         Err(("running it", io::Error::last_os_error()))
-    })
-    .during(format_args!("cannot start {}", job.argv[0]))
+    };
+    // SAFETY: beyond `confine`, it makes only system calls, on values that were made above.
+    vfork(unsafe { ChildCode::new(start) }).during(format_args!("cannot start {}", job.argv[0]))
 }
 
 /// Takes a process through the set-up and no further.
-pub fn rehearse(folder: &Path, confine: &mut dyn FnMut() -> StepResult) -> io::Result<()> {
+pub(super) fn rehearse(
+    folder: &Path,
+    ChildCode(mut confine): ChildCode<impl FnMut() -> StepResult>,
+) -> io::Result<()> {
     let folder = c_string(folder)?;
-    let pid = vfork(&mut || {
+    let set_up = || {
         confine()?;
         prepare(&folder, &[])
-    })?;
+    };
+    // SAFETY: beyond `confine`, it makes only system calls.
+    let pid = vfork(unsafe { ChildCode::new(set_up) })?;
     match rustix::process::waitpid(Some(pid), WaitOptions::empty())? {
         Some((_, status)) if status.exit_status() == Some(0) => Ok(()),
         _ => Err(io::Error::other("a process was killed during its set-up")),
@@ -94,7 +115,7 @@ fn pointers(strings: &[CString]) -> Vec<*const c_char> {
 }
 
 /// Runs `body` in a new process that borrows our memory until it calls `execve` or returns.
-fn vfork(body: &mut dyn FnMut() -> StepResult) -> io::Result<Pid> {
+fn vfork(ChildCode(mut body): ChildCode<impl FnMut() -> StepResult>) -> io::Result<Pid> {
     struct Shared<'a> {
         body: &'a mut dyn FnMut() -> StepResult,
         result: StepResult,
@@ -106,10 +127,10 @@ fn vfork(body: &mut dyn FnMut() -> StepResult) -> io::Result<Pid> {
         0
     }
     let mut shared = Shared {
-        body,
+        body: &mut body,
         result: Ok(()),
     };
-    let mut stack = MaybeUninit::<[u128; 4096]>::uninit();
+    let mut stack = MaybeUninit::<[u128; CHILD_STACK_BYTES / size_of::<u128>()]>::uninit();
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
     let secret = privileged::secret();
     // SAFETY: we have one thread and sleep until the child is done with `stack` and `shared`. The

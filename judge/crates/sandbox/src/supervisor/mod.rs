@@ -3,87 +3,28 @@
 //! It is small because a child's peak memory starts from that of its parent. It leaves, taking its
 //! run with it, as soon as the judge's end of the socket closes, which also covers SIGKILL.
 
-pub(super) mod rlimits;
-pub(super) mod scratch;
 mod stderr;
-pub(super) mod unconfined;
 mod watch;
 
-use std::ffi::CString;
 use std::fs::{self, File};
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd, IntoRawFd, OwnedFd};
+use std::os::fd::{AsFd, IntoRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::time::Duration;
 
-use rustix::process::Pid;
-use scratch::ScratchUse;
 use stderr::StderrPipe;
 use watch::Watch;
 
-use super::channel::Channel;
-use super::job::{KEPT_JOBS, MAX_PASSED_FILES, Request, Setup};
-use super::{Job, Level, RunOutcome, os};
+use crate::channel::Channel;
+use crate::confinement::unconfined::Unconfined;
+use crate::confinement::{Confinement, rlimits};
+use crate::job::{Job, KEPT_JOBS, MAX_PASSED_FILES, Request, RunOutcome, Setup};
+use crate::level::Level;
+use crate::os;
 
-/// The first argument that makes this binary a supervisor.
-pub const SUPERVISOR_ARGUMENT: &str = "__supervise";
-
-/// One level's way to start a program.
-pub(super) trait Confinement {
-    /// Starts the job as the leader of a new process group, with `files` as descriptors 0 and up.
-    fn start(&mut self, job: &Job, files: &[BorrowedFd]) -> io::Result<Pid>;
-    /// Ends what has left the leader's process group, at a level where something can. It may end
-    /// the leader too, but does not reap it.
-    fn end_strays(&self, _leader: Pid) -> io::Result<()> {
-        Ok(())
-    }
-    /// What the current run keeps in its scratch folder. `running` is `None` once it has ended.
-    fn scratch_use(&self, running: Option<Pid>) -> io::Result<ScratchUse>;
-    /// Gives the next run an empty scratch folder.
-    fn clear_scratch(&mut self) -> io::Result<()>;
-}
-
-/// One look at a running program.
-#[derive(Default)]
-pub(super) struct Sample {
-    pub cpu: Duration,
-    pub memory: u64,
-    pub stack: u64,
-    pub threads: u64,
-    /// Running, or waiting for a core or a disk: not asleep by its own choice.
-    pub busy: bool,
-}
-
-impl std::iter::Sum for Sample {
-    fn sum<I: Iterator<Item = Self>>(processes: I) -> Self {
-        processes.fold(Self::default(), |sum, one| Self {
-            cpu: sum.cpu + one.cpu,
-            memory: sum.memory + one.memory,
-            stack: sum.stack.max(one.stack),
-            // The bound is on each process, as a compiler's threads grow with the number of cores.
-            threads: sum.threads.max(one.threads),
-            busy: sum.busy || one.busy,
-        })
-    }
-}
-
-/// Says which step an error belongs to.
-pub(super) trait During<T> {
-    fn during(self, step: impl std::fmt::Display) -> io::Result<T>;
-}
-
-impl<T, E: Into<io::Error>> During<T> for Result<T, E> {
-    fn during(self, step: impl std::fmt::Display) -> io::Result<T> {
-        self.map_err(|error| {
-            let error = error.into();
-            io::Error::new(error.kind(), format!("{step}: {error}"))
-        })
-    }
-}
-
+/// Acts as a supervisor until the judge closes the socket on standard input. `main` calls it before
+/// anything else when the first argument is [`SUPERVISOR_ARGUMENT`](crate::SUPERVISOR_ARGUMENT).
 pub fn serve() -> ExitCode {
     let Ok(mut channel) = detach().map(Channel::new) else {
         return ExitCode::FAILURE;
@@ -99,7 +40,10 @@ fn serve_until_error(channel: &mut Channel) -> io::Result<std::convert::Infallib
     let (child_ended, notifier) = UnixStream::pair()?;
     child_ended.set_nonblocking(true)?;
     let mut confinement: Box<dyn Confinement> = match setup.level {
-        Level::None if !setup.as_other_user => Box::new(unconfined::Unconfined::new(&setup.home)?),
+        Level::None if !setup.as_other_user => {
+            os::prepare_supervisor()?;
+            Box::new(Unconfined::new(&setup.home))
+        }
         _ => os::confine(&setup)?,
     };
     signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
@@ -175,32 +119,4 @@ fn detach() -> io::Result<UnixStream> {
     }
     rlimits::raise_own_open_files();
     Ok(io::stdin().as_fd().try_clone_to_owned()?.into())
-}
-
-/// A job's links, made ahead so that the new process needs no allocation.
-pub(super) struct Links(Vec<[CString; 2]>);
-
-impl Links {
-    pub fn of(job: &Job) -> Self {
-        let link = |(name, descriptor): &(String, usize)| {
-            Some([
-                CString::new(format!("/dev/fd/{descriptor}")).ok()?,
-                CString::new(&**name).ok()?,
-            ])
-        };
-        Self(job.links.iter().filter_map(link).collect())
-    }
-
-    /// In the current folder.
-    pub fn make(&self) -> rustix::io::Result<()> {
-        self.0
-            .iter()
-            .try_for_each(|[target, name]| rustix::fs::symlink(target, name))
-    }
-}
-
-/// The whole environment of a job that works in `folder`.
-pub(super) fn environment(job: &Job, folder: &Path) -> impl Iterator<Item = String> {
-    let own = ["HOME", "TMPDIR"].map(|name| format!("{name}={}", folder.display()));
-    job.env.iter().cloned().chain(own)
 }

@@ -11,7 +11,7 @@ const KEPT_AT_EACH_END: usize = 16 << 10;
 /// Bounds one drain, so that an endless writer cannot keep the watch from its limits.
 const READS_PER_DRAIN: usize = 16;
 
-pub struct StderrPipe {
+pub(super) struct StderrPipe {
     reader: PipeReader,
     head: Vec<u8>,
     tail: VecDeque<u8>,
@@ -19,7 +19,7 @@ pub struct StderrPipe {
 }
 
 impl StderrPipe {
-    pub fn open() -> io::Result<(Self, PipeWriter)> {
+    pub(super) fn open() -> io::Result<(Self, PipeWriter)> {
         let (reader, writer) = io::pipe()?;
         rustix::fs::fcntl_setfl(&reader, rustix::fs::OFlags::NONBLOCK)?;
         os::let_anyone_reopen(writer.as_fd())?;
@@ -32,11 +32,11 @@ impl StderrPipe {
         Ok((pipe, writer))
     }
 
-    pub fn reader(&self) -> BorrowedFd<'_> {
+    pub(super) fn reader(&self) -> BorrowedFd<'_> {
         self.reader.as_fd()
     }
 
-    pub fn drain(&mut self) {
+    pub(super) fn drain(&mut self) {
         let mut chunk = [0; 16 << 10];
         for _ in 0..READS_PER_DRAIN {
             let Ok(length @ 1..) = self.reader.read(&mut chunk) else {
@@ -51,7 +51,7 @@ impl StderrPipe {
         }
     }
 
-    pub fn into_text(mut self) -> String {
+    pub(super) fn into_text(mut self) -> String {
         self.drain();
         if self.dropped > 0 {
             self.head

@@ -12,7 +12,7 @@ use rustix::process::{
 };
 
 use super::stderr::StderrPipe;
-use super::{Confinement, During};
+use crate::confinement::{Confinement, During};
 use crate::job::{MAX_THREADS, Profile};
 use crate::{Ending, Job, Limit, RunOutcome, os};
 
@@ -21,7 +21,7 @@ const RUN_TICK: Duration = Duration::from_millis(4);
 const BUILD_TICK: Duration = Duration::from_millis(40);
 const BUSY_FILE_RETRIES: u32 = 200;
 
-pub struct Watch<'a> {
+pub(super) struct Watch<'a> {
     pub judge: &'a UnixStream,
     /// Readable after a SIGCHLD.
     pub child_ended: &'a UnixStream,
@@ -45,7 +45,7 @@ struct Run<'a> {
 }
 
 impl Watch<'_> {
-    pub fn run(
+    pub(super) fn run(
         &self,
         confinement: &mut dyn Confinement,
         job: &Job,
@@ -148,7 +148,7 @@ impl Run<'_> {
         interval: Duration,
     ) -> io::Result<Option<Limit>> {
         let limits = &self.job.limits;
-        if self.started.elapsed() > limits.patience() {
+        if self.started.elapsed() > limits.busy_timeout() {
             return Err(io::Error::other(
                 "the machine is too busy: the program was hardly given any time",
             ));

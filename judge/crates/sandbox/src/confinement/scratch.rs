@@ -6,17 +6,17 @@ use std::{fs, io};
 use crate::job::{SCRATCH_BYTES, SCRATCH_FILES};
 
 #[derive(Clone, Copy, Default)]
-pub struct ScratchUse {
+pub(crate) struct ScratchUse {
     pub bytes: u64,
     pub files: u64,
 }
 
 impl ScratchUse {
-    pub fn is_over_limit(self) -> bool {
+    pub(crate) fn is_over_limit(self) -> bool {
         self.bytes > SCRATCH_BYTES || self.files > SCRATCH_FILES
     }
 
-    pub fn add(&mut self, file: &fs::Metadata) {
+    pub(crate) fn add(&mut self, file: &fs::Metadata) {
         self.files += 1;
         if file.is_file() {
             self.bytes += std::os::unix::fs::MetadataExt::blocks(file) * 512;
@@ -25,7 +25,7 @@ impl ScratchUse {
 }
 
 /// Stops counting at the limit. Files may vanish meanwhile, as the program is still running.
-pub fn measure(folder: &Path) -> ScratchUse {
+pub(crate) fn measure(folder: &Path) -> ScratchUse {
     let mut used = ScratchUse::default();
     let mut folders = vec![folder.to_owned()];
     while let Some(folder) = folders.pop() {
@@ -53,7 +53,7 @@ pub fn measure(folder: &Path) -> ScratchUse {
 }
 
 /// Follows no link.
-pub fn clear(folder: &Path) -> io::Result<()> {
+pub(crate) fn clear(folder: &Path) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         if entry.file_type()?.is_dir() {

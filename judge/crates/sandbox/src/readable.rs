@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+/// The files and folders that a job can read.
+///
 /// Everything appears at its own path, so one command line serves every level.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ReadablePaths {
     /// Canonical paths, none beneath another.
-    pub(super) readable: Vec<PathBuf>,
-    /// Symbolic links that lead into `readable`, as (link, target).
+    pub(super) paths: Vec<PathBuf>,
+    /// Symbolic links that lead into `paths`, as (link, target).
     pub(super) links: Vec<(PathBuf, PathBuf)>,
     /// Folders that were split up around something hidden.
     pub(super) split: Vec<PathBuf>,
@@ -20,32 +22,39 @@ pub struct ReadablePaths {
 impl ReadablePaths {
     /// Shows what exists of `shown`, except for the canonical `hidden` paths strictly beneath it.
     pub fn new(shown: &[PathBuf], hidden: &BTreeSet<PathBuf>) -> Self {
-        let mut view = Self::default();
+        let mut readable = Self::default();
         for path in shown {
             let Ok(real) = path.canonicalize() else {
                 continue;
             };
             if *path != real {
-                view.links.push((path.clone(), real.clone()));
+                readable.links.push((path.clone(), real.clone()));
             }
-            view.show(real, hidden);
+            readable.show(real, hidden);
         }
-        view.readable.sort();
-        view.readable.dedup_by(|next, kept| next.starts_with(kept));
-        view.links.sort();
-        view.links
+        readable.paths.sort();
+        readable.paths.dedup_by(|next, kept| next.starts_with(kept));
+        readable.links.sort();
+        readable
+            .links
             .dedup_by(|next, kept| next.0.starts_with(&kept.0));
-        let readable = &view.readable;
-        view.links
-            .retain(|(link, _)| !readable.iter().any(|path| link.starts_with(path)));
-        view
+        let paths = &readable.paths;
+        readable
+            .links
+            .retain(|(link, _)| !paths.iter().any(|path| link.starts_with(path)));
+        readable
     }
 
     /// Adds a canonical folder of ours, such as a finished build.
     pub fn with(&self, folder: &Path) -> Self {
-        let mut view = self.clone();
-        view.readable.push(folder.to_owned());
-        view
+        let mut readable = self.clone();
+        readable.paths.push(folder.to_owned());
+        readable
+    }
+
+    /// Whether the file at the canonical `path` can be read.
+    pub fn contains(&self, path: &Path) -> bool {
+        self.paths.iter().any(|shown| path.starts_with(shown))
     }
 
     /// Neither a mount nor a Landlock rule can leave a child out, so a folder that holds something
@@ -53,10 +62,10 @@ impl ReadablePaths {
     fn show(&mut self, path: PathBuf, hidden: &BTreeSet<PathBuf>) {
         let holds_hidden = hidden
             .range::<PathBuf, _>(&path..)
-            .find(|secret| **secret != path)
-            .is_some_and(|secret| secret.starts_with(&path));
+            .find(|inner| **inner != path)
+            .is_some_and(|inner| inner.starts_with(&path));
         if !holds_hidden {
-            self.readable.push(path);
+            self.paths.push(path);
             return;
         }
         for entry in fs::read_dir(&path).into_iter().flatten().flatten() {
@@ -87,11 +96,11 @@ mod tests {
         }
         std::os::unix::fs::symlink("bin", root.join("sbin")).unwrap();
         let shown = ["lib", "lib/a", "sbin", "absent"].map(|name| root.join(name));
-        let view = ReadablePaths::new(&shown, &[root.join("lib/b/course")].into());
+        let readable = ReadablePaths::new(&shown, &[root.join("lib/b/course")].into());
         assert_eq!(
-            view.readable,
+            readable.paths,
             ["bin", "lib/a", "lib/b/c"].map(|name| root.join(name))
         );
-        assert_eq!(view.links, [(root.join("sbin"), root.join("bin"))]);
+        assert_eq!(readable.links, [(root.join("sbin"), root.join("bin"))]);
     }
 }

@@ -11,26 +11,25 @@ use rustix::process::Pid;
 use super::rlimits::Rlimits;
 use super::scratch::{self, ScratchUse};
 use super::{Confinement, During, Links, environment};
-use crate::{Job, os};
+use crate::Job;
 
-pub struct Unconfined {
+pub(crate) struct Unconfined {
     scratch: PathBuf,
 }
 
 impl Unconfined {
-    pub fn new(scratch: &Path) -> io::Result<Self> {
-        os::prepare_supervisor()?;
-        Ok(Self {
+    pub(crate) fn new(scratch: &Path) -> Self {
+        Self {
             scratch: scratch.to_owned(),
-        })
+        }
     }
 
-    pub fn folder<'a>(&'a self, job: &'a Job) -> &'a Path {
+    pub(crate) fn folder<'a>(&'a self, job: &'a Job) -> &'a Path {
         job.build_folder.as_ref().unwrap_or(&self.scratch)
     }
 
     /// It must be spawned while `files` are open.
-    pub fn command(&self, job: &Job, files: &[BorrowedFd]) -> Command {
+    pub(crate) fn command(&self, job: &Job, files: &[BorrowedFd]) -> Command {
         let folder = self.folder(job);
         let mut command = Command::new(&job.argv[0]);
         command
@@ -60,7 +59,7 @@ impl Unconfined {
         command
     }
 
-    pub fn spawn(command: &mut Command) -> io::Result<Pid> {
+    pub(crate) fn spawn(command: &mut Command) -> io::Result<Pid> {
         let child = command.spawn();
         let child = child.during(format_args!("starting {}", command.get_program().display()))?;
         Ok(Pid::from_child(&child))

@@ -5,11 +5,11 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use crate::job::{Job, MAX_OPEN_FILES, Profile, SCRATCH_BYTES};
 
 /// Worked out ahead, so that applying them in a new process needs no allocation.
-pub struct Rlimits([(Resource, Rlimit); 5]);
+pub(crate) struct Rlimits([(Resource, Rlimit); 5]);
 
 impl Rlimits {
     /// There is none on address space: memory that is reserved but not touched is free.
-    pub fn for_job(job: &Job) -> Self {
+    pub(crate) fn for_job(job: &Job) -> Self {
         let limits = &job.limits;
         let open_files = match job.profile() {
             Profile::Run | Profile::Fork => MAX_OPEN_FILES,
@@ -40,11 +40,17 @@ impl Rlimits {
         ])
     }
 
-    pub fn apply(&self) -> rustix::io::Result<()> {
+    pub(crate) fn apply(&self) -> rustix::io::Result<()> {
         self.0
             .iter()
             .try_for_each(|(resource, limit)| setrlimit(*resource, *limit))
     }
+}
+
+/// The largest stack that a program can be given here, in bytes.
+pub fn largest_stack() -> u64 {
+    let hard = getrlimit(Resource::Stack).maximum;
+    hard.unwrap_or(u64::MAX)
 }
 
 /// The nearest to `wanted` that the hard limit allows, and that hard limit.
@@ -54,7 +60,7 @@ fn soft(resource: Resource, wanted: u64) -> (u64, Option<u64>) {
 }
 
 /// Removing deeply nested scratch folders takes a descriptor for each level.
-pub fn raise_own_open_files() {
+pub(crate) fn raise_own_open_files() {
     let (current, maximum) = soft(Resource::Nofile, 65536);
     let limit = Rlimit {
         current: Some(current),

@@ -1,0 +1,97 @@
+//! What every level has in common: the trait that it implements, and the parts that it is made of.
+
+pub(crate) mod rlimits;
+pub(crate) mod scratch;
+pub(crate) mod unconfined;
+
+use std::ffi::CString;
+use std::io;
+use std::os::fd::BorrowedFd;
+use std::path::Path;
+use std::time::Duration;
+
+use rustix::process::Pid;
+use scratch::ScratchUse;
+
+use crate::job::Job;
+
+/// One level's way to start a program.
+pub(crate) trait Confinement {
+    /// Starts the job as the leader of a new process group, with `files` as descriptors 0 and up.
+    fn start(&mut self, job: &Job, files: &[BorrowedFd]) -> io::Result<Pid>;
+    /// Ends what has left the leader's process group, at a level where something can. It may end
+    /// the leader too, but does not reap it.
+    fn end_strays(&self, _leader: Pid) -> io::Result<()> {
+        Ok(())
+    }
+    /// What the current run keeps in its scratch folder. `running` is `None` once it has ended.
+    fn scratch_use(&self, running: Option<Pid>) -> io::Result<ScratchUse>;
+    /// Gives the next run an empty scratch folder.
+    fn clear_scratch(&mut self) -> io::Result<()>;
+}
+
+/// One measurement of a running program.
+#[derive(Default)]
+pub(crate) struct Sample {
+    pub cpu: Duration,
+    pub memory: u64,
+    pub stack: u64,
+    pub threads: u64,
+    /// Running, or waiting for a core or a disk: not asleep by its own choice.
+    pub busy: bool,
+}
+
+impl std::iter::Sum for Sample {
+    fn sum<I: Iterator<Item = Self>>(processes: I) -> Self {
+        processes.fold(Self::default(), |sum, one| Self {
+            cpu: sum.cpu + one.cpu,
+            memory: sum.memory + one.memory,
+            stack: sum.stack.max(one.stack),
+            // The bound is on each process, as a compiler's threads grow with the number of cores.
+            threads: sum.threads.max(one.threads),
+            busy: sum.busy || one.busy,
+        })
+    }
+}
+
+/// Says which step an error belongs to.
+pub(crate) trait During<T> {
+    fn during(self, step: impl std::fmt::Display) -> io::Result<T>;
+}
+
+impl<T, E: Into<io::Error>> During<T> for Result<T, E> {
+    fn during(self, step: impl std::fmt::Display) -> io::Result<T> {
+        self.map_err(|error| {
+            let error = error.into();
+            io::Error::new(error.kind(), format!("{step}: {error}"))
+        })
+    }
+}
+
+/// A job's links, made ahead so that the new process needs no allocation.
+pub(crate) struct Links(Vec<[CString; 2]>);
+
+impl Links {
+    pub(crate) fn of(job: &Job) -> Self {
+        let link = |(name, descriptor): &(String, usize)| {
+            Some([
+                CString::new(format!("/dev/fd/{descriptor}")).ok()?,
+                CString::new(&**name).ok()?,
+            ])
+        };
+        Self(job.links.iter().filter_map(link).collect())
+    }
+
+    /// In the current folder.
+    pub(crate) fn make(&self) -> rustix::io::Result<()> {
+        self.0
+            .iter()
+            .try_for_each(|[target, name]| rustix::fs::symlink(target, name))
+    }
+}
+
+/// The whole environment of a job that works in `folder`.
+pub(crate) fn environment(job: &Job, folder: &Path) -> impl Iterator<Item = String> {
+    let own = ["HOME", "TMPDIR"].map(|name| format!("{name}={}", folder.display()));
+    job.env.iter().cloned().chain(own)
+}
