@@ -15,7 +15,7 @@ use judge_base::{Error, IoContext, Result};
 use judge_engine::{Engine, SYSTEM_PATHS};
 use judge_problem::Limits as ProblemLimits;
 use judge_problem::language::Language;
-use judge_sandbox::{Ending, Job, Limit, Limits, ReadablePaths};
+use judge_sandbox::{Ending, Job, Level, Limit, Limits, ReadablePaths};
 use rustix::process::Pid;
 use serde::Serialize;
 
@@ -242,8 +242,45 @@ pub fn try_language(engine: &Engine, language: &std::sync::Arc<Language>) -> Lan
     LanguageReport {
         language: language.id.clone(),
         status,
-        version: toolchain.map(|it| it.version.clone()),
-        tool: toolchain.map(|it| it.tool.display().to_string()),
+        version: toolchain.map(|toolchain| toolchain.version.clone()),
+        tool: toolchain.map(|toolchain| toolchain.tool.display().to_string()),
         message: error,
+    }
+}
+
+/// All that the doctor has found out. It is the JSON report too.
+#[derive(Serialize)]
+pub struct Checkup {
+    /// The level that other commands use.
+    pub sandbox: Level,
+    pub jobs: usize,
+    pub levels: Vec<LevelReport>,
+    pub languages: Vec<LanguageReport>,
+    /// In bytes; `u64::MAX` where the system sets no limit.
+    #[serde(skip)]
+    pub largest_stack: u64,
+}
+
+#[derive(Serialize)]
+pub struct LevelReport {
+    pub level: Level,
+    pub available: bool,
+    pub message: Option<String>,
+    pub protections: Vec<Protection>,
+}
+
+impl Checkup {
+    /// Whether all that is in use works. A language that is not installed is a choice, not a defect.
+    pub fn is_sound(&self) -> bool {
+        let in_use = self
+            .levels
+            .iter()
+            .filter(|report| report.level == self.sandbox);
+        in_use.into_iter().all(|report| {
+            report.available && report.protections.iter().all(|protection| protection.holds)
+        }) && self
+            .languages
+            .iter()
+            .all(|language| language.status != Health::Broken)
     }
 }

@@ -13,7 +13,7 @@ use judge_problem::{Origin, Problem, SPEC_FILE, holds_tests, subfolders};
 use judge_tools::check::{Checked, Finding, Severity, Step, Submission, check};
 
 use super::context::BUNDLE;
-use super::discover::{discover, submission_folders};
+use super::discover::{discover, native_folder, submission_folders};
 use super::shared::Format;
 use super::{Context, Exit};
 use crate::report::check::CheckReport;
@@ -137,7 +137,7 @@ fn collection(folder: &Path) -> Option<Vec<PathBuf>> {
     let has_spec = |folder: &Path| judge_problem::Format::of(folder).is_some();
     subfolders(folder)
         .ok()
-        .filter(|inner| !has_spec(folder) && inner.iter().any(|it| has_spec(it)))
+        .filter(|inner| !has_spec(folder) && inner.iter().any(|subfolder| has_spec(subfolder)))
 }
 
 /// A folder among problems may hold shared files, but it may also be a problem that lost its spec.
@@ -175,19 +175,19 @@ fn load(context: &Context, origin: &Origin, hidden_paths: &mut HiddenPaths) -> R
     folders.iter().for_each(|folder| hidden_paths.add(folder));
     let mut submissions = Vec::new();
     context.notes(&problem.package.remarks);
-    for jury in &problem.package.solutions {
-        match &jury.source {
+    for solution in &problem.package.solutions {
+        match &solution.source {
             Ok(source) => submissions.push(Submission {
-                name: jury.path.display().to_string(),
+                name: solution.path.display().to_string(),
                 source: Ok(source.clone()),
-                expectation: Expectation::of_package_solution(jury),
+                expectation: Expectation::of_package_solution(solution),
             }),
             Err(reason) => context
                 .console
                 .note(&format!("a solution is not run: {reason}")),
         }
     }
-    for found in discover(&folders, false, context.source_options())? {
+    for found in discover(context, &folders, false)? {
         let source = Source::from_path(&found.path, context.source_options());
         source
             .iter()
@@ -198,10 +198,7 @@ fn load(context: &Context, origin: &Origin, hidden_paths: &mut HiddenPaths) -> R
             expectation: found.expectation,
         });
     }
-    let spec = origin
-        .folder()
-        .filter(|_| origin.is_native())
-        .map(|folder| folder.join(SPEC_FILE));
+    let spec = native_folder(origin).map(|folder| folder.join(SPEC_FILE));
     Ok(Target::Loaded {
         problem,
         spec,

@@ -51,6 +51,12 @@ impl Context {
         self.shared.format == Format::Human
     }
 
+    /// Prints the form of a report that `--format` asks for, in a command that has no JUnit form.
+    pub fn print_report(&self, human: impl FnOnce() -> String, json: impl FnOnce() -> String) {
+        self.console
+            .print(if self.is_human() { human() } else { json() });
+    }
+
     /// Prints the cases as JUnit XML if that is the format, and tells GitHub Actions if we run there.
     pub fn report_to_ci(&self, command: &str, cases: &[Case]) {
         let title = format!("judge {command}");
@@ -61,7 +67,7 @@ impl Context {
             github
                 .annotations(cases)
                 .iter()
-                .for_each(|it| self.console.annotate(it));
+                .for_each(|annotation| self.console.annotate(annotation));
             if let Err(error) = github.summarise(&title, cases) {
                 self.console
                     .warn(&format!("cannot write the step summary: {error}"));
@@ -106,7 +112,7 @@ impl Context {
     ) {
         let Some(shard) = shard else { return };
         let all = count(work.len(), noun);
-        work.retain(|it| shard.holds(&name(it)));
+        work.retain(|item| shard.holds(&name(item)));
         self.console
             .note(&format!("the shard {shard} has {} of {all}", work.len()));
     }

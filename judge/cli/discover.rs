@@ -1,5 +1,6 @@
 //! Finds the submissions among the paths given to a command, and those that belong to a problem.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -7,19 +8,21 @@ use judge_base::text::natural_order;
 use judge_base::{Error, Result};
 use judge_engine::Expectation;
 use judge_problem::Origin;
-use judge_problem::language::{SourceOptions, is_ignored_name};
+use judge_problem::language::is_ignored_name;
+use walkdir::{DirEntry, WalkDir};
+
+use super::Context;
 
 const SUBMISSIONS: &str = "submissions";
-const MAX_DEPTH: usize = 32;
 
-pub struct Found {
+pub struct FoundSubmission {
     pub path: PathBuf,
     /// Met in a folder, not named by the user.
     pub was_searched: bool,
     pub expectation: Expectation,
 }
 
-impl Found {
+impl FoundSubmission {
     fn new(path: &Path, was_searched: bool) -> Self {
         Self {
             path: path.to_owned(),
@@ -29,35 +32,49 @@ impl Found {
     }
 }
 
-pub fn discover(paths: &[PathBuf], projects: bool, options: SourceOptions) -> Result<Vec<Found>> {
+/// The submissions at `paths`. With `projects` a folder is one submission, and is not searched.
+pub fn discover(
+    context: &Context,
+    paths: &[PathBuf],
+    projects: bool,
+) -> Result<Vec<FoundSubmission>> {
     let mut found = Vec::new();
     for path in paths {
         let is_folder = fs::metadata(path)
             .map_err(|error| Error::unreadable(path, error))?
             .is_dir();
         if is_folder && !projects && expectation(path).is_none() {
-            search(path, 0, options, &mut found)?;
+            search(context, path, &mut found)?;
         } else {
-            found.push(Found::new(path, false));
+            found.push(FoundSubmission::new(path, false));
         }
     }
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     found.retain(|found| seen.insert(found.path.clone()));
     Ok(found)
 }
 
 /// Where a problem's own submissions lie: in its `submissions/`, and in `./submissions/<name>/`.
 pub fn submission_folders(origin: &Origin, name: &str) -> Vec<PathBuf> {
-    let inside = origin
-        .folder()
-        .filter(|_| origin.is_native())
-        .map(|folder| folder.join(SUBMISSIONS));
+    let inside = native_folder(origin).map(|folder| folder.join(SUBMISSIONS));
     let beside = Path::new(SUBMISSIONS).join(name);
-    let folders = inside.into_iter().chain([beside]).filter(|it| it.is_dir());
+    let folders = inside
+        .into_iter()
+        .chain([beside])
+        .filter(|folder| folder.is_dir());
     folders.collect()
 }
 
-/// That of the verdict folder in which `path` lies directly.
+/// The folder of a problem that has a `problem.toml`.
+pub fn native_folder(origin: &Origin) -> Option<&Path> {
+    if origin.is_native() {
+        origin.folder()
+    } else {
+        None
+    }
+}
+
+/// The expectation of the verdict folder in which `path` lies directly.
 fn expectation(path: &Path) -> Option<Expectation> {
     let mut absolute = std::path::absolute(path).ok()?;
     if absolute.file_name().is_none() {
@@ -66,37 +83,58 @@ fn expectation(path: &Path) -> Option<Expectation> {
     Expectation::of_folder(absolute.parent()?)
 }
 
-fn search(
-    folder: &Path,
-    depth: usize,
-    options: SourceOptions,
-    found: &mut Vec<Found>,
-) -> Result<()> {
-    if depth > MAX_DEPTH {
-        return Err(Error::unreadable(
-            folder,
-            format!("it lies more than {MAX_DEPTH} folders deep"),
-        ));
-    }
-    let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let mut entries = entries.map_err(|error| Error::unreadable(folder, error))?;
-    entries.retain(|entry| !is_ignored_name(&entry.file_name()));
-    entries.sort_by(|a, b| {
-        natural_order(
-            &a.file_name().to_string_lossy(),
-            &b.file_name().to_string_lossy(),
-        )
-    });
-    for entry in entries {
-        let path = entry.path();
-        let path = path.strip_prefix(".").unwrap_or(&path);
-        // A link to a folder could lead in a circle.
-        let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
-        if is_folder && expectation(path).is_none() {
-            search(path, depth + 1, options, found)?;
-        } else if is_folder || (path.is_file() && options.languages.of_file(path).is_some()) {
-            found.push(Found::new(path, true));
+/// Adds each source file below `root`, and each folder that lies directly in a verdict folder.
+fn search(context: &Context, root: &Path, found: &mut Vec<FoundSubmission>) -> Result<()> {
+    let name = |entry: &DirEntry| entry.file_name().to_string_lossy().into_owned();
+    let mut entries = WalkDir::new(root)
+        .min_depth(1)
+        .follow_links(true)
+        .sort_by(move |a, b| natural_order(&name(a), &name(b)))
+        .into_iter()
+        .filter_entry(|entry| !is_ignored_name(entry.file_name()));
+    let mut followed = HashSet::new();
+    while let Some(entry) = entries.next() {
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) => {
+                pass_over(context, error)?;
+                continue;
+            }
+        };
+        let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
+        if !entry.file_type().is_dir() {
+            if entry.file_type().is_file() && context.languages.of_file(path).is_some() {
+                found.push(FoundSubmission::new(path, true));
+            }
+        } else if expectation(path).is_some() {
+            found.push(FoundSubmission::new(path, true));
+            entries.skip_current_dir();
+        } else if entry.path_is_symlink() && !followed.insert(path.canonicalize().ok()) {
+            // Links that fan out would double the work at each level.
+            let note = format!(
+                "{} is passed over: another link leads to the same folder",
+                path.display()
+            );
+            context.console.note(&note);
+            entries.skip_current_dir();
         }
+    }
+    Ok(())
+}
+
+/// Names a link that cannot be followed. Any other failure of the search is an error.
+fn pass_over(context: &Context, error: walkdir::Error) -> Result<()> {
+    let path = error.path().unwrap_or(Path::new("a linked folder"));
+    // A link to a folder above it hides nothing, as that folder is being searched.
+    let Some(reason) = error.io_error() else {
+        return Ok(());
+    };
+    if !path.is_symlink() {
+        return Err(Error::unreadable(path, reason));
+    }
+    if !path.file_name().is_some_and(is_ignored_name) {
+        let warning = format!("the link {} cannot be followed: {reason}", path.display());
+        context.console.warn(&warning);
     }
     Ok(())
 }

@@ -1,7 +1,5 @@
 //! `judge grade`: from an LMS's download to a gradebook and feedback.
 
-mod show;
-
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -14,7 +12,7 @@ use judge_grade::{Assignment, Class, Gradebook, Progress, output};
 use judge_sandbox::Level;
 
 use super::{Context, Exit, server};
-use crate::report::Console;
+use crate::report::{self, Console};
 
 /// Grade a whole class, from a folder or from the zip that an LMS gave
 #[derive(Args)]
@@ -56,11 +54,11 @@ impl Arguments {
         let assignment = self.assignment(context)?;
         let mut class = self.class(context, &assignment)?;
         let cut = self.shard.map(|shard| Cut::make(&mut class, shard));
-        let Some(out) = self.out.as_deref().filter(|_| !self.dry_run) else {
-            console.print(match context.is_human() {
-                true => show::matching(&class, &assignment),
-                false => show::matching_as_json(&class, &assignment),
-            });
+        let (Some(out), false) = (self.out.as_deref(), self.dry_run) else {
+            context.print_report(
+                || report::grade::matching(&class, &assignment),
+                || report::grade::matching_as_json(&class, &assignment),
+            );
             return Ok(Exit::AsExpected);
         };
         let folder = output::Folder::open(out, self.shard)?;
@@ -105,7 +103,9 @@ impl Arguments {
             return Err(Error::usage("--out is the folder of the download itself")
                 .help("give the results a folder of their own, so that no later run takes them for a student's"));
         }
-        if let Some(out) = self.out.as_deref().filter(|_| self.shard.is_some()) {
+        if let Some(out) = self.out.as_deref()
+            && self.shard.is_some()
+        {
             let out = std::path::absolute(out).map_err(|error| Error::unwritable(out, error))?;
             let lies_inside = out.ancestors().find_map(real).zip(real(&self.download));
             if lies_inside.is_some_and(|(out, download)| out.starts_with(download)) {
@@ -173,10 +173,10 @@ pub(super) fn publish(
     folder.replace(&mut book)?;
     console.end();
     if context.is_human() {
-        console.print(show::summary(
+        console.print(report::grade::summary(
             &book,
             &folder.path,
-            started.map(|it| it.elapsed()),
+            started.map(|started| started.elapsed()),
         ));
     } else {
         let results = folder.path.join(output::RESULTS);

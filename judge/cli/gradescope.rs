@@ -68,7 +68,7 @@ impl Arguments {
         bundle
             .warnings
             .iter()
-            .for_each(|it| context.console.warn(it));
+            .for_each(|warning| context.console.warn(warning));
         context.console.note(&format!(
             "wrote {}; it holds the hidden tests, so give it to Gradescope alone",
             out.display()

@@ -8,7 +8,7 @@ use judge_base::{Error, Result};
 use judge_engine::{Expectation, HiddenPaths};
 use judge_problem::language::{Source, SourceOptions};
 use judge_problem::{Origin, Problem, Program};
-use judge_tools::harden::{Findings, Hardening, folder_for_tests, search_spaces, store};
+use judge_tools::harden::{HardenOutcome, Hardening, folder_for_tests, search_spaces, store};
 
 use super::context::BUNDLE;
 use super::discover::{discover, submission_folders};
@@ -71,37 +71,35 @@ impl Arguments {
             budget: self.duration.0,
         };
         context.console.begin("Hardening", None);
-        let findings = hardening.run(&engine)?;
+        let outcome = hardening.run(&engine)?;
         context.console.end();
 
         // A folder that cannot be written must not cost the report.
         let mut written = Vec::new();
-        let stored = match folder.filter(|_| !context.cancel.is_cancelled()) {
-            Some(folder) => (findings.new_tests.iter())
+        let stored = match folder {
+            Some(folder) if !context.cancel.is_cancelled() => (outcome.new_tests.iter())
                 .try_for_each(|test| store(test, &folder).map(|file| written.push(file))),
-            None => Ok(()),
+            _ => Ok(()),
         };
         let report = HardenReport {
             problem: &problem.name,
             seed: hardening.seed,
             sandbox: engine.level(),
-            findings: &findings,
+            outcome: &outcome,
             written: &written,
         };
-        context.console.print(if context.is_human() {
-            report.human()
-        } else {
-            report.json()
-        });
+        context.print_report(|| report.human(), || report.json());
         stored?;
-        self.exit(&findings)
+        self.exit(&outcome)
     }
 
     /// A folder of submissions may hold the accepted solutions too.
     fn given(&self, context: &Context, accepted: &[Source]) -> Result<Vec<Source>> {
         let options = context.source_options();
-        let found = discover(&self.submissions, false, options)?;
-        if let Some(folder) = self.submissions.first().filter(|_| found.is_empty()) {
+        let found = discover(context, &self.submissions, false)?;
+        if let Some(folder) = self.submissions.first()
+            && found.is_empty()
+        {
             let message = format!("{} holds no source file", folder.display());
             return Err(Error::usage(message));
         }
@@ -119,13 +117,13 @@ impl Arguments {
         Ok(given)
     }
 
-    fn exit(&self, findings: &Findings) -> Result<Exit> {
-        let has_passed = findings.gaps.len() + findings.survivors.len() > 0;
-        if findings.has_faults {
+    fn exit(&self, outcome: &HardenOutcome) -> Result<Exit> {
+        let has_passed = outcome.gaps.len() + outcome.survivors.len() > 0;
+        if outcome.has_faults {
             Ok(Exit::Fault)
-        } else if !findings.gaps.is_empty() && !self.write {
+        } else if !outcome.gaps.is_empty() && !self.write {
             Ok(Exit::Unexpected)
-        } else if findings.mutants.caught == 0 && !has_passed {
+        } else if outcome.mutants.caught == 0 && !has_passed {
             Err(Error::usage("nothing was learned about the tests")
                 .help("that takes a program that passes them, and enough time (--for)"))
         } else {
@@ -162,7 +160,7 @@ fn accepted(context: &Context, origin: &Origin, problem: &Problem) -> Result<Vec
         language: None,
         ..context.source_options()
     };
-    discover(&submission_folders(origin, &problem.name), false, options)?
+    discover(context, &submission_folders(origin, &problem.name), false)?
         .into_iter()
         .filter(|found| found.expectation == Expectation::ACCEPTED)
         .map(|found| Source::from_path(&found.path, options))

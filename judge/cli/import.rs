@@ -3,17 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use judge_base::text::count;
 use judge_base::{Error, Result};
 use judge_engine::{Engine, HiddenPaths};
 use judge_problem::{Origin, from_companion};
-use judge_tools::import::{Imported, Listener, import};
+use judge_tools::import::{CompanionServer, Imported, Request, import};
 
 use super::context::BUNDLE;
 use super::{Context, Exit};
-use crate::report::human::one_line;
-use crate::report::json;
-use crate::report::style::{CAUTION, GOOD, heading};
+use crate::report;
 
 /// Turn a package or a folder of tests into a problem.toml folder
 #[derive(Args)]
@@ -54,23 +51,26 @@ impl Arguments {
         context.console.begin("Importing", None);
         let imported = import(&engine, &problem, out)?;
         context.console.end();
-        report(context, &imported);
+        print(context, &imported);
         Ok(Exit::AsExpected)
     }
 
     fn listen(&self, context: &Context, out: &Path) -> Result<Exit> {
         let engine = context.engine(HiddenPaths::default())?;
-        let listener = Listener::open(self.port)?;
+        let server = CompanionServer::open(self.port)?;
         context.console.note(&format!(
             "listening on 127.0.0.1:{}; click the extension on a problem's page, Ctrl-C stops",
-            listener.port
+            server.port
         ));
         loop {
-            let request = listener
-                .next(&context.cancel)?
-                .map_err(|reason| Error::usage(format!("a request was refused: {reason}")));
-            match request.and_then(|json| receive(&engine, &json, out)) {
-                Ok(imported) => report(context, &imported),
+            let imported = match server.receive(&context.cancel)? {
+                Request::Problem(json) => import_received(&engine, &json, out),
+                Request::Refused(reason) => {
+                    Err(Error::usage(format!("a request was refused: {reason}")))
+                }
+            };
+            match imported {
+                Ok(imported) => print(context, &imported),
                 Err(Error::Cancelled) => return Err(Error::Cancelled),
                 Err(error) => context.console.error(&error),
             }
@@ -79,7 +79,7 @@ impl Arguments {
 }
 
 /// A folder that exists may hold the user's work, so a second copy gets a number.
-fn receive(engine: &Engine, json: &str, out: &Path) -> Result<Imported> {
+fn import_received(engine: &Engine, json: &str, out: &Path) -> Result<Imported> {
     let problem = from_companion("the request", json)?;
     let numbered = (2..).map(|number| format!("{}-{number}", problem.name));
     let mut folders = [problem.name.clone()]
@@ -93,23 +93,9 @@ fn receive(engine: &Engine, json: &str, out: &Path) -> Result<Imported> {
     )
 }
 
-fn report(context: &Context, imported: &Imported) {
-    let (console, folder) = (&context.console, imported.folder.display().to_string());
-    if !context.is_human() {
-        let report = serde_json::json!({"folder": folder, "tests": imported.tests, "not_carried_over": imported.losses});
-        return console.print(json::document(&report));
-    }
-    console.print(format_args!(
-        "{} {} with {}",
-        heading(GOOD, "Wrote"),
-        one_line(&folder),
-        count(imported.tests, "test")
-    ));
-    for loss in &imported.losses {
-        console.print(format_args!(
-            "{} {}",
-            heading(CAUTION, "left out"),
-            one_line(loss)
-        ));
-    }
+fn print(context: &Context, imported: &Imported) {
+    context.print_report(
+        || report::problem::imported(imported),
+        || report::problem::imported_as_json(imported),
+    );
 }

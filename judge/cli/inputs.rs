@@ -6,17 +6,14 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use judge_base::files::write_atomically;
-use judge_base::text::{count, printable};
 use judge_base::{Error, Result};
 use judge_engine::cache::Data;
-use judge_engine::{Engine, Invalid, Selection, read_all};
+use judge_engine::{Engine, Selection, read_all};
 use judge_problem::{Problem, StoredFile};
-use serde::Serialize;
 
 use super::{Context, Exit};
-use crate::report::human::one_line;
+use crate::report::inputs::{self, Validity};
 use crate::report::json;
-use crate::report::style::{BAD, GOOD, heading};
 
 /// Check that input files are legal, and if not, say where and why
 #[derive(Args)]
@@ -57,14 +54,6 @@ pub struct Generate {
     force: bool,
 }
 
-#[derive(Serialize)]
-struct Validity {
-    file: String,
-    valid: bool,
-    #[serde(flatten)]
-    invalid: Option<Invalid>,
-}
-
 impl Validate {
     pub fn run(&self, context: &Context) -> Result<Exit> {
         let problem = context.problem(&self.problem)?;
@@ -84,30 +73,22 @@ impl Validate {
             let invalid = engine
                 .programs(&problem)
                 .validate_input(&read_input(context, &engine, &problem, path)?)?;
-            let file = path.display().to_string();
-            if context.is_human() {
-                context.console.print(match &invalid {
-                    None => format!("{} {}", heading(GOOD, "valid"), one_line(&file)),
-                    Some(why) => format!(
-                        "{} {}: {}",
-                        heading(BAD, "invalid"),
-                        one_line(&file),
-                        printable(&why.to_string())
-                    ),
-                });
-            }
-            results.push(Validity {
-                file,
+            let validity = Validity {
+                file: path.display().to_string(),
                 valid: invalid.is_none(),
                 invalid,
-            });
+            };
+            if context.is_human() {
+                context.console.print(validity.line());
+            }
+            results.push(validity);
         }
         if !context.is_human() {
             context
                 .console
                 .print(json::document(&json::Results { results: &results }));
         }
-        Ok(if results.iter().all(|it| it.valid) {
+        Ok(if results.iter().all(|result| result.valid) {
             Exit::AsExpected
         } else {
             Exit::Unexpected
@@ -131,10 +112,9 @@ impl Solve {
         if context.is_human() {
             context.console.copy(answer);
         } else {
-            let answer = String::from_utf8_lossy(&read_all(answer)?).into_owned();
             context
                 .console
-                .print(json::document(&serde_json::json!({"answer": answer})));
+                .print(inputs::answer_as_json(&read_all(answer)?));
         }
         Ok(Exit::AsExpected)
     }
@@ -148,7 +128,7 @@ impl Generate {
         let suite = engine.suite_builder(&problem).build(Selection::All)?;
         context.console.end();
         let files = suite.tests.iter().flat_map(|test| {
-            [("in", &test.case.input), ("ans", &test.case.answer)].map(|it| (test, it))
+            [("in", &test.case.input), ("ans", &test.case.answer)].map(|file| (test, file))
         });
         let files: Vec<_> = files
             .map(|(test, (extension, data))| {
@@ -172,18 +152,10 @@ impl Generate {
         for (path, data) in files {
             write_atomically(&path, data.reader()?)?;
         }
-        let (tests, out) = (suite.tests.len(), self.out.display().to_string());
-        context.console.print(match context.is_human() {
-            true => format!(
-                "{} {} to {}",
-                heading(GOOD, "Wrote"),
-                count(tests, "test"),
-                one_line(&out)
-            ),
-            false => json::document(
-                &serde_json::json!({"folder": out, "tests": tests, "tests_hash": suite.digest}),
-            ),
-        });
+        context.print_report(
+            || inputs::written(&suite, &self.out),
+            || inputs::written_as_json(&suite, &self.out),
+        );
         Ok(Exit::AsExpected)
     }
 }

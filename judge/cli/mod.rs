@@ -1,4 +1,4 @@
-//! The command line: one module for each command, and the one place that picks the exit code.
+//! The command line: one module for each command, each of which says how it went as an [`Exit`].
 
 mod cache;
 mod check;

@@ -10,8 +10,7 @@ use judge_problem::embedded_files;
 
 use super::context::shell_command;
 use super::{Context, Exit};
-use crate::report::human::one_line;
-use crate::report::style::{GOOD, heading};
+use crate::report::progress;
 
 static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/judge/cli/template");
 
@@ -36,11 +35,7 @@ impl Arguments {
         }
         for (path, file) in &files {
             write_atomically(path, file.contents())?;
-            context.console.status(format_args!(
-                "{} {}",
-                heading(GOOD, "Wrote"),
-                one_line(&path.display().to_string())
-            ));
+            context.console.status(progress::wrote(path));
         }
         let command = shell_command([
             "judge",

@@ -12,11 +12,11 @@ use judge_problem::language::Source;
 use judge_problem::{Origin, Problem};
 
 use super::context::{BUNDLE, shell_command};
-use super::discover::{Found, discover};
+use super::discover::{FoundSubmission, discover};
 use super::shared::Format;
 use super::{Context, Exit, watch};
 use crate::report::ci::Case;
-use crate::report::human::{self, Layout, Row};
+use crate::report::human::{self, Row, Table};
 use crate::report::{details, json};
 
 /// Judge source files, or folders of them
@@ -60,7 +60,7 @@ pub struct Arguments {
 }
 
 struct Submission {
-    found: Found,
+    found: FoundSubmission,
     origin: Origin,
     problem: Arc<Problem>,
 }
@@ -81,7 +81,7 @@ impl Arguments {
         if !self.watch {
             return self.run_once(context);
         }
-        let found = discover(&self.paths, self.project, context.source_options())?;
+        let found = discover(context, &self.paths, self.project)?;
         let given = self.given_problem()?;
         let origins = found.iter().filter_map(|found| {
             given
@@ -113,8 +113,8 @@ impl Arguments {
         submissions
             .iter()
             .for_each(|submission| hidden_paths.add_problem(&submission.problem));
-        context.keep_shard(self.shard, &mut submissions, "submission", |it| {
-            self.portable_name(&it.found.path)
+        context.keep_shard(self.shard, &mut submissions, "submission", |submission| {
+            self.portable_name(&submission.found.path)
         });
         let engine = context.engine(hidden_paths)?;
         let console = &*context.console;
@@ -124,7 +124,7 @@ impl Arguments {
         let widths = submissions
             .iter()
             .map(|submission| submission.problem.name.chars().count());
-        let layout = Layout {
+        let table = Table {
             problem_width: widths.max().unwrap_or(0),
             verbose: self.verbose,
         };
@@ -133,7 +133,7 @@ impl Arguments {
         let results = engine.judge_all(&entries, &|index, judged| {
             console.advance();
             if is_human {
-                console.print(layout.submission(&submissions[index].row(
+                console.print(table.submission(&submissions[index].row(
                     &entries[index],
                     judged,
                     &flags,
@@ -143,7 +143,7 @@ impl Arguments {
         console.end();
         let expectations: Vec<_> = submissions
             .iter()
-            .map(|it| it.found.expectation.clone())
+            .map(|submission| submission.found.expectation.clone())
             .collect();
         match context.shared.format {
             Format::Human => {
@@ -165,7 +165,7 @@ impl Arguments {
         Ok(results
             .iter()
             .zip(expectations)
-            .map(|(judged, it)| exit(judged, it))
+            .map(|(judged, expectation)| exit(judged, expectation))
             .max()
             .unwrap_or(Exit::AsExpected))
     }
@@ -176,7 +176,7 @@ impl Arguments {
         let given = self.paths.iter().filter_map(|given| given.parent());
         let bases = [Path::new("."), &here]
             .into_iter()
-            .chain(given.filter(|it| it.is_absolute()));
+            .chain(given.filter(|parent| parent.is_absolute()));
         let short = bases.filter_map(|base| path.strip_prefix(base).ok()).next();
         short.unwrap_or(path).to_string_lossy().into_owned()
     }
@@ -185,26 +185,26 @@ impl Arguments {
         let given = self.given_problem()?;
         let mut catalog = context.catalog();
         let mut submissions = Vec::new();
-        for mut found in discover(&self.paths, self.project, context.source_options())? {
+        for mut found in discover(context, &self.paths, self.project)? {
             let origin = given.clone().or_else(|| Origin::of_submission(&found.path, BUNDLE)).ok_or_else(|| {
                 Error::usage(format!("cannot tell which problem {} solves", found.path.display()))
                     .help("name it with -p (`judge list` shows them), or give a folder of tests with --tests")
             })?;
             let problem = catalog.get(&origin)?;
             // A package knows how to build its own solutions, and what it expects of them.
-            let jury = problem.package.solution_at(&found.path);
-            if let Some(jury) = jury {
-                found.expectation = Expectation::of_package_solution(jury);
+            let solution = problem.package.solution_at(&found.path);
+            if let Some(solution) = solution {
+                found.expectation = Expectation::of_package_solution(solution);
             }
             let is_in_package = !problem.package.solutions.is_empty()
-                && problem.folder.as_ref().is_some_and(|it| {
+                && problem.folder.as_ref().is_some_and(|folder| {
                     found
                         .path
                         .canonicalize()
-                        .is_ok_and(|path| path.starts_with(it))
+                        .is_ok_and(|path| path.starts_with(folder))
                 });
             if found.was_searched && is_in_package {
-                match jury.map(|jury| &jury.source) {
+                match solution.map(|solution| &solution.source) {
                     Some(Ok(_)) => submissions.push(Submission {
                         found,
                         origin,
@@ -264,7 +264,7 @@ impl Arguments {
         {
             // One bad file in a folder must not keep the others from their verdicts.
             let read = match problem.package.solution_at(&found.path) {
-                Some(jury) => jury.source.clone().map_err(Error::usage),
+                Some(solution) => solution.source.clone().map_err(Error::usage),
                 None => Source::from_path(&found.path, context.source_options()).map(Arc::new),
             };
             let source = match read {

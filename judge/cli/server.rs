@@ -132,7 +132,7 @@ impl Worker {
         }
         if self
             .ack_wait
-            .is_some_and(|it| it.0 < judge_queue::LEAST_ACK_WAIT)
+            .is_some_and(|wait| wait.0 < judge_queue::LEAST_ACK_WAIT)
         {
             return Err(Error::usage(format!(
                 "--ack-wait must be at least {}",
@@ -141,8 +141,11 @@ impl Worker {
         }
         let mut engine = self.engine(context)?;
         let link = Link::connect(&self.server, &self.access.credentials())?;
-        let worker =
-            judge_queue::Worker::register(link, &context.languages, self.ack_wait.map(|it| it.0))?;
+        let worker = judge_queue::Worker::register(
+            link,
+            &context.languages,
+            self.ack_wait.map(|wait| wait.0),
+        )?;
         context.console.note(&format!(
             "taking jobs from {}, {} at a time (sandbox: {})",
             worker.server(),

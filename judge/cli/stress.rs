@@ -95,7 +95,7 @@ impl Arguments {
         }
         context.console.begin("Searching", None);
         self.save.as_deref().map(require_no_file).transpose()?;
-        let memory = SavedCounterexamples::open(&engine, &problem, &source)?;
+        let earlier = SavedCounterexamples::open(&engine, &problem, &source)?;
         let given = self
             .from
             .as_ref()
@@ -115,7 +115,7 @@ impl Arguments {
             first: match given {
                 Some(input) => vec![input],
                 None if context.shared.rerun => Vec::new(),
-                None => memory.inputs(),
+                None => earlier.inputs(),
             },
         };
         let outcome = stress.run(&engine)?;
@@ -166,7 +166,7 @@ impl Arguments {
         let Some(found) = counterexample else {
             return Ok(Exit::AsExpected);
         };
-        memory.add(&found.input);
+        earlier.add(&found.input);
         saved.transpose().map(|_| Exit::Unexpected)
     }
 
@@ -181,7 +181,8 @@ impl Arguments {
             self.against.is_some() && (self.input.is_some() || self.generator.is_some());
         let origin = match &self.problem {
             Some(name) => Some(Origin::named(name, BUNDLE)?),
-            None => Origin::of_submission(&self.file, BUNDLE).filter(|_| !stands_alone),
+            None if stands_alone => None,
+            None => Origin::of_submission(&self.file, BUNDLE),
         };
         let mut catalog = Catalog::new(context.source_options(), BUNDLE, overrides);
         let problem = match origin {

@@ -9,7 +9,7 @@ use judge_problem::language::is_ignored_name;
 use notify::{EventKind, RecursiveMode, Watcher};
 
 use super::{Context, Exit};
-use crate::report::style::{NOTE, heading};
+use crate::report::progress;
 
 /// A save is several events; the work starts once they have stopped for this long.
 const QUIET: Duration = Duration::from_millis(60);
@@ -46,10 +46,7 @@ pub fn repeat(
             Err(error) => context.console.error(&error),
             Ok(_) => {}
         }
-        context.console.status(format_args!(
-            "{} for changes; Ctrl-C stops\n",
-            heading(NOTE, "Watching")
-        ));
+        context.console.status(progress::watching());
         wait_for_save(&events, &context.cancel, |changed| {
             matters(context, &paths, changed)
         })?;

@@ -70,7 +70,7 @@ impl CheckReport {
     pub fn summary(&self, results: &[Checked], elapsed: Duration) -> String {
         let findings = results.iter().flat_map(|checked| &checked.findings);
         let (warnings, errors): (Vec<_>, Vec<_>) =
-            findings.partition(|it| it.severity == Severity::Warning);
+            findings.partition(|finding| finding.severity == Severity::Warning);
         let passed = results.iter().all(|checked| self.passes(checked));
         format!(
             "{} {} in {}: {}, {}{}",
@@ -120,7 +120,7 @@ impl CheckReport {
                         .findings
                         .iter()
                         .filter(belongs)
-                        .map(|it| self.remark(it)),
+                        .map(|finding| self.remark(finding)),
                 );
                 cases.push(case);
             }

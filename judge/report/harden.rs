@@ -6,7 +6,7 @@ use judge_base::Verdict;
 use judge_base::text::{count, printable};
 use judge_base::units::{Time, rounded};
 use judge_sandbox::Level;
-use judge_tools::harden::{Change, Counts, Findings, Gap, Survivor, Suspect};
+use judge_tools::harden::{Candidate, Change, Counts, Gap, HardenOutcome, Survivor};
 use judge_tools::stress::Counterexample;
 use serde::Serialize;
 
@@ -21,7 +21,7 @@ pub struct HardenReport<'a> {
     pub problem: &'a str,
     pub seed: u64,
     pub sandbox: Level,
-    pub findings: &'a Findings,
+    pub outcome: &'a HardenOutcome,
     /// The files of the new tests, as far as they were written.
     pub written: &'a [PathBuf],
 }
@@ -32,11 +32,11 @@ struct Program<'a> {
     mutation: Option<&'a Change>,
 }
 
-impl<'a> From<&'a Suspect> for Program<'a> {
-    fn from(suspect: &'a Suspect) -> Self {
+impl<'a> From<&'a Candidate> for Program<'a> {
+    fn from(candidate: &'a Candidate) -> Self {
         Self {
-            submission: suspect.source.entry().path.display().to_string(),
-            mutation: suspect.change.as_ref(),
+            submission: candidate.source.entry().path.display().to_string(),
+            mutation: candidate.change.as_ref(),
         }
     }
 }
@@ -79,30 +79,33 @@ struct Document<'a> {
 
 impl HardenReport<'_> {
     pub fn json(&self) -> String {
-        let findings = self.findings;
-        let gaps = findings.gaps.iter().map(|gap| GapEntry {
-            program: (&gap.suspect).into(),
+        let outcome = self.outcome;
+        let gaps = outcome.gaps.iter().map(|gap| GapEntry {
+            program: (&gap.candidate).into(),
             counterexample: &gap.counterexample,
         });
-        let survivors = findings.survivors.iter().map(|survivor| SurvivorEntry {
-            program: (&survivor.suspect).into(),
+        let survivors = outcome.survivors.iter().map(|survivor| SurvivorEntry {
+            program: (&survivor.candidate).into(),
             runs: survivor.runs,
             flaky: survivor.is_flaky,
         });
-        let tests = findings.new_tests.iter().enumerate();
+        let tests = outcome.new_tests.iter().enumerate();
         let tests = tests.map(|(number, test)| TestEntry {
             input: &test.input,
             closes: &test.closes,
-            file: self.written.get(number).map(|it| it.display().to_string()),
+            file: self
+                .written
+                .get(number)
+                .map(|path| path.display().to_string()),
         });
         json::document(&Document {
             problem: self.problem,
             seed: self.seed,
-            seconds: rounded(findings.time.as_secs_f64(), 3),
+            seconds: rounded(outcome.time.as_secs_f64(), 3),
             sandbox: self.sandbox,
-            score: findings.mutants.score().map(|score| rounded(score, 1)),
-            mutants: findings.mutants,
-            submissions: findings.submissions,
+            score: outcome.mutants.score().map(|score| rounded(score, 1)),
+            mutants: outcome.mutants,
+            submissions: outcome.submissions,
             gaps: gaps.collect(),
             survivors: survivors.collect(),
             new_tests: tests.collect(),
@@ -110,8 +113,8 @@ impl HardenReport<'_> {
     }
 
     pub fn human(&self) -> String {
-        let survivors = self.findings.survivors.iter().flat_map(survivor_lines);
-        let gaps = self.findings.gaps.iter().flat_map(gap_lines);
+        let survivors = self.outcome.survivors.iter().flat_map(survivor_lines);
+        let gaps = self.outcome.gaps.iter().flat_map(gap_lines);
         let lines: Vec<_> = survivors
             .chain(gaps)
             .chain(self.summary())
@@ -121,8 +124,8 @@ impl HardenReport<'_> {
     }
 
     fn summary(&self) -> Vec<String> {
-        let findings = self.findings;
-        let mutants = findings.mutants;
+        let outcome = self.outcome;
+        let mutants = outcome.mutants;
         let score = match mutants.score() {
             // Rounded down, so that 100% means no gap.
             Some(score) => format!(
@@ -135,9 +138,9 @@ impl HardenReport<'_> {
         };
         let mut details = Details::default();
         details.text("mutants", &breakdown(mutants, "possibly equivalent"));
-        details.text("programs", &breakdown(findings.submissions, "not broken"));
-        let mut search = format!("{}, seed {}", Time(findings.time), self.seed);
-        if mutants.not_tried + findings.submissions.not_tried > 0 {
+        details.text("programs", &breakdown(outcome.submissions, "not broken"));
+        let mut search = format!("{}, seed {}", Time(outcome.time), self.seed);
+        if mutants.not_tried + outcome.submissions.not_tried > 0 {
             search.push_str("; a longer --for tries more");
         }
         details.text("search", &search);
@@ -146,12 +149,12 @@ impl HardenReport<'_> {
     }
 
     fn new_tests(&self) -> Vec<String> {
-        let tests = &self.findings.new_tests;
+        let tests = &self.outcome.new_tests;
         if self.written.is_empty() && !tests.is_empty() {
             return vec![format!(
                 "{} {}, which --write closes with {}",
                 heading(BAD, "Open"),
-                count(self.findings.gaps.len(), "gap"),
+                count(self.outcome.gaps.len(), "gap"),
                 count(tests.len(), "test")
             )];
         }
@@ -184,16 +187,16 @@ fn breakdown(counts: Counts, survivors: &str) -> String {
     parts.join(", ")
 }
 
-fn place(suspect: &Suspect) -> String {
-    printable(&match &suspect.change {
+fn place(candidate: &Candidate) -> String {
+    printable(&match &candidate.change {
         Some(change) => format!("{}:{}:{}", change.file, change.line, change.column),
-        None => suspect.source.entry().path.display().to_string(),
+        None => candidate.source.entry().path.display().to_string(),
     })
 }
 
-fn mutation(suspect: &Suspect) -> Details {
+fn mutation(candidate: &Candidate) -> Details {
     let mut details = Details::default();
-    if let Some(change) = &suspect.change {
+    if let Some(change) = &candidate.change {
         details.clipped("was", &change.before, CODE_LINES);
         details.clipped("now", &change.after, CODE_LINES);
         if change.places > 1 {
@@ -209,15 +212,15 @@ fn survivor_lines(survivor: &Survivor) -> Vec<String> {
     let remark = match survivor.runs {
         _ if survivor.is_flaky => "fails on some input, but only some of the time".into(),
         0 => "passes the tests, and was not stress-tested".into(),
-        _ if survivor.suspect.change.is_none() => return Vec::new(),
+        _ if survivor.candidate.change.is_none() => return Vec::new(),
         runs => format!(
             "is possibly equivalent: right on {}",
             count(runs as usize, "input")
         ),
     };
-    let place = place(&survivor.suspect);
+    let place = place(&survivor.candidate);
     let headline = format!("{} {place} {remark}", heading(CAUTION, "Survivor"));
-    [vec![headline], mutation(&survivor.suspect).into_lines()].concat()
+    [vec![headline], mutation(&survivor.candidate).into_lines()].concat()
 }
 
 fn gap_lines(gap: &Gap) -> Vec<String> {
@@ -225,10 +228,10 @@ fn gap_lines(gap: &Gap) -> Vec<String> {
     let headline = format!(
         "{} {} passes the tests, but gets {} on this input",
         heading(BAD, "Gap"),
-        place(&gap.suspect),
+        place(&gap.candidate),
         found.verdict
     );
-    let mut details = mutation(&gap.suspect);
+    let mut details = mutation(&gap.candidate);
     details.clipped("input", &found.input, INPUT_LINES);
     details.clipped("expected", &found.expected, OUTPUT_LINES);
     if found.verdict == Verdict::Wa && !found.actual.trim().is_empty() {

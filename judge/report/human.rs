@@ -14,7 +14,7 @@ use super::style::{BAD, CAUTION, FAINT, GOOD, STRONG, heading, of_verdict, paint
 
 const COMPILER_LINES: usize = 25;
 
-pub struct Layout {
+pub struct Table {
     pub problem_width: usize,
     /// List every test, and explain expected failures too.
     pub verbose: bool,
@@ -28,7 +28,7 @@ pub struct Row<'a> {
     pub shrink: Option<String>,
 }
 
-impl Layout {
+impl Table {
     pub fn submission(&self, row: &Row) -> String {
         let judged = row.judged;
         let is_met = row.expectation.is_met(judged);
@@ -118,7 +118,7 @@ pub fn details(row: &Row) -> Vec<String> {
     if let Some(explanation) = judged
         .explanation
         .as_ref()
-        .filter(|it| Some(&it.text) != reason)
+        .filter(|explanation| Some(&explanation.text) != reason)
     {
         details.explanation(explanation, row.source);
     }
@@ -140,11 +140,16 @@ pub fn summary(results: &[Judged], expectations: &[Expectation], elapsed: Durati
     let unexpected = results
         .iter()
         .zip(expectations)
-        .filter(|(judged, it)| !it.is_met(judged))
+        .filter(|(judged, expectation)| !expectation.is_met(judged))
         .count();
     let outcome = match unexpected {
         _ if results.is_empty() => "nothing to do".into(),
-        _ if expectations.iter().all(|it| *it == Expectation::ACCEPTED) => String::new(),
+        _ if expectations
+            .iter()
+            .all(|expectation| *expectation == Expectation::ACCEPTED) =>
+        {
+            String::new()
+        }
         0 => "; all as expected".into(),
         _ => format!("; {unexpected} not as expected"),
     };

@@ -100,13 +100,10 @@ impl StressReport<'_> {
             );
         }
         let is_long = is_cut(&found.expected, OUTPUT_LINES) || is_cut(&found.actual, OUTPUT_LINES);
-        match found
-            .mismatch
-            .as_ref()
-            .filter(|_| is_long || found.expected.trim() == found.actual.trim())
-        {
-            Some(mismatch) => details.difference(mismatch),
-            None => {
+        let is_subtle = is_long || found.expected.trim() == found.actual.trim();
+        match &found.mismatch {
+            Some(mismatch) if is_subtle => details.difference(mismatch),
+            _ => {
                 details.clipped("expected", &found.expected, OUTPUT_LINES);
                 let actual = if found.actual.trim().is_empty() {
                     "(nothing)"
@@ -158,9 +155,10 @@ fn describe_search(tally: &Tally, details: &mut Details) {
     }
     details.text(
         "note",
-        match tally.ran_dry {
-            true => "no new inputs turned up any more; this is no proof that the program is right",
-            false => "this is no proof that the program is right; --for 1m searches longer",
+        if tally.ran_dry {
+            "no new inputs turned up any more; this is no proof that the program is right"
+        } else {
+            "this is no proof that the program is right; --for 1m searches longer"
         },
     );
 }

@@ -3,6 +3,7 @@
 mod cache;
 mod checkers;
 mod command;
+mod discovery;
 mod explanations;
 mod languages;
 mod scoring;

@@ -34,6 +34,19 @@ fn without_either_level_run_warns_once() {
         .exits(0)
         .prints("sandbox: none");
     assert_eq!(ran.stderr.matches("warning: no sandbox").count(), 1);
+    for level in ["namespaces", "landlock"] {
+        let note = format!("note: the `{level}` sandbox does not work here: ");
+        let reasons = ran
+            .stderr
+            .lines()
+            .filter_map(|line| line.strip_prefix(&note));
+        let reasons: Vec<_> = reasons.collect();
+        assert!(
+            matches!(reasons[..], [reason] if !reason.is_empty()),
+            "{}",
+            ran.stderr
+        );
+    }
     Host::WithoutEither
         .run(&mut work.command("run sol.c -p sum --sandbox landlock"))
         .exits(3)

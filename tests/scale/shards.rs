@@ -13,7 +13,7 @@ fn grade_shard(work: &Workspace, shard: &str, rest: &str) {
 fn names(list: &Value, key: &str) -> Vec<String> {
     let entries = list.as_array().unwrap().iter();
     entries
-        .map(|it| it[key].as_str().unwrap().to_owned())
+        .map(|item| item[key].as_str().unwrap().to_owned())
         .collect()
 }
 

@@ -32,18 +32,18 @@ impl GitHub {
     pub fn detect() -> Option<Self> {
         let path = |name| {
             std::env::var_os(name)
-                .filter(|it| !it.is_empty())
+                .filter(|value| !value.is_empty())
                 .map(PathBuf::from)
         };
         (std::env::var_os("GITHUB_ACTIONS")? == "true").then(|| Self {
-            workspace: path("GITHUB_WORKSPACE").and_then(|it| it.canonicalize().ok()),
+            workspace: path("GITHUB_WORKSPACE").and_then(|folder| folder.canonicalize().ok()),
             summary: path("GITHUB_STEP_SUMMARY"),
         })
     }
 
     pub fn annotations<'a>(&self, cases: &'a [Case]) -> Vec<Annotation<'a>> {
         let (errors, warnings): (Vec<_>, Vec<_>) =
-            remarks(cases).partition(|(_, it)| it.severity > Severity::Warning);
+            remarks(cases).partition(|(_, remark)| remark.severity > Severity::Warning);
         let kept = [errors, warnings]
             .into_iter()
             .flat_map(|level| level.into_iter().take(ANNOTATIONS_PER_LEVEL));
@@ -144,7 +144,7 @@ fn summary(title: &str, cases: &[Case], room: usize) -> String {
         *warnings += case
             .remarks
             .iter()
-            .filter(|it| it.severity == Severity::Warning)
+            .filter(|remark| remark.severity == Severity::Warning)
             .count();
     }
     let mut parts = vec![format!(

@@ -38,7 +38,7 @@ fn distinct_name(case: &Case, taken: &mut HashSet<String>) -> String {
     let mut names = std::iter::once(case.name.clone()).chain(numbered);
     let slug = |name: &str| {
         let whole = format!("{}-{name}", case.problem).to_ascii_lowercase();
-        whole.replace(|it: char| !it.is_ascii_alphanumeric(), "-")
+        whole.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-")
     };
     names
         .find(|name| taken.insert(slug(name)))

@@ -63,7 +63,7 @@ impl Case {
         }
         let mut message = judged
             .verdict
-            .map_or("unreadable".into(), |it| it.to_string());
+            .map_or("unreadable".into(), |verdict| verdict.to_string());
         if let Some(failure) = &judged.failure {
             message += &format!(" on {}", failure.test);
         }

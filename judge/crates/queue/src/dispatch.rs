@@ -18,10 +18,11 @@ use judge_problem::language::{Languages, PackedSource};
 use serde::Deserialize;
 
 use super::Link;
-use super::job::{Job, PackedPlan, Reply, release};
+use super::job::{PackedPlan, QueuedJob, Reply, release};
 use super::objects::{decode, encode};
+use super::server::nats_error;
 use super::streams::{
-    CONSUMER, EXHAUSTED, JOB_PREFIX, RESULT_PREFIX, ROLL_CALL, Streams, if_found, nats_error,
+    CONSUMER, EXHAUSTED, JOB_PREFIX, RESULT_PREFIX, Streams, WORKER_PING, if_found,
 };
 
 const POLL: Duration = Duration::from_millis(20);
@@ -29,11 +30,15 @@ const POLL: Duration = Duration::from_millis(20);
 const QUIET: Duration = Duration::from_secs(2);
 const RETRY: Duration = Duration::from_millis(250);
 
+/// Judges a batch on the workers of a server, in place of the local engine.
 pub struct Dispatcher<'a> {
+    /// The connection to the server.
     pub link: Link,
+    /// The language table, from which a job takes the limits of each language.
     pub languages: &'a Languages,
-    /// With a server or workers that are not there.
+    /// How long to wait for a server or workers that are not there.
     pub timeout: Duration,
+    /// Whether the workers ignore their cached verdicts.
     pub rerun: bool,
 }
 
@@ -42,14 +47,14 @@ struct Batch<'a> {
     engine: &'a Engine,
     entries: &'a [Entry],
     /// The jobs without a result, by the index of their entry.
-    open: HashMap<usize, Parcel>,
+    open: HashMap<usize, PendingJob>,
     results: Vec<Option<Judged>>,
     advance: &'a dyn Fn(),
     cursor: Option<Cursor>,
 }
 
 /// A job, and the objects that it names.
-struct Parcel {
+struct PendingJob {
     job: Vec<u8>,
     plan: Data,
     source: Data,
@@ -74,17 +79,17 @@ impl Remote for Dispatcher<'_> {
         advance: &dyn Fn(),
     ) -> Result<Vec<Judged>> {
         let mut batch = self.pack(engine, entries, advance)?;
-        let mut troubled_since = None;
+        let mut failing_since = None;
         while !batch.open.is_empty() {
             let before = batch.open.len();
             let round = self.link.runtime.block_on(self.round(&mut batch));
             engine.cancel().check()?;
             if round.is_ok() || batch.open.len() < before {
-                troubled_since = None;
+                failing_since = None;
             }
             let Err(error) = round else { continue };
             let timeout = Time(self.timeout);
-            let since = troubled_since.get_or_insert_with(|| {
+            let since = failing_since.get_or_insert_with(|| {
                 engine.emit(Event::Warning(&format!("{error}; waiting up to {timeout}")));
                 Instant::now()
             });
@@ -123,8 +128,8 @@ impl Dispatcher<'_> {
                 .or_insert_with(|| encode(&PackedPlan::of(problem, suite, self.languages)).into())
                 .clone();
             let source = Data::from(encode(&PackedSource::of(&problem.prepare_solution(source))));
-            let job = encode(&Job {
-                release: release(engine),
+            let job = encode(&QueuedJob {
+                release: release(engine.fingerprint()),
                 name: entry.name.clone(),
                 plan: (&plan).into(),
                 source: (&source).into(),
@@ -133,7 +138,7 @@ impl Dispatcher<'_> {
                 rerun: self.rerun,
             });
             digests.push((index, Digest::of(&job)));
-            open.insert(index, Parcel { job, plan, source });
+            open.insert(index, PendingJob { job, plan, source });
             results.push(None);
         }
         Ok(Batch {
@@ -165,7 +170,7 @@ impl Dispatcher<'_> {
             return Ok(());
         }
         // What is queued and will never be delivered: the server has lost its own notice of that.
-        if consumer.is_ok_and(|it| it.num_pending == 0 && it.num_ack_pending == 0) {
+        if consumer.is_ok_and(|info| info.num_pending == 0 && info.num_ack_pending == 0) {
             for (subject, _) in queued.drain() {
                 streams
                     .jobs
@@ -191,7 +196,7 @@ impl Dispatcher<'_> {
         let answer = self
             .link
             .client
-            .request(ROLL_CALL, Default::default())
+            .request(WORKER_PING, Default::default())
             .await;
         answer.map(drop).map_err(|_| {
             Error::fault(format!(
@@ -228,29 +233,27 @@ impl Batch<'_> {
         index
             .parse()
             .ok()
-            .filter(|it| start.ends_with(&self.id) && self.open.contains_key(it))
+            .filter(|index| start.ends_with(&self.id) && self.open.contains_key(index))
     }
 
     async fn send(&self, streams: &Streams, queued: &HashMap<String, usize>) -> Result<()> {
         let mut sent = HashSet::new();
         for (index, entry) in self.entries.iter().enumerate() {
             let subject = format!("{JOB_PREFIX}{}.{index}", self.id);
-            let Some(parcel) = self
-                .open
-                .get(&index)
-                .filter(|_| !queued.contains_key(&subject))
-            else {
+            let Some(pending) = self.open.get(&index) else {
                 continue;
             };
-            let is_new_plan = !sent.contains(&parcel.plan.digest);
-            let tests = entry
-                .plan
-                .suite
+            if queued.contains_key(&subject) {
+                continue;
+            }
+            let tests = match &entry.plan.suite {
+                Ok(suite) if !sent.contains(&pending.plan.digest) => &suite.tests[..],
+                _ => &[],
+            };
+            let tests = tests
                 .iter()
-                .filter(|_| is_new_plan)
-                .flat_map(|it| &it.tests);
-            let tests = tests.flat_map(|test| [&test.case.input, &test.case.answer]);
-            for data in tests.chain([&parcel.plan, &parcel.source]) {
+                .flat_map(|test| [&test.case.input, &test.case.answer]);
+            for data in tests.chain([&pending.plan, &pending.source]) {
                 self.engine.cancel().check()?;
                 if sent.insert(data.digest) {
                     streams.objects.put(data).await?;
@@ -258,7 +261,7 @@ impl Batch<'_> {
             }
             // The server refuses it if another call has queued the same job meanwhile.
             let message = PublishMessage::build()
-                .payload(parcel.job.clone().into())
+                .payload(pending.job.clone().into())
                 .expected_last_subject_sequence(0);
             match streams
                 .context
@@ -281,7 +284,7 @@ impl Batch<'_> {
         let (info, before) = (streams.results.cached_info(), self.open.len());
         let known = self
             .cursor
-            .filter(|it| it.stream_created == SystemTime::from(info.created));
+            .filter(|cursor| cursor.stream_created == SystemTime::from(info.created));
         let mut cursor = known.unwrap_or(Cursor {
             stream_created: info.created.into(),
             start: info.state.last_sequence,
@@ -367,7 +370,10 @@ impl Batch<'_> {
             name, source, plan, ..
         } = &self.entries[index];
         let mut judged = plan.unjudged(name, self.engine.level());
-        judged.language = source.as_ref().ok().map(|it| it.language.id.clone());
+        judged.language = source
+            .as_ref()
+            .ok()
+            .map(|source| source.language.id.clone());
         judged.set_fault(reason);
         judged
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use judge_base::{Error, Result};
 use judge_engine::cache::Data;
-use judge_engine::{Engine, Judged, Plan, Suite, Test, TestCase};
+use judge_engine::{Judged, Plan, Suite, Test, TestCase};
 use judge_problem::language::Languages;
 use judge_problem::{CheckOverrides, PackedProblem, Problem};
 use serde::{Deserialize, Serialize};
@@ -12,12 +12,12 @@ use serde::{Deserialize, Serialize};
 use super::objects::Object;
 
 /// Names a build of judge. Two builds of one version may judge differently, so it has the fingerprint.
-pub fn release(engine: &Engine) -> String {
-    format!("{} ({})", env!("CARGO_PKG_VERSION"), engine.fingerprint())
+pub(super) fn release(fingerprint: &str) -> String {
+    format!("{} ({fingerprint})", env!("CARGO_PKG_VERSION"))
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Job {
+pub(super) struct QueuedJob {
     pub release: String,
     pub name: String,
     /// A [`PackedPlan`].
@@ -29,8 +29,21 @@ pub struct Job {
     pub rerun: bool,
 }
 
+impl QueuedJob {
+    /// Refuses a job that another build of judge has sent.
+    pub(super) fn require_build(&self, fingerprint: &str) -> Result<()> {
+        let (ours, theirs) = (release(fingerprint), &self.release);
+        if ours == *theirs {
+            return Ok(());
+        }
+        Err(Error::fault(format!(
+            "the worker is judge {ours}, and the job is from judge {theirs}"
+        )))
+    }
+}
+
 #[derive(Serialize, Deserialize)]
-pub enum Reply {
+pub(super) enum Reply {
     Judged {
         judged: Box<Judged>,
         /// A report rounds it, and a mark must not be rounded twice.
@@ -43,9 +56,9 @@ pub enum Reply {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct PackedPlan {
+pub(super) struct PackedPlan {
     name: String,
-    rules: PackedProblem,
+    problem: PackedProblem,
     tests: Vec<PackedTest>,
 }
 
@@ -60,7 +73,7 @@ struct PackedTest {
 }
 
 impl PackedPlan {
-    pub fn of(problem: &Problem, suite: &Suite, languages: &Languages) -> Self {
+    pub(super) fn of(problem: &Problem, suite: &Suite, languages: &Languages) -> Self {
         let tests = suite.tests.iter().map(|test| PackedTest {
             name: test.name.clone(),
             is_sample: test.is_sample,
@@ -71,19 +84,23 @@ impl PackedPlan {
         });
         Self {
             name: problem.name.clone(),
-            rules: PackedProblem::of(problem, suite.groups(problem), languages),
+            problem: PackedProblem::of(problem, suite.groups(problem), languages),
             tests: tests.collect(),
         }
     }
 
-    pub fn unpack(
+    pub(super) fn unpack(
         self,
         languages: &Languages,
         fetch: impl Fn(Object) -> Result<Data>,
     ) -> Result<Plan> {
-        let problem = self.rules.unpack(&self.name, languages)?;
+        let problem = self.problem.unpack(&self.name, languages)?;
         let tests = self.tests.into_iter().map(|test| {
-            if test.groups.iter().any(|it| *it >= problem.groups.len()) {
+            if test
+                .groups
+                .iter()
+                .any(|group| *group >= problem.groups.len())
+            {
                 return Err(Error::fault("a test is in a group that does not exist"));
             }
             Ok(Test {
@@ -101,5 +118,30 @@ impl PackedPlan {
             suite: Ok(Suite::new(tests.collect::<Result<_>>()?)),
             problem: Arc::new(problem),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_job_from_another_build_of_the_same_version_is_refused() {
+        let object = Object::from(&Data::from(Vec::new()));
+        let job = QueuedJob {
+            release: release("aaaa"),
+            name: "sum.c".into(),
+            plan: object,
+            source: object,
+            all_tests: false,
+            explain: false,
+            rerun: false,
+        };
+        assert!(job.require_build("aaaa").is_ok());
+        let refusal = job.require_build("bbbb").unwrap_err().to_string();
+        assert!(
+            refusal.contains("(aaaa)") && refusal.contains("(bbbb)"),
+            "{refusal}"
+        );
     }
 }

@@ -34,6 +34,7 @@ pub struct Credentials {
 }
 
 impl Credentials {
+    /// The files that hold secrets, which no program may read.
     pub fn private_files(&self) -> impl Iterator<Item = &Path> {
         [&self.creds, &self.nkey, &self.tlskey]
             .into_iter()
@@ -83,6 +84,7 @@ impl Credentials {
     }
 }
 
+/// An open connection to a NATS server that has JetStream.
 pub struct Link {
     pub(super) client: Client,
     /// The host and the port.
@@ -92,7 +94,8 @@ pub struct Link {
 }
 
 impl Link {
-    /// A server that is not there at the start is an error. Later the link reconnects by itself.
+    /// Connects to one of `urls`, which commas separate. A server that is not there at the start
+    /// is an error; later the link reconnects by itself.
     pub fn connect(urls: &str, credentials: &Credentials) -> Result<Self> {
         let addresses = urls.split(',').map(|url| {
             let address = url.trim().parse::<ServerAddr>().ok()?;

@@ -12,14 +12,14 @@ use serde::{Deserialize, Serialize};
 use tokio::io::AsyncReadExt;
 use tokio::time::timeout;
 
-use super::streams::{KEPT_FOR, nats_error};
+use super::server::{KEPT_FOR, nats_error};
 
 const BUCKET: &str = "JUDGE_OBJECTS";
 const LARGEST_CHUNK: usize = 128 << 10;
 const CHUNK_TIMEOUT: Duration = Duration::from_secs(20);
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Object {
+pub(super) struct Object {
     pub digest: Digest,
     length: u64,
 }
@@ -33,14 +33,14 @@ impl From<&Data> for Object {
     }
 }
 
-pub struct Objects {
+pub(super) struct Objects {
     store: ObjectStore,
     /// What surely fits in one message on this server.
     pub room: usize,
 }
 
 impl Objects {
-    pub async fn open(context: &Context) -> Result<Self> {
+    pub(super) async fn open(context: &Context) -> Result<Self> {
         let config = Config {
             bucket: BUCKET.into(),
             // An object is sent anew after one such span, so it outlasts every job that names it.
@@ -61,12 +61,12 @@ impl Objects {
     }
 
     /// Sends the data unless the server has it.
-    pub async fn put(&self, data: &Data) -> Result<()> {
+    pub(super) async fn put(&self, data: &Data) -> Result<()> {
         let name = data.digest.to_string();
         let is_recent = |time: SystemTime| time.elapsed().unwrap_or_default() < KEPT_FOR;
         match self.store.info(&name).await {
             Ok(known)
-                if !known.deleted && known.modified.is_some_and(|it| is_recent(it.into())) =>
+                if !known.deleted && known.modified.is_some_and(|time| is_recent(time.into())) =>
             {
                 return Ok(());
             }
@@ -90,7 +90,12 @@ impl Objects {
     }
 
     /// What was written must be thrown away after an error.
-    pub async fn get(&self, object: Object, to: &mut impl Write, cancel: &Cancel) -> Result<()> {
+    pub(super) async fn get(
+        &self,
+        object: Object,
+        to: &mut impl Write,
+        cancel: &Cancel,
+    ) -> Result<()> {
         let (mut hasher, mut chunk) = (blake3::Hasher::new(), vec![0; LARGEST_CHUNK]);
         let mut from = self
             .store
@@ -118,11 +123,11 @@ impl Objects {
     }
 }
 
-pub fn encode(value: &impl Serialize) -> Vec<u8> {
+pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
     serde_json::to_vec(value).expect("messages hold only text, numbers and lists")
 }
 
-pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     serde_json::from_slice(bytes).map_err(|error| {
         Error::fault(format!(
             "a message cannot be read ({error}); do both sides run the same release of judge?"

@@ -1,8 +1,5 @@
 //! What we keep on the server. Whoever comes first creates it, and an operator may change it after.
 
-use std::fmt::Display;
-use std::time::Duration;
-
 use async_nats::jetstream::message::StreamMessage;
 use async_nats::jetstream::stream::{
     Config, RawMessageError, RawMessageErrorKind, RetentionPolicy, Stream,
@@ -12,19 +9,18 @@ use judge_base::{Error, Result};
 
 use super::Link;
 use super::objects::Objects;
+use super::server::{KEPT_FOR, nats_error};
 
 /// Each is followed by a batch and a job's number in it.
-pub const JOB_PREFIX: &str = "judge.jobs.";
-pub const RESULT_PREFIX: &str = "judge.results.";
+pub(super) const JOB_PREFIX: &str = "judge.jobs.";
+pub(super) const RESULT_PREFIX: &str = "judge.results.";
 /// Every running worker answers here.
-pub const ROLL_CALL: &str = "judge.workers";
-pub const CONSUMER: &str = "workers";
+pub(super) const WORKER_PING: &str = "judge.workers";
+pub(super) const CONSUMER: &str = "workers";
 /// Where the server tells of a job that it has stopped delivering.
-pub const EXHAUSTED: &str = "$JS.EVENT.ADVISORY.CONSUMER.MAX_DELIVERIES.JUDGE_JOBS.workers";
-/// How long an abandoned batch can be resumed.
-pub const KEPT_FOR: Duration = Duration::from_secs(24 * 3600);
+pub(super) const EXHAUSTED: &str = "$JS.EVENT.ADVISORY.CONSUMER.MAX_DELIVERIES.JUDGE_JOBS.workers";
 
-pub struct Streams {
+pub(super) struct Streams {
     pub context: Context,
     pub jobs: Stream,
     pub results: Stream,
@@ -32,7 +28,7 @@ pub struct Streams {
 }
 
 impl Streams {
-    pub async fn open(link: &Link) -> Result<Self> {
+    pub(super) async fn open(link: &Link) -> Result<Self> {
         if link.client.connection_state() != async_nats::connection::State::Connected {
             return Err(Error::fault(format!(
                 "the NATS server {} has gone",
@@ -70,7 +66,7 @@ impl Streams {
     }
 
     /// The first in the results stream after the sequence number `after`.
-    pub async fn next_on(&self, subject: &str, after: u64) -> Result<Option<StreamMessage>> {
+    pub(super) async fn next_on(&self, subject: &str, after: u64) -> Result<Option<StreamMessage>> {
         if_found(
             self.results
                 .get_first_raw_message_by_subject(subject, after + 1)
@@ -79,13 +75,11 @@ impl Streams {
     }
 }
 
-pub fn if_found(message: Result<StreamMessage, RawMessageError>) -> Result<Option<StreamMessage>> {
+pub(super) fn if_found(
+    message: Result<StreamMessage, RawMessageError>,
+) -> Result<Option<StreamMessage>> {
     match message {
         Err(error) if error.kind() == RawMessageErrorKind::NoMessageFound => Ok(None),
         found => found.map(Some).map_err(nats_error),
     }
-}
-
-pub fn nats_error(error: impl Display) -> Error {
-    Error::fault(format!("a request to the NATS server failed: {error}"))
 }

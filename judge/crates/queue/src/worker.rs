@@ -19,11 +19,13 @@ use judge_sandbox::largest_stack;
 use serde::de::DeserializeOwned;
 
 use super::Link;
-use super::job::{Job, PackedPlan, Reply, release};
+use super::job::{PackedPlan, QueuedJob, Reply};
 use super::objects::{Object, decode, encode};
-use super::streams::{CONSUMER, JOB_PREFIX, RESULT_PREFIX, ROLL_CALL, Streams, nats_error};
+use super::server::nats_error;
+use super::streams::{CONSUMER, JOB_PREFIX, RESULT_PREFIX, Streams, WORKER_PING};
 
 const ACK_WAIT: Duration = Duration::from_secs(15);
+/// The shortest `ack_wait`, which leaves room for a few heartbeats.
 pub const LEAST_ACK_WAIT: Duration = Duration::from_secs(2);
 /// How often the server hears that a job is still being worked on.
 const HEARTBEAT: Duration = Duration::from_millis(500);
@@ -37,11 +39,12 @@ const IDLE: Duration = Duration::from_secs(60);
 /// A busy worker starts a new engine after this long, as the cache is trimmed only when one ends.
 const LONGEST_SESSION: Duration = Duration::from_secs(1800);
 
+/// Takes jobs from the server, and stores their results there.
 pub struct Worker<'a> {
     link: Link,
     languages: &'a Languages,
     ack_wait: Option<Duration>,
-    is_cut_off: AtomicBool,
+    is_disconnected: AtomicBool,
 }
 
 struct Subscription {
@@ -60,6 +63,8 @@ struct EngineSession<'a> {
 }
 
 impl<'a> Worker<'a> {
+    /// Subscribes to the jobs, and answers pings from now on. After `ack_wait` of silence the
+    /// server gives a job to another worker.
     pub fn register(
         link: Link,
         languages: &'a Languages,
@@ -69,23 +74,23 @@ impl<'a> Worker<'a> {
             link,
             languages,
             ack_wait,
-            is_cut_off: false.into(),
+            is_disconnected: false.into(),
         };
         let Link {
             client, runtime, ..
         } = &worker.link;
-        let mut calls = runtime.block_on(async {
-            worker.post().await?;
-            let calls = client
-                .queue_subscribe(ROLL_CALL, CONSUMER.into())
+        let mut pings = runtime.block_on(async {
+            worker.subscribe().await?;
+            let pings = client
+                .queue_subscribe(WORKER_PING, CONSUMER.into())
                 .await
                 .map_err(nats_error)?;
-            client.flush().await.map(|()| calls).map_err(nats_error)
+            client.flush().await.map(|()| pings).map_err(nats_error)
         })?;
         let client = client.clone();
         runtime.spawn(async move {
-            while let Some(call) = calls.next().await {
-                if let Some(caller) = call.reply {
+            while let Some(ping) = pings.next().await {
+                if let Some(caller) = ping.reply {
                     // The caller asks again.
                     let _ = client.publish(caller, Default::default()).await;
                 }
@@ -94,13 +99,15 @@ impl<'a> Worker<'a> {
         Ok(worker)
     }
 
+    /// The server's host and port.
     pub fn server(&self) -> &str {
         &self.link.server
     }
 
-    /// Judges jobs. Returns after a fault, after a long time, or once there has been work and then none for a while.
+    /// Judges jobs. Returns after a fault, after a long time, or once there has been work and then
+    /// none for a while.
     pub fn serve(&self, engine: &Engine) -> Result<()> {
-        let shift = EngineSession {
+        let session = EngineSession {
             worker: self,
             engine,
             plans: Mutex::default(),
@@ -110,13 +117,13 @@ impl<'a> Worker<'a> {
         };
         std::thread::scope(|scope| {
             for _ in 0..engine.jobs() {
-                scope.spawn(|| shift.work());
+                scope.spawn(|| session.work());
             }
         });
         engine.cancel().check()
     }
 
-    async fn post(&self) -> Result<Subscription> {
+    async fn subscribe(&self) -> Result<Subscription> {
         let streams = Streams::open(&self.link).await?;
         let config = pull::Config {
             durable_name: Some(CONSUMER.into()),
@@ -137,29 +144,29 @@ impl<'a> Worker<'a> {
         })
     }
 
-    fn wait<T>(&self, work: impl Future<Output = T>) -> T {
+    fn block_on<T>(&self, work: impl Future<Output = T>) -> T {
         self.link.runtime.block_on(work)
     }
 }
 
 impl EngineSession<'_> {
     fn work(&self) {
-        let (worker, mut post, started) = (self.worker, None, Instant::now());
+        let (worker, mut subscription, started) = (self.worker, None, Instant::now());
         while !self.engine.cancel().is_cancelled()
             && !self.is_over.load(Relaxed)
             && started.elapsed() < LONGEST_SESSION
         {
-            let turn = post
+            let pulled = subscription
                 .take()
-                .map_or_else(|| worker.wait(worker.post()), Ok)
+                .map_or_else(|| worker.block_on(worker.subscribe()), Ok)
                 .and_then(|open| {
-                    if worker.is_cut_off.swap(false, Relaxed) {
+                    if worker.is_disconnected.swap(false, Relaxed) {
                         self.engine.emit(Event::Note("the server is back"));
                     }
-                    self.take_turn(&open).map(|()| post = Some(open))
+                    self.pull_job(&open).map(|()| subscription = Some(open))
                 });
-            if let Err(reason @ (Error::Fault(_) | Error::Machine(_))) = turn {
-                if !worker.is_cut_off.swap(true, Relaxed) {
+            if let Err(reason @ (Error::Fault(_) | Error::Machine(_))) = pulled {
+                if !worker.is_disconnected.swap(true, Relaxed) {
                     self.engine
                         .emit(Event::Warning(&format!("{reason}; trying again")));
                 }
@@ -168,9 +175,9 @@ impl EngineSession<'_> {
         }
     }
 
-    fn take_turn(&self, post: &Subscription) -> Result<()> {
-        let pulled = self.worker.wait(async {
-            let batch = post
+    fn pull_job(&self, subscription: &Subscription) -> Result<()> {
+        let pulled = self.worker.block_on(async {
+            let batch = subscription
                 .consumer
                 .batch()
                 .max_messages(1)
@@ -190,7 +197,7 @@ impl EngineSession<'_> {
         })?;
         let Some(message) = pulled else {
             if self.busy.load(Relaxed) == 0
-                && lock(&self.last_job).is_some_and(|it| it.elapsed() > IDLE)
+                && lock(&self.last_job).is_some_and(|time| time.elapsed() > IDLE)
             {
                 self.is_over.store(true, Relaxed);
             }
@@ -205,7 +212,7 @@ impl EngineSession<'_> {
                 let _ = beating.ack_with(AckKind::Progress).await;
             }
         });
-        let handled = self.handle(post, &message);
+        let handled = self.handle(subscription, &message);
         heartbeat.abort();
         *lock(&self.last_job) = Some(Instant::now());
         self.busy.fetch_sub(1, Relaxed);
@@ -213,12 +220,12 @@ impl EngineSession<'_> {
     }
 
     /// A JE goes back to the queue while it has deliveries left, as another worker may do better.
-    fn handle(&self, post: &Subscription, message: &Message) -> Result<()> {
+    fn handle(&self, subscription: &Subscription, message: &Message) -> Result<()> {
         let delivery = message.info().map_err(nats_error)?.delivered;
-        let is_last = delivery == post.consumer.cached_info().config.max_deliver;
+        let is_last = delivery == subscription.consumer.cached_info().config.max_deliver;
         // Other threads would live on after a panic, and so would the heartbeat that holds this job.
         let judged = catch_unwind(AssertUnwindSafe(|| {
-            self.judge(&post.streams, &message.payload)
+            self.judge(&subscription.streams, &message.payload)
         }))
         .unwrap_or_else(|_| Err(Error::fault("the worker crashed on this job")));
         let fault = match &judged {
@@ -227,7 +234,7 @@ impl EngineSession<'_> {
                 judged
                     .explanation
                     .as_ref()
-                    .map(|it| it.text.clone())
+                    .map(|explanation| explanation.text.clone())
                     .unwrap_or_default(),
             ),
             Err(error) => Some(error.to_string()),
@@ -242,7 +249,7 @@ impl EngineSession<'_> {
         if fault.is_some() && (!is_last || self.engine.cancel().is_cancelled()) {
             return self
                 .worker
-                .wait(message.double_ack_with(AckKind::Nak(Some(RETRY))))
+                .block_on(message.double_ack_with(AckKind::Nak(Some(RETRY))))
                 .map_err(nats_error);
         }
         let reply = encode(&match judged {
@@ -253,21 +260,15 @@ impl EngineSession<'_> {
             Err(error) => Reply::Failed(error.to_string()),
         });
         let subject = message.subject.replacen(JOB_PREFIX, RESULT_PREFIX, 1);
-        self.worker.wait(async {
-            store_reply(&post.streams, subject, reply).await?;
+        self.worker.block_on(async {
+            store_reply(&subscription.streams, subject, reply).await?;
             message.double_ack().await.map_err(nats_error)
         })
     }
 
     fn judge(&self, streams: &Streams, job: &[u8]) -> Result<Judged> {
-        let job: Job = decode(job)?;
-        let release = release(self.engine);
-        if job.release != release {
-            return Err(Error::fault(format!(
-                "the worker is judge {release}, and the job is from judge {}",
-                job.release
-            )));
-        }
+        let job: QueuedJob = decode(job)?;
+        job.require_build(self.engine.fingerprint())?;
         self.engine
             .emit(Event::Note(&format!("judging {}", job.name)));
         let source = self
@@ -299,7 +300,8 @@ impl EngineSession<'_> {
             return Ok(known.clone());
         }
         let packed: PackedPlan = self.read(streams, object)?;
-        let plan = Arc::new(packed.unpack(self.worker.languages, |it| self.fetch(streams, it))?);
+        let plan =
+            Arc::new(packed.unpack(self.worker.languages, |object| self.fetch(streams, object))?);
         plans.insert(object.digest, plan.clone());
         Ok(plan)
     }
@@ -314,7 +316,7 @@ impl EngineSession<'_> {
         };
         let (folder, file) = self.engine.cache().folder_or_fill(&key, |draft| {
             let mut writer = DataWriter::create(draft, "data")?;
-            self.worker.wait(
+            self.worker.block_on(
                 streams
                     .objects
                     .get(object, &mut writer, self.engine.cancel()),

@@ -9,22 +9,22 @@ use judge_compare::{Comparison, compare};
 use judge_engine::Test;
 use judge_problem::Checker;
 
-use super::{Finding, Step, Subject};
+use super::{Finding, Inspected, Step};
 
 /// Fewer tests can agree by chance.
 const LEAST_TESTS: usize = 4;
 const NEARLY_ALL_PERCENT: usize = 90;
 
-pub fn check(subject: &Subject) -> Result<Vec<Finding>> {
-    if subject.problem.interactor.is_some() {
+pub(super) fn check(inspected: &Inspected) -> Result<Vec<Finding>> {
+    if inspected.problem.interactor.is_some() {
         return Ok(Vec::new());
     }
-    let findings = [one_answer(subject)?, blurred_integer(subject)?];
+    let findings = [one_answer(inspected)?, blurred_integer(inspected)?];
     Ok(findings.into_iter().flatten().collect())
 }
 
-fn one_answer(subject: &Subject) -> Result<Option<Finding>> {
-    let scored: Vec<_> = subject
+fn one_answer(inspected: &Inspected) -> Result<Option<Finding>> {
+    let scored: Vec<_> = inspected
         .suite
         .tests
         .iter()
@@ -35,11 +35,10 @@ fn one_answer(subject: &Subject) -> Result<Option<Finding>> {
         alike.entry(test.case.answer.digest).or_default().push(test);
     }
     let is_nearly_all = |tests: &Vec<_>| tests.len() * 100 >= scored.len() * NEARLY_ALL_PERCENT;
-    let Some(tests) = alike
-        .into_values()
-        .find(is_nearly_all)
-        .filter(|_| scored.len() >= LEAST_TESTS)
-    else {
+    if scored.len() < LEAST_TESTS {
+        return Ok(None);
+    }
+    let Some(tests) = alike.into_values().find(is_nearly_all) else {
         return Ok(None);
     };
     let answer = clip(
@@ -57,12 +56,12 @@ fn one_answer(subject: &Subject) -> Result<Option<Finding>> {
     Ok(Some(Finding::warning(Step::Answers, message).help(help)))
 }
 
-fn blurred_integer(subject: &Subject) -> Result<Option<Finding>> {
-    let rule = match subject.problem.checker {
+fn blurred_integer(inspected: &Inspected) -> Result<Option<Finding>> {
+    let rule = match inspected.problem.checker {
         Checker::Compare(rule @ Comparison::Float(tolerance)) if !tolerance.exact_integers => rule,
         _ => return Ok(None),
     };
-    for test in &subject.suite.tests {
+    for test in &inspected.suite.tests {
         let answer = test.case.answer.bytes()?;
         let answer = String::from_utf8_lossy(&answer);
         let integers = answer

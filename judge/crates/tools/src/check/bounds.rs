@@ -7,18 +7,18 @@ use judge_base::{Error, Result};
 use judge_engine::cache::keys::BoundsKey;
 use judge_input::{Description, Extents, Lengths, Size, Values};
 
-use super::{Finding, Step, Subject};
+use super::{Finding, Inspected, Step};
 
 const ATTEMPTS: u64 = 48;
 /// The search for proof ends once it has made this much input.
 const SEARCHED_BYTES: usize = 64 << 20;
 
-pub fn check(subject: &Subject) -> Result<Vec<Finding>> {
-    let Subject {
+pub(super) fn check(inspected: &Inspected) -> Result<Vec<Finding>> {
+    let Inspected {
         engine,
         problem,
         suite,
-    } = subject;
+    } = inspected;
     let Some(format) = &problem.input else {
         return Ok(Vec::new());
     };
@@ -29,7 +29,7 @@ pub fn check(subject: &Subject) -> Result<Vec<Finding>> {
     };
     let shortfalls = engine
         .cache()
-        .get_or_compute(&key, || shortfalls(subject, &format.description))?;
+        .get_or_compute(&key, || shortfalls(inspected, &format.description))?;
     if shortfalls.is_empty() {
         return Ok(Vec::new());
     }
@@ -45,9 +45,9 @@ pub fn check(subject: &Subject) -> Result<Vec<Finding>> {
     ])
 }
 
-fn shortfalls(subject: &Subject, description: &Description) -> Result<Vec<String>> {
+fn shortfalls(inspected: &Inspected, description: &Description) -> Result<Vec<String>> {
     let mut tested = Extents::new(description);
-    for test in &subject.suite.tests {
+    for test in &inspected.suite.tests {
         let invalid = |why| Error::fault(format!("the test {} is not valid: {why}", test.name));
         tested.add(
             &description
@@ -60,7 +60,7 @@ fn shortfalls(subject: &Subject, description: &Description) -> Result<Vec<String
     }
     let (mut valid, mut searched) = (Extents::new(description), 0);
     for seed in 0..ATTEMPTS {
-        subject.engine.cancel().check()?;
+        inspected.engine.cancel().check()?;
         let Ok(input) = description.generate(seed, size(seed)) else {
             continue;
         };
@@ -70,9 +70,9 @@ fn shortfalls(subject: &Subject, description: &Description) -> Result<Vec<String
         alone.add(&input);
         let goes_farther = !tested.shortfalls(&alone).is_empty();
         if goes_farther
-            && subject
+            && inspected
                 .engine
-                .programs(subject.problem)
+                .programs(inspected.problem)
                 .run_validator(&bytes.into())?
                 .is_none()
         {

@@ -8,7 +8,7 @@ use judge_problem::{Checker, Convention};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, Severity, Step, Subject};
+use super::{Finding, Inspected, Severity, Step};
 
 /// How many tests the wrong outputs are tried on. The answer is tried on all.
 const SPOILED_TESTS: usize = 12;
@@ -57,47 +57,54 @@ impl Output {
 }
 
 /// The built-in comparisons need no check.
-pub fn check(subject: &Subject) -> Result<Vec<Finding>> {
-    let (Checker::Program(checker), None) = (&subject.problem.checker, &subject.problem.interactor)
+pub(super) fn check(inspected: &Inspected) -> Result<Vec<Finding>> {
+    let (Checker::Program(checker), None) =
+        (&inspected.problem.checker, &inspected.problem.interactor)
     else {
         return Ok(Vec::new());
     };
     let mut findings = Vec::new();
     // In a Kattis package the answer file is for the validator, and need not be a right output.
     let is_hint =
-        checker.convention == Convention::Kattis && !subject.problem.package.solutions.is_empty();
-    let outputs: &[_] = match is_hint {
-        true => &[Output::Empty, Output::Junk],
-        false => &[Output::Answer, Output::Empty, Output::Cut, Output::Junk],
+        checker.convention == Convention::Kattis && !inspected.problem.package.solutions.is_empty();
+    let outputs: &[_] = if is_hint {
+        &[Output::Empty, Output::Junk]
+    } else {
+        &[Output::Answer, Output::Empty, Output::Cut, Output::Junk]
     };
     for &output in outputs {
-        let finding = match try_output(subject, output) {
+        let finding = match try_output(inspected, output) {
             Err(Error::Fault(reason)) => Some(
                 Finding::error(Step::Checker, reason)
                     .help("a student would get JE; exit with 0 to accept and with 1 to reject"),
             ),
             tried => tried?,
         };
-        findings.extend(finding.map(|it| it.in_program(&checker.program).at_key("[checker]")));
+        findings.extend(
+            finding.map(|finding| finding.in_program(&checker.program).at_key("[checker]")),
+        );
     }
     Ok(findings)
 }
 
-fn try_output(subject: &Subject, output: Output) -> Result<Option<Finding>> {
-    let tests = &subject.suite.tests;
+fn try_output(inspected: &Inspected, output: Output) -> Result<Option<Finding>> {
+    let tests = &inspected.suite.tests;
     let stride = match output {
         Output::Answer => 1,
         _ => tests.len().div_ceil(SPOILED_TESTS),
     };
-    let respond = |test| Ok((test, response(subject, test, output)?));
-    let responses: Vec<_> = subject
+    let respond = |test| Ok((test, response(inspected, test, output)?));
+    let responses: Vec<_> = inspected
         .engine
         .on_workers(|| tests.par_iter().step_by(stride).map(respond).collect());
     let mut responses = responses.into_iter().collect::<Result<Vec<_>>>()?;
     responses.retain(|(_, response)| *response != Response::NotAsked);
     let is_wrong =
         |response: &Response| (*response == Response::Accepts) != (output == Output::Answer);
-    let wrong: Vec<_> = responses.iter().filter(|(_, it)| is_wrong(it)).collect();
+    let wrong: Vec<_> = responses
+        .iter()
+        .filter(|(_, response)| is_wrong(response))
+        .collect();
     let Some((test, response)) = wrong.first() else {
         return Ok(None);
     };
@@ -128,10 +135,10 @@ fn try_output(subject: &Subject, output: Output) -> Result<Option<Finding>> {
     )))
 }
 
-fn response(subject: &Subject, test: &Test, output: Output) -> Result<Response> {
-    let Subject {
+fn response(inspected: &Inspected, test: &Test, output: Output) -> Result<Response> {
+    let Inspected {
         engine, problem, ..
-    } = subject;
+    } = inspected;
     let key = CheckerProbeKey {
         checking: engine.programs(problem).checking_digest()?,
         test: test.case.digest(),
@@ -145,7 +152,7 @@ fn response(subject: &Subject, test: &Test, output: Output) -> Result<Response> 
         let rejection = engine.programs(problem).check_output(&test.case, bytes);
         let given = format_args!("given {} on the test {}", output.in_words(), test.name);
         Ok(rejection
-            .map_err(|it| it.during(given))?
+            .map_err(|error| error.during(given))?
             .map_or(Response::Accepts, Response::Rejects))
     })
 }

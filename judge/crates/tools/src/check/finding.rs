@@ -9,24 +9,35 @@ use judge_engine::Judged;
 use judge_problem::{Program, StoredFile};
 use serde::Serialize;
 
+/// How bad a finding is. A later one outranks an earlier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
+    /// A weakness that gives no wrong verdict by itself.
     Warning,
+    /// Something that would give a wrong verdict.
     Error,
     /// It could not be checked on this machine.
     Fault,
 }
 
+/// The parts of a check, in their order.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Step {
+    /// The problem loads, and its programs compile.
     Spec,
+    /// The tests can be made, are valid, and reach the bounds.
     Tests,
+    /// No single answer passes nearly all tests.
     Answers,
+    /// The checker accepts the answers, and refuses what is plainly wrong.
     Checker,
+    /// The reference agrees with the stored answers, and with itself.
     Reference,
+    /// Each submission gets the verdict that it should.
     Submissions,
+    /// The time limit parts the right solutions from the slow ones.
     Limits,
 }
 
@@ -42,16 +53,22 @@ impl Display for Step {
     }
 }
 
+/// One thing that is wrong or weak in a problem.
 #[derive(Serialize)]
 pub struct Finding {
+    /// How bad it is.
     pub severity: Severity,
+    /// The step that found it.
     pub step: Step,
-    /// The first line stands alone; any others give detail.
+    /// What it is. The first line stands alone; any others give detail.
     pub message: String,
+    /// The cure.
     pub help: Option<String>,
+    /// The file that it is about.
     pub file: Option<String>,
+    /// The line in that file, from 1.
     pub line: Option<u32>,
-    /// Of a submission that got another verdict than it should.
+    /// The result of a submission that got another verdict than it should.
     pub result: Option<Box<Judged>>,
     /// The key of the spec that it is about, for a finding without a file of its own.
     #[serde(skip)]
@@ -59,6 +76,7 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// A finding without a place or a cure.
     pub fn new(severity: Severity, step: Step, message: impl Display) -> Self {
         Self {
             severity,
@@ -80,6 +98,7 @@ impl Finding {
         Self::new(Severity::Warning, step, message)
     }
 
+    /// The finding for a step that failed, with the error's place and cure.
     pub fn of_error(step: Step, error: Error) -> Self {
         let severity = match error {
             Error::Machine(_) => Severity::Fault,
@@ -136,7 +155,7 @@ pub(super) fn place_in_spec(findings: &mut [Finding], spec: &Path) {
         let sets_key = |line: &str| line.trim_start().split([' ', '=']).next() == Some(key);
         u32::try_from(toml.text.lines().position(sets_key)? + 1).ok()
     };
-    for finding in findings.iter_mut().filter(|it| it.file.is_none()) {
+    for finding in findings.iter_mut().filter(|finding| finding.file.is_none()) {
         finding.file = Some(toml.name.clone());
         finding.line = finding.key.and_then(line_of);
     }

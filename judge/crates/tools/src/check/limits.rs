@@ -14,7 +14,7 @@ use judge_problem::{Limits, Solution};
 use judge_sandbox::{Ending, Limit, Scheduling};
 use serde::Serialize;
 
-use super::{Finding, Step, Subject, Submission};
+use super::{Finding, Inspected, Step, Submission};
 
 /// A right solution should fit into the limit this many times.
 const RIGHT_MARGIN: f64 = 2.0;
@@ -29,17 +29,19 @@ const ROUND_LIMITS_MS: [u64; 15] = [
 /// No lower limit is suggested without a reason.
 const USUAL_LIMIT: Duration = Duration::from_secs(1);
 
-/// Part of the JSON report.
+/// The time limit beside the solutions' times. It is part of the JSON report.
 #[derive(Default, Serialize)]
 pub struct Timing {
+    /// The problem's limit.
     pub time_limit_ms: Option<f64>,
-    /// Of the right solution that comes nearest to its language's limit.
+    /// The time of the right solution that comes nearest to its language's limit.
     pub slowest_right_ms: Option<f64>,
+    /// A round limit that parts the right solutions from the slow ones.
     pub suggested_time_limit_ms: Option<f64>,
 }
 
 /// A solution's time on the test that it finds hardest.
-pub struct Timed {
+pub(super) struct Timed {
     pub name: String,
     /// `None` for a built-in one.
     pub language: Option<Arc<Language>>,
@@ -50,7 +52,9 @@ impl Timed {
     fn limit(&self, limits: &Limits) -> Duration {
         self.language
             .as_ref()
-            .map_or(base_limit(limits), |it| limits.for_language(it).time)
+            .map_or(base_limit(limits), |language| {
+                limits.for_language(language).time
+            })
     }
 
     fn share_of(&self, limits: &Limits) -> f64 {
@@ -62,7 +66,7 @@ impl Timed {
         let own = self
             .language
             .as_ref()
-            .and_then(|it| limits.language.get(it.id.as_str()));
+            .and_then(|language| limits.language.get(language.id.as_str()));
         own.is_some_and(|own| own.time.is_some())
     }
 
@@ -80,8 +84,8 @@ fn base_limit(limits: &Limits) -> Duration {
     limits.base_time().0
 }
 
-pub fn check(
-    subject: &Subject,
+pub(super) fn check(
+    inspected: &Inspected,
     mut right: Vec<Timed>,
     results: &[(&Submission, Judged)],
     timing: &mut Timing,
@@ -99,17 +103,21 @@ pub fn check(
         match (submission.expectation.clone(), judged.verdict) {
             (Expectation::ACCEPTED, Some(Verdict::Ac)) => right.push(timed(worst_time(judged))),
             (Expectation::Verdict(Verdict::Tle), Some(Verdict::Tle))
-                if subject.problem.interactor.is_none() =>
+                if inspected.problem.interactor.is_none() =>
             {
                 slow.extend(
-                    time_with_margin(subject, &subject.problem.prepare_solution(source), judged)?
-                        .map(timed),
+                    time_with_margin(
+                        inspected,
+                        &inspected.problem.prepare_solution(source),
+                        judged,
+                    )?
+                    .map(timed),
                 );
             }
             _ => {}
         }
     }
-    let limits = &subject.problem.limits;
+    let limits = &inspected.problem.limits;
     let suggested = suggest(limits, &right, &slow);
     let nearest = right
         .iter()
@@ -117,13 +125,16 @@ pub fn check(
     let milliseconds = |time: Duration| rounded(time.as_secs_f64() * 1e3, 3);
     *timing = Timing {
         time_limit_ms: Some(milliseconds(base_limit(limits))),
-        slowest_right_ms: nearest.map(|it| milliseconds(it.cpu)),
+        slowest_right_ms: nearest.map(|timed| milliseconds(timed.cpu)),
         suggested_time_limit_ms: suggested.map(milliseconds),
     };
     let tight = right
         .iter()
-        .filter(|it| it.share_of(limits) * RIGHT_MARGIN > 1.0);
-    let close: Vec<_> = tight.chain(&slow).map(|it| it.in_words(limits)).collect();
+        .filter(|timed| timed.share_of(limits) * RIGHT_MARGIN > 1.0);
+    let close: Vec<_> = tight
+        .chain(&slow)
+        .map(|timed| timed.in_words(limits))
+        .collect();
     if close.is_empty() {
         return Ok(Vec::new());
     }
@@ -131,7 +142,7 @@ pub fn check(
         "the time limit is too close to call on another machine\n{}",
         close.join("\n")
     );
-    let help = match suggested.filter(|it| *it != base_limit(limits)) {
+    let help = match suggested.filter(|limit| *limit != base_limit(limits)) {
         Some(limit) => format!("try a limit of {}", Time(limit)),
         None => "add larger tests to set right and slow solutions apart, or give a language its own limit".into(),
     };
@@ -149,15 +160,15 @@ fn worst_time(judged: &Judged) -> Duration {
 
 /// A slow solution's worst time, if it finishes every test given `SLOW_MARGIN` times the limit.
 fn time_with_margin(
-    subject: &Subject,
+    inspected: &Inspected,
     source: &Solution,
     judged: &Judged,
 ) -> Result<Option<Duration>> {
-    let Subject {
+    let Inspected {
         engine,
         problem,
         suite,
-    } = subject;
+    } = inspected;
     let key = SlowSolutionKey {
         solution: Digest::of_value(&engine.programs(problem).verdicts_key(source)?),
         tests: suite.digest,
@@ -209,7 +220,7 @@ fn suggest(limits: &Limits, right: &[Timed], slow: &[Timed]) -> Option<Duration>
         let all = |solutions: &[Timed], fits: fn(f64) -> bool| {
             solutions
                 .iter()
-                .all(|it| it.has_own_limit(limits) || fits(it.share_of(&changed)))
+                .all(|timed| timed.has_own_limit(limits) || fits(timed.share_of(&changed)))
         };
         all(right, |share| share * SUGGESTED_MARGIN <= 1.0)
             && all(slow, |share| share >= SLOW_MARGIN)
@@ -224,7 +235,11 @@ fn suggest(limits: &Limits, right: &[Timed], slow: &[Timed]) -> Option<Duration>
         .iter()
         .find(|limit| **limit >= floor)
         .or(fitting.last());
-    chosen.copied().filter(|_| !right.is_empty())
+    if right.is_empty() {
+        None
+    } else {
+        chosen.copied()
+    }
 }
 
 #[cfg(test)]

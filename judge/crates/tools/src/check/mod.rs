@@ -25,28 +25,36 @@ pub use limits::Timing;
 use rayon::prelude::*;
 use serde::Serialize;
 
+/// A program that comes with a problem, and the verdict that it should get.
 pub struct Submission {
+    /// Its path, as it is shown.
     pub name: String,
     /// The program, or why it could not be read.
     pub source: Result<Arc<Source>, String>,
+    /// What its folder or its package says that it gets.
     pub expectation: Expectation,
 }
 
-/// An element of `results` in the JSON report.
+/// What was found about one problem: an element of `results` in the JSON report.
 #[derive(Default, Serialize)]
 pub struct Checked {
+    /// The problem's name.
     pub problem: String,
+    /// How many tests it has.
     pub tests: usize,
-    /// Those that were taken. A broken spec or test ends the checks early.
+    /// The steps that were taken. A broken spec or test ends the checks early.
     pub steps: Vec<Step>,
+    /// The names of the submissions that were judged.
     pub submissions: Vec<String>,
+    /// How well the time limit fits.
     #[serde(flatten)]
     pub timing: Timing,
+    /// All that is wrong or weak, in the order of the steps.
     pub findings: Vec<Finding>,
 }
 
 impl Checked {
-    /// Of a problem that could not be loaded.
+    /// The result for a problem that could not be loaded.
     pub fn unloaded(name: String, finding: Finding) -> Self {
         Self {
             problem: name,
@@ -56,6 +64,7 @@ impl Checked {
         }
     }
 
+    /// The highest severity among the findings.
     pub fn worst(&self) -> Option<Severity> {
         self.findings.iter().map(|finding| finding.severity).max()
     }
@@ -67,7 +76,9 @@ impl Checked {
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             Err(error) => vec![Finding::of_error(step, error)],
         };
-        let is_sound = findings.iter().all(|it| it.severity == Severity::Warning);
+        let is_sound = findings
+            .iter()
+            .all(|finding| finding.severity == Severity::Warning);
         self.steps.push(step);
         self.findings.extend(findings);
         Ok(is_sound)
@@ -75,13 +86,14 @@ impl Checked {
 }
 
 /// What the steps after `tests` look at.
-struct Subject<'a> {
+struct Inspected<'a> {
     engine: &'a Engine,
     problem: &'a Problem,
     suite: &'a Suite,
 }
 
-/// `spec` is the problem's `problem.toml`, for findings to point into. Fails only when interrupted.
+/// Takes every step on one problem, and fails only when interrupted. `spec` is its
+/// `problem.toml`, for findings to point into.
 pub fn check(
     engine: &Engine,
     problem: Arc<Problem>,
@@ -117,22 +129,22 @@ fn check_plan(
     checked: &mut Checked,
 ) -> Result<()> {
     let suite = plan.suite.as_ref().map_err(Error::clone)?;
-    let subject = Subject {
+    let inspected = Inspected {
         engine,
         problem: &plan.problem,
         suite,
     };
     checked.tests = suite.tests.len();
-    let findings = package::check(&subject)
-        .and_then(|own| Ok(own.into_iter().chain(bounds::check(&subject)?).collect()));
+    let findings = package::check(&inspected)
+        .and_then(|own| Ok(own.into_iter().chain(bounds::check(&inspected)?).collect()));
     checked.take(Step::Tests, findings)?;
-    checked.take(Step::Answers, answers::check(&subject))?;
-    let has_sound_checker = checked.take(Step::Checker, checker::check(&subject))?;
+    checked.take(Step::Answers, answers::check(&inspected))?;
+    let has_sound_checker = checked.take(Step::Checker, checker::check(&inspected))?;
     let mut right = Vec::new();
     let has_right = submissions
         .iter()
-        .any(|it| it.expectation == Expectation::ACCEPTED);
-    let findings = reference::check(&subject, has_right, &mut right);
+        .any(|submission| submission.expectation == Expectation::ACCEPTED);
+    let findings = reference::check(&inspected, has_right, &mut right);
     checked.take(Step::Reference, findings)?;
 
     let entries = submissions.iter().map(|submission| Entry {
@@ -145,13 +157,16 @@ fn check_plan(
     });
     let results = engine.judge_all(&entries.collect::<Vec<_>>(), &|_, _| {})?;
     let results: Vec<_> = submissions.iter().zip(results).collect();
-    checked.submissions = submissions.iter().map(|it| it.name.clone()).collect();
+    checked.submissions = submissions
+        .iter()
+        .map(|submission| submission.name.clone())
+        .collect();
     let unexpected = results
         .iter()
-        .filter_map(|(it, judged)| unexpected(it, judged, has_sound_checker));
+        .filter_map(|(submission, judged)| unexpected(submission, judged, has_sound_checker));
     checked.take(Step::Submissions, Ok(unexpected.collect()))?;
 
-    let findings = limits::check(&subject, right, &results, &mut checked.timing);
+    let findings = limits::check(&inspected, right, &results, &mut checked.timing);
     checked.take(Step::Limits, findings).map(drop)
 }
 
@@ -196,7 +211,7 @@ fn broken_tests(engine: &Engine, problem: &Problem, first: Error) -> Result<Vec<
             let line = violation
                 .ok()
                 .flatten()
-                .and_then(|it| u32::try_from(it.line?).ok());
+                .and_then(|invalid| u32::try_from(invalid.line?).ok());
             Some(Ok(
                 Finding::of_error(Step::Tests, error).in_file(&test.input, line)
             ))
@@ -247,7 +262,7 @@ fn unexpected(
     Some(finding)
 }
 
-impl Subject<'_> {
+impl Inspected<'_> {
     /// The file that holds a test's answer, unless the reference gave it.
     fn answer_file(&self, test: &str) -> Option<&StoredFile> {
         self.problem

@@ -6,14 +6,14 @@ use judge_engine::cache::keys::PackageValidationKey;
 use judge_engine::{Flavor, Test};
 use rayon::prelude::*;
 
-use super::{Finding, Step, Subject};
+use super::{Finding, Inspected, Step};
 
-pub fn check(subject: &Subject) -> Result<Vec<Finding>> {
-    let Subject {
+pub(super) fn check(inspected: &Inspected) -> Result<Vec<Finding>> {
+    let Inspected {
         engine,
         problem,
         suite,
-    } = subject;
+    } = inspected;
     let mut keys = Vec::new();
     for validator in &problem.package.validators {
         if let Err(log) = engine
@@ -28,36 +28,36 @@ pub fn check(subject: &Subject) -> Result<Vec<Finding>> {
         }
         keys.push(engine.builder().source_digest(&validator.source)?);
     }
-    let objection = |test: &Test| {
+    let complaint = |test: &Test| {
         let arguments = &test.case.checking.validator_arguments;
         let key = PackageValidationKey {
             validators: &keys,
             arguments,
             input: test.case.input.digest,
         };
-        let objection = engine.cache().get_or_compute(&key, || {
+        let complaint = engine.cache().get_or_compute(&key, || {
             engine
                 .programs(problem)
                 .run_package_validators(&test.case.input, arguments)
         })?;
-        Ok(objection.map(|objection| format!("{}: {objection}", test.name)))
+        Ok(complaint.map(|complaint| format!("{}: {complaint}", test.name)))
     };
     let tests = if keys.is_empty() {
         &[][..]
     } else {
         &suite.tests
     };
-    let objections: Result<Vec<_>> =
-        engine.on_workers(|| tests.par_iter().map(objection).collect());
-    let objections: Vec<_> = objections?.into_iter().flatten().collect();
+    let complaints: Result<Vec<_>> =
+        engine.on_workers(|| tests.par_iter().map(complaint).collect());
+    let complaints: Vec<_> = complaints?.into_iter().flatten().collect();
     let finding = |first| {
         Finding::error(
             Step::Tests,
             format!(
                 "the validators refuse {}, first {first}",
-                count(objections.len(), "test")
+                count(complaints.len(), "test")
             ),
         )
     };
-    Ok(objections.first().map(finding).into_iter().collect())
+    Ok(complaints.first().map(finding).into_iter().collect())
 }

@@ -15,7 +15,7 @@ use rustix::time::{ClockId, clock_gettime};
 use serde::{Deserialize, Serialize};
 
 use super::limits::Timed;
-use super::{Finding, Step, Subject};
+use super::{Finding, Inspected, Step};
 
 struct Run {
     verdict: Verdict,
@@ -39,21 +39,21 @@ impl Trial {
 }
 
 /// Adds the reference's time to `right`.
-pub fn check(
-    subject: &Subject,
+pub(super) fn check(
+    inspected: &Inspected,
     has_right_submission: bool,
     right: &mut Vec<Timed>,
 ) -> Result<Vec<Finding>> {
-    let Some(reference) = &subject.problem.reference else {
+    let Some(reference) = &inspected.problem.reference else {
         let warning = Finding::warning(Step::Reference, "no program confirms the answers")
             .help("name a `reference`, or put a solution in submissions/accepted/");
         return Ok(Vec::from_iter((!has_right_submission).then_some(warning)));
     };
     // A package's reference is one of its solutions, and is judged with them.
-    if !subject.problem.package.solutions.is_empty() {
+    if !inspected.problem.package.solutions.is_empty() {
         return Ok(Vec::new());
     }
-    let trials = try_all(subject, reference)?;
+    let trials = try_all(inspected, reference)?;
     let mut findings = Vec::new();
     let in_reference = |message| {
         Finding::error(Step::Reference, message)
@@ -80,9 +80,9 @@ pub fn check(
                 "the reference gets {verdict} on the test {}\n{reason}",
                 test.name
             )));
-        } else if let Some(file) = subject
-            .answer_file(&test.name)
-            .filter(|_| *verdict == Verdict::Wa && !trial.varies)
+        } else if let Some(file) = inspected.answer_file(&test.name)
+            && *verdict == Verdict::Wa
+            && !trial.varies
         {
             let message = format!("the reference disagrees with {file}\n{reason}");
             findings.push(
@@ -110,19 +110,19 @@ pub fn check(
 }
 
 /// Up to the first test that the reference does not finish, as each of those may take the whole limit.
-fn try_all<'a>(subject: &Subject<'a>, reference: &Program) -> Result<Vec<(&'a Test, Trial)>> {
+fn try_all<'a>(inspected: &Inspected<'a>, reference: &Program) -> Result<Vec<(&'a Test, Trial)>> {
     let last = AtomicUsize::new(usize::MAX);
     let attempt = |(index, test)| {
         (index <= last.load(Relaxed)).then(|| {
-            let trial = trial(subject, reference, test)?;
+            let trial = trial(inspected, reference, test)?;
             if trial.did_not_finish() {
                 last.fetch_min(index, Relaxed);
             }
             Ok((test, trial))
         })
     };
-    let tests = &subject.suite.tests;
-    let trials: Vec<_> = subject
+    let tests = &inspected.suite.tests;
+    let trials: Vec<_> = inspected
         .engine
         .on_workers(|| tests.par_iter().enumerate().map(attempt).collect());
     trials
@@ -132,12 +132,12 @@ fn try_all<'a>(subject: &Subject<'a>, reference: &Program) -> Result<Vec<(&'a Te
         .collect()
 }
 
-fn trial(subject: &Subject, reference: &Program, test: &Test) -> Result<Trial> {
-    let Subject {
+fn trial(inspected: &Inspected, reference: &Program, test: &Test) -> Result<Trial> {
+    let Inspected {
         engine, problem, ..
-    } = subject;
+    } = inspected;
     let programs = engine.programs(problem);
-    let is_stored = subject.answer_file(&test.name).is_some();
+    let is_stored = inspected.answer_file(&test.name).is_some();
     let key = ReferenceTrialKey {
         reference: match problem.reference_solution() {
             Some(solution) => Digest::of_value(&programs.verdicts_key(&solution)?),
@@ -153,7 +153,7 @@ fn trial(subject: &Subject, reference: &Program, test: &Test) -> Result<Trial> {
             reason,
             cpu,
             output,
-        } = run(subject, test)?;
+        } = run(inspected, test)?;
         let mut trial = Trial {
             verdict,
             reason,
@@ -165,16 +165,16 @@ fn trial(subject: &Subject, reference: &Program, test: &Test) -> Result<Trial> {
             && problem.interactor.is_none()
             && output != test.case.answer.digest
         {
-            trial.varies = !is_stored || run(subject, test)?.output != output;
+            trial.varies = !is_stored || run(inspected, test)?.output != output;
         }
         Ok(trial)
     })
 }
 
-fn run(subject: &Subject, test: &Test) -> Result<Run> {
-    let Subject {
+fn run(inspected: &Inspected, test: &Test) -> Result<Run> {
+    let Inspected {
         engine, problem, ..
-    } = subject;
+    } = inspected;
 
     if let Some(solution) = problem.reference_solution() {
         let runner = TestRunner::build(engine.programs(problem), &solution, Flavor::Contest)?;

@@ -15,14 +15,14 @@ use crate::stress::Counterexample;
 const CONFIRMATIONS: usize = 3;
 
 /// The gaps' inputs, each once, the shortest first.
-pub fn inputs(gaps: &[Gap]) -> Vec<&str> {
-    distinct(gaps).iter().map(|it| &*it.input).collect()
+pub(super) fn inputs(gaps: &[Gap]) -> Vec<&str> {
+    distinct(gaps).iter().map(|found| &*found.input).collect()
 }
 
 fn distinct(gaps: &[Gap]) -> Vec<&Counterexample> {
     let mut found: Vec<_> = gaps.iter().map(|gap| &gap.counterexample).collect();
-    found.sort_by_key(|it| (it.input.len(), &it.input));
-    found.dedup_by_key(|it| &it.input);
+    found.sort_by_key(|found| (found.input.len(), &found.input));
+    found.dedup_by_key(|found| &found.input);
     found
 }
 
@@ -31,12 +31,12 @@ impl Session<'_> {
     pub(super) fn cover(&self, gaps: &[Gap], deadline: Instant) -> Vec<NewTest> {
         self.engine
             .emit(Event::Activity(format_args!("choosing tests")));
-        let candidate = |found: &Counterexample| {
+        let as_test = |found: &Counterexample| {
             let data = |text: &String| Data::from(text.clone().into_bytes());
             let test = TestCase::new(data(&found.input), data(&found.expected));
             let is_closed = |gap: &Gap| {
                 gap.counterexample.input == found.input
-                    || self.unless_failed(&gap.suspect.source, self.fails(gap, &test, deadline))
+                    || self.ok_or_warn(&gap.candidate.source, self.fails(gap, &test, deadline))
                         == Some(true)
             };
             let numbers = (0..gaps.len()).into_par_iter();
@@ -45,15 +45,15 @@ impl Session<'_> {
                 closes: numbers.filter(|gap| is_closed(&gaps[*gap])).collect(),
             }
         };
-        let candidates = || distinct(gaps).into_iter().map(candidate).collect();
-        greedy(self.engine.on_workers(candidates))
+        let tests = || distinct(gaps).into_iter().map(as_test).collect();
+        greedy(self.engine.on_workers(tests))
     }
 
     fn fails(&self, gap: &Gap, case: &TestCase, deadline: Instant) -> Result<bool> {
-        let problem = self.plan.problem;
-        let solution = problem.prepare_solution(&gap.suspect.source);
+        let problem = self.hardening.problem;
+        let solution = problem.prepare_solution(&gap.candidate.source);
         let runner = TestRunner::build(self.engine.programs(problem), &solution, Flavor::Contest)?;
-        let Some(runner) = runner.ok().filter(|_| !self.is_over(deadline)) else {
+        let (Ok(runner), false) = (runner, self.is_over(deadline)) else {
             return Ok(false);
         };
         for _ in 0..CONFIRMATIONS {
@@ -69,17 +69,17 @@ impl Session<'_> {
     }
 }
 
-/// Takes the candidate that closes the most open gaps, the earliest among equals, until none is open.
-fn greedy(mut candidates: Vec<NewTest>) -> Vec<NewTest> {
+/// Takes the test that closes the most open gaps, the earliest among equals, until none is open.
+fn greedy(mut tests: Vec<NewTest>) -> Vec<NewTest> {
     let mut chosen = Vec::new();
     loop {
-        candidates.retain(|it| !it.closes.is_empty());
-        let numbers = 0..candidates.len();
-        let Some(best) = numbers.min_by_key(|it| Reverse(candidates[*it].closes.len())) else {
+        tests.retain(|test| !test.closes.is_empty());
+        let numbers = 0..tests.len();
+        let Some(best) = numbers.min_by_key(|index| Reverse(tests[*index].closes.len())) else {
             return chosen;
         };
-        let best = candidates.remove(best);
-        for other in &mut candidates {
+        let best = tests.remove(best);
+        for other in &mut tests {
             other.closes.retain(|gap| !best.closes.contains(gap));
         }
         chosen.push(best);
@@ -92,18 +92,21 @@ mod tests {
 
     #[test]
     fn the_widest_input_goes_first_and_no_gap_is_closed_twice() {
-        let candidates = [
+        let tests = [
             ("a", vec![0]),
             ("b", vec![3]),
             ("c", vec![0, 1, 2]),
             ("d", vec![2, 3]),
         ];
-        let candidates = candidates.map(|(input, closes)| NewTest {
+        let tests = tests.map(|(input, closes)| NewTest {
             input: input.into(),
             closes,
         });
-        let chosen = greedy(candidates.into());
-        let chosen: Vec<_> = chosen.iter().map(|it| (&*it.input, &*it.closes)).collect();
+        let chosen = greedy(tests.into());
+        let chosen: Vec<_> = chosen
+            .iter()
+            .map(|test| (&*test.input, &*test.closes))
+            .collect();
         assert_eq!(chosen, [("c", &[0, 1, 2][..]), ("b", &[3])]);
     }
 }

@@ -1,64 +1,71 @@
 //! Measures how strong a problem's tests are, and finds the tests that they lack.
 //!
-//! A suspect is a program that may be wrong: a submission, or a mutant of an accepted solution.
-//! `mutate` and `suspect` make them, `screen` runs the tests on them, and `pursue` stress-tests those
-//! that pass. A counterexample proves a gap; `cover` picks the inputs that close the gaps, and
-//! `store` writes them.
+//! A candidate is a program that may be wrong: a submission, or a mutant of an accepted solution.
+//! `mutate` and `candidate` make them, `testing` runs the tests on them, and `survivors`
+//! stress-tests those that pass. A counterexample proves a gap; `cover` picks the inputs that close
+//! the gaps, and `store` writes them.
 
+mod candidate;
 mod cover;
 mod mutate;
-mod pursue;
-mod screen;
 mod store;
-mod suspect;
+mod survivors;
+mod testing;
 
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+pub use candidate::{Candidate, Change};
 use judge_base::{Error, Result};
 use judge_engine::{Engine, Event, Selection, Test, lock};
 use judge_problem::Problem;
 use judge_problem::language::Source;
-pub use pursue::{Survivor, search_spaces};
 use serde::Serialize;
 pub use store::{folder_for_tests, store};
-pub use suspect::{Change, Suspect};
+pub use survivors::{Survivor, search_spaces};
 
 use crate::stress::Counterexample;
 
-/// The share of the remaining time in which new suspects are taken on, before survivors get a turn.
-const SCREENING_SHARE: f64 = 0.6;
-/// Testing suspects ends at this share of the budget, so that the last survivors get searched too.
-const LAST_SCREENING: f64 = 0.8;
+/// The share of the remaining time in which new candidates are taken on, before survivors get a turn.
+const TESTING_SHARE: f64 = 0.6;
+/// Testing candidates ends at this share of the budget, so that the last survivors get searched too.
+const LAST_TESTING: f64 = 0.8;
 /// The share of the budget that is kept for choosing the tests.
 const COVER_SHARE: f64 = 0.05;
 
+/// One search for wrong programs that a problem's tests accept.
 pub struct Hardening<'a> {
+    /// The problem whose tests are measured.
     pub problem: &'a Problem,
-    /// From [`search_spaces`].
+    /// The copies of it in which inputs are searched, from [`search_spaces`].
     pub spaces: &'a [Problem],
-    /// Taken to be right: they are mutated, and stress-tested too.
+    /// Solutions that are taken to be right. They are mutated, and stress-tested too.
     pub accepted: &'a [Source],
-    /// Only stress-tested.
+    /// Submissions that are only stress-tested.
     pub given: &'a [Source],
+    /// Decides the order of mutants and inputs.
     pub seed: u64,
-    /// Making the tests and running the accepted solutions on them come on top.
+    /// How long to work. Making the tests and running the accepted solutions come on top.
     pub budget: Duration,
 }
 
-/// What became of the suspects of one sort.
+/// What became of the candidates of one sort.
 #[derive(Clone, Copy, Default, Serialize)]
 pub struct Counts {
+    /// How many there are.
     pub total: usize,
-    /// For lack of time, or because of a fault.
+    /// Those left out for lack of time, or because of a fault.
     pub not_tried: usize,
+    /// Those that do not compile.
     pub not_compiled: usize,
-    /// Failed a test.
+    /// Those that failed a test.
     pub caught: usize,
     /// Those of the caught that were stopped for being far slower than their original.
     pub cut_off: usize,
+    /// Those that pass the tests, and were shown to be wrong.
     pub gaps: usize,
+    /// Those that pass the tests, and were not shown to be wrong.
     pub survivors: usize,
 }
 
@@ -72,32 +79,42 @@ impl Counts {
 
 /// A wrong program that the tests accept.
 pub struct Gap {
-    pub suspect: Suspect,
+    /// The program.
+    pub candidate: Candidate,
+    /// The proof that it is wrong.
     pub counterexample: Counterexample,
 }
 
 /// An input to add to the tests.
 pub struct NewTest {
+    /// The text of the input.
     pub input: String,
     /// Indices of gaps. Each gap is listed by exactly one test.
     pub closes: Vec<usize>,
 }
 
+/// All that hardening has found.
 #[derive(Default)]
-pub struct Findings {
+pub struct HardenOutcome {
+    /// What became of the mutants.
     pub mutants: Counts,
-    /// Both the accepted and the given.
+    /// What became of the accepted and the given solutions.
     pub submissions: Counts,
+    /// The wrong programs that pass the tests.
     pub gaps: Vec<Gap>,
+    /// The programs that pass the tests, and may be right.
     pub survivors: Vec<Survivor>,
+    /// A small set of inputs that closes every gap.
     pub new_tests: Vec<NewTest>,
+    /// Whether some program could not be judged.
     pub has_faults: bool,
+    /// How much of the budget was used.
     pub time: Duration,
 }
 
-impl Findings {
-    fn counts(&mut self, suspect: &Suspect) -> &mut Counts {
-        match suspect.change {
+impl HardenOutcome {
+    fn counts(&mut self, candidate: &Candidate) -> &mut Counts {
+        match candidate.change {
             Some(_) => &mut self.mutants,
             None => &mut self.submissions,
         }
@@ -107,7 +124,7 @@ impl Findings {
 /// What all the stages work with.
 struct Session<'a> {
     engine: &'a Engine,
-    plan: &'a Hardening<'a>,
+    hardening: &'a Hardening<'a>,
     /// Small ones first.
     tests: Vec<Test>,
     faults: Mutex<BTreeSet<String>>,
@@ -115,7 +132,7 @@ struct Session<'a> {
 
 impl Session<'_> {
     /// One program that cannot be judged must not cost the findings about the others.
-    fn unless_failed<T>(&self, source: &Source, result: Result<T>) -> Option<T> {
+    fn ok_or_warn<T>(&self, source: &Source, result: Result<T>) -> Option<T> {
         if let Err(error @ (Error::Fault(_) | Error::Machine(_) | Error::Usage(_))) = &result
             && !self.engine.cancel().is_cancelled()
             && lock(&self.faults).insert(error.to_string())
@@ -138,8 +155,8 @@ fn left_until(deadline: Instant) -> Duration {
 }
 
 impl Hardening<'_> {
-    /// After an interruption it still gives what it has.
-    pub fn run(&self, engine: &Engine) -> Result<Findings> {
+    /// Mutates, tests and searches. After an interruption it still gives what it has.
+    pub fn run(&self, engine: &Engine) -> Result<HardenOutcome> {
         engine.programs(self.problem).require_builds()?;
         let mut tests = engine
             .suite_builder(self.problem)
@@ -148,42 +165,44 @@ impl Hardening<'_> {
         tests.sort_by_key(|test| test.case.input.length);
         let session = Session {
             engine,
-            plan: self,
+            hardening: self,
             tests,
             faults: Mutex::default(),
         };
-        let mut findings = Findings::default();
-        let originals = session.originals(&mut findings)?;
-        let mutants = suspect::mutants(engine, &originals, self.seed);
-        findings.mutants.total = mutants.len();
-        findings.submissions.total = self.accepted.len() + self.given.len();
-        let given = self.given.iter().map(suspect::Waiting::Submission);
+        let mut outcome = HardenOutcome::default();
+        let originals = session.originals(&mut outcome)?;
+        let mutants = candidate::mutants(engine, &originals, self.seed);
+        outcome.mutants.total = mutants.len();
+        outcome.submissions.total = self.accepted.len() + self.given.len();
+        let given = self.given.iter().map(candidate::Waiting::Submission);
         let mut waiting: VecDeque<_> = given.chain(mutants).collect();
 
         let started = Instant::now();
         let after = |share| started + self.budget.mul_f64(share);
         let deadline = after(1.0 - COVER_SHARE);
         loop {
-            let turn = Instant::now() + left_until(deadline).mul_f64(SCREENING_SHARE);
-            session.screen(&mut waiting, turn, after(LAST_SCREENING), &mut findings);
-            session.pursue(deadline, &mut findings);
-            let can_screen = !waiting.is_empty() && !session.is_over(after(LAST_SCREENING));
-            let can_pursue = findings.survivors.iter().any(Survivor::is_open);
-            if session.is_over(deadline) || !(can_screen || can_pursue) {
+            let turn = Instant::now() + left_until(deadline).mul_f64(TESTING_SHARE);
+            session.run_tests(&mut waiting, turn, after(LAST_TESTING), &mut outcome);
+            session.stress_survivors(deadline, &mut outcome);
+            let can_test = !waiting.is_empty() && !session.is_over(after(LAST_TESTING));
+            let can_stress = outcome.survivors.iter().any(Survivor::is_open);
+            if session.is_over(deadline) || !(can_test || can_stress) {
                 break;
             }
         }
 
-        findings.gaps.sort_by_key(|gap| gap.suspect.place());
-        findings.survivors.sort_by_key(|it| it.suspect.place());
+        outcome.gaps.sort_by_key(|gap| gap.candidate.sort_key());
+        outcome
+            .survivors
+            .sort_by_key(|survivor| survivor.candidate.sort_key());
         let deadline = after(1.0).max(Instant::now() + self.budget.mul_f64(COVER_SHARE));
-        findings.new_tests = session.cover(&findings.gaps, deadline);
-        for counts in [&mut findings.mutants, &mut findings.submissions] {
+        outcome.new_tests = session.cover(&outcome.gaps, deadline);
+        for counts in [&mut outcome.mutants, &mut outcome.submissions] {
             let tried = counts.not_compiled + counts.caught + counts.gaps + counts.survivors;
             counts.not_tried = counts.total - tried;
         }
-        findings.has_faults = !lock(&session.faults).is_empty();
-        findings.time = started.elapsed();
-        Ok(findings)
+        outcome.has_faults = !lock(&session.faults).is_empty();
+        outcome.time = started.elapsed();
+        Ok(outcome)
     }
 }

@@ -8,6 +8,7 @@ use judge_problem::{HARDENING_PREFIX, Origin, Problem};
 
 use super::NewTest;
 
+/// The folder in which a problem's new tests belong.
 pub fn folder_for_tests(origin: &Origin, problem: &Problem) -> Result<PathBuf> {
     let folder = origin.folder().ok_or_else(|| {
         Error::usage(format!(
@@ -18,14 +19,17 @@ pub fn folder_for_tests(origin: &Origin, problem: &Problem) -> Result<PathBuf> {
     })?;
     let mut folder = folder.join("tests");
     // A loose test would count in all of these groups, whose promises only the statement knows.
-    let unconditional = problem.groups.iter().filter(|it| it.condition.is_none());
+    let unconditional = problem
+        .groups
+        .iter()
+        .filter(|group| group.condition.is_none());
     if let Some(last) = unconditional.skip(1).last() {
         folder.extend(&last.name);
     }
     Ok(folder)
 }
 
-/// The name comes from the contents, so no other test is replaced. The reference gives the answer.
+/// Writes a test's input, under a name made from its contents so that no other is replaced.
 pub fn store(test: &NewTest, folder: &Path) -> Result<PathBuf> {
     let digest = Digest::of(test.input.as_bytes()).to_string();
     let path = folder.join(format!("{HARDENING_PREFIX}{}.in", &digest[..8]));

@@ -10,18 +10,29 @@ use judge_base::{Cancel, Error, Result};
 const MAX_HEAD: u64 = 16 * KIB;
 const MAX_BODY: u64 = 16 * MIB;
 /// For a whole request. The extension itself gives up after half a second.
-const PATIENCE: Duration = Duration::from_secs(3);
+const TIMEOUT: Duration = Duration::from_secs(3);
 const POLL: Duration = Duration::from_millis(20);
 
-pub struct Listener {
+/// The HTTP server to which the extension posts problems.
+pub struct CompanionServer {
     sockets: Vec<TcpListener>,
+    /// The port in use, which the system chose if 0 was asked for.
     pub port: u16,
+}
+
+/// What a client sent.
+pub enum Request {
+    /// A problem, as JSON that is yet to be parsed.
+    Problem(String),
+    /// Something else, with the reason why it was refused.
+    Refused(String),
 }
 
 /// An HTTP status line, and the reason for the user.
 struct Refusal(&'static str, String);
 
-impl Listener {
+impl CompanionServer {
+    /// Starts to listen on loopback.
     pub fn open(port: u16) -> Result<Self> {
         let open = || {
             let first = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
@@ -42,8 +53,8 @@ impl Listener {
         })
     }
 
-    /// The next request's body, or why it was refused. Fails only when interrupted.
-    pub fn next(&self, cancel: &Cancel) -> Result<Result<String, String>> {
+    /// Waits for the next request, and answers it. Fails only when interrupted.
+    pub fn receive(&self, cancel: &Cancel) -> Result<Request> {
         while !cancel.is_cancelled() {
             let Some((mut stream, _)) = self.sockets.iter().find_map(|socket| socket.accept().ok())
             else {
@@ -57,7 +68,7 @@ impl Listener {
                 stream,
                 "HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
             );
-            return Ok(body.map_err(|refusal| refusal.1));
+            return Ok(body.map_or_else(|refusal| Request::Refused(refusal.1), Request::Problem));
         }
         Err(Error::Cancelled)
     }
@@ -70,7 +81,7 @@ fn read_request(stream: &mut TcpStream) -> Result<String, Refusal> {
     let mut wanted = None;
     loop {
         let mut chunk = [0; 8192];
-        let left = PATIENCE
+        let left = TIMEOUT
             .checked_sub(started.elapsed())
             .ok_or_else(|| bad(&"it took too long"))?;
         let read = stream

@@ -13,17 +13,20 @@ use judge_problem::language::{Source, SourceFile};
 use judge_problem::{
     Checker, CheckerProgram, Convention, ExpectedVerdicts, Problem, Program, SPEC_FILE, Scoring,
 };
-pub use listen::Listener;
+pub use listen::{CompanionServer, Request};
 use toml::{Table, Value};
 
+/// A problem that has been written as a `problem.toml` folder.
 pub struct Imported {
+    /// Where it lies.
     pub folder: PathBuf,
+    /// How many tests it has.
     pub tests: usize,
     /// What did not carry over.
     pub losses: Vec<String>,
 }
 
-/// `out` must be new or empty. It appears whole or not at all.
+/// Writes `problem` to `out`, which must be new or empty. It appears whole or not at all.
 pub fn import(engine: &Engine, problem: &Problem, out: &Path) -> Result<Imported> {
     if out.exists()
         && !out
@@ -40,7 +43,7 @@ pub fn import(engine: &Engine, problem: &Problem, out: &Path) -> Result<Imported
         .transpose()?;
     let beside = out
         .parent()
-        .filter(|it| *it != "")
+        .filter(|parent| *parent != "")
         .unwrap_or(Path::new("."));
     let draft = fs::create_dir_all(beside)
         .and_then(|()| tempfile::TempDir::with_prefix_in(".importing-", beside));
@@ -61,7 +64,7 @@ pub fn import(engine: &Engine, problem: &Problem, out: &Path) -> Result<Imported
     fs::rename(draft.path(), out).map_err(|error| Error::unwritable(out, error))?;
     Ok(Imported {
         folder: out.to_owned(),
-        tests: suite.map_or(0, |it| it.tests.len()),
+        tests: suite.map_or(0, |suite| suite.tests.len()),
         losses: writer.losses,
     })
 }
@@ -82,7 +85,10 @@ fn table<const N: usize>(entries: [(&str, Option<Value>); N]) -> Table {
 
 /// One name that our own loader takes for a group or a file.
 fn plain(name: &str) -> String {
-    let name = name.replace(|it: char| !it.is_alphanumeric() && !"-_".contains(it), "-");
+    let name = name.replace(
+        |letter: char| !letter.is_alphanumeric() && !"-_".contains(letter),
+        "-",
+    );
     let is_taken = !name.starts_with(char::is_alphanumeric)
         || ["samples", "in", "out", "input", "output"].contains(&&*name);
     if is_taken { format!("x{name}") } else { name }
@@ -192,7 +198,7 @@ impl Writer<'_> {
             test.case
                 .checking
                 .full_score
-                .is_none_or(|it| Some(it) == checking.full_score)
+                .is_none_or(|score| Some(score) == checking.full_score)
         });
         let program = |writer: &Self, stem, checker: &CheckerProgram| {
             let kind = match checker.convention {
@@ -213,7 +219,11 @@ impl Writer<'_> {
                 ),
                 (
                     "full_score",
-                    checking.full_score.filter(|_| is_one_scale).map(Into::into),
+                    if is_one_scale {
+                        checking.full_score.map(Into::into)
+                    } else {
+                        None
+                    },
                 ),
             ]))
         };
@@ -235,7 +245,7 @@ impl Writer<'_> {
                 .checking
                 .validator_arguments
                 .iter()
-                .any(|it| !["--testset", "tests"].contains(&it.as_str()))
+                .any(|argument| !["--testset", "tests"].contains(&argument.as_str()))
         });
         match &problem.package.validators[..] {
             [] => {}
@@ -259,13 +269,14 @@ impl Writer<'_> {
                 format!("{number:0width$}-{own}")
             };
             let mut folders = Vec::from_iter(test.is_sample.then(|| "samples".to_owned()));
-            match is_implicit {
-                true => folders.extend((!test.is_sample).then(|| "tests".to_owned())),
-                false => folders.extend(
+            if is_implicit {
+                folders.extend((!test.is_sample).then(|| "tests".to_owned()));
+            } else {
+                folders.extend(
                     test.groups
                         .iter()
                         .map(|group| format!("tests/{}", name(*group))),
-                ),
+                )
             }
             for folder in folders {
                 for (extension, data) in [("in", &test.case.input), ("ans", &test.case.answer)] {
@@ -277,15 +288,17 @@ impl Writer<'_> {
             }
         }
         let group = |(index, group): (usize, &judge_problem::Group)| {
-            let depends: Vec<_> = group.depends.iter().map(|it| name(*it)).collect();
+            let depends: Vec<_> = group.depends.iter().map(|index| name(*index)).collect();
             table([
                 ("name", Some(name(index).into())),
                 ("points", Some(group.points.into())),
                 (
                     "scoring",
-                    Value::try_from(group.scoring)
-                        .ok()
-                        .filter(|_| group.scoring != Scoring::AllOrNothing),
+                    if group.scoring == Scoring::AllOrNothing {
+                        None
+                    } else {
+                        Value::try_from(group.scoring).ok()
+                    },
                 ),
                 ("depends", (!depends.is_empty()).then(|| depends.into())),
             ])
@@ -331,7 +344,7 @@ fn verdict_folder(expected: &ExpectedVerdicts) -> Option<&'static str> {
     let permits_only = |verdict| {
         rule.permitted.as_ref().is_some_and(|all| {
             all.iter()
-                .all(|it| [Verdict::Ac, Verdict::Ole, verdict].contains(it))
+                .all(|allowed| [Verdict::Ac, Verdict::Ole, verdict].contains(allowed))
         })
     };
     Some(match rule.required.first() {

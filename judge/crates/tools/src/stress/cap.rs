@@ -7,7 +7,7 @@ const MODEST_NUMBER: u64 = 1000;
 const QUICK_LOOP: u64 = 100_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Extent {
+pub(super) struct Extent {
     /// Numbers, and characters of other words.
     pub values: usize,
     /// Of the largest number.
@@ -15,12 +15,12 @@ pub struct Extent {
 }
 
 impl Extent {
-    pub const UNLIMITED: Self = Self {
+    pub(super) const UNLIMITED: Self = Self {
         values: usize::MAX,
         magnitude: u64::MAX,
     };
 
-    pub fn of(input: &[u8]) -> Self {
+    pub(super) fn of(input: &[u8]) -> Self {
         let mut extent = Self {
             values: 0,
             magnitude: 0,
@@ -37,12 +37,12 @@ impl Extent {
         extent
     }
 
-    pub fn admits(self, input: Self) -> bool {
+    pub(super) fn admits(self, input: Self) -> bool {
         input.values <= self.values && input.magnitude <= self.magnitude
     }
 
     /// Leaves out `slow`, and what is nearly as large.
-    pub fn stay_below(&mut self, slow: Self) {
+    pub(super) fn stay_below(&mut self, slow: Self) {
         if slow.values <= FEW_VALUES && slow.magnitude > MODEST_NUMBER {
             self.magnitude = self.magnitude.min((slow.magnitude / 10).min(QUICK_LOOP));
         } else if slow.values <= 3 {
@@ -54,11 +54,10 @@ impl Extent {
 }
 
 /// A row such as `0110` is no number.
-pub fn number(word: &[u8]) -> Option<i64> {
+pub(super) fn number(word: &[u8]) -> Option<i64> {
     let is_padded = word.len() > 1 && word[0] == b'0';
-    str::from_utf8(word)
-        .ok()
-        .filter(|_| !is_padded)?
-        .parse()
-        .ok()
+    if is_padded {
+        return None;
+    }
+    str::from_utf8(word).ok()?.parse().ok()
 }

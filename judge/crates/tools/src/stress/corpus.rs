@@ -14,14 +14,14 @@ const MOST_CLASSES: usize = 512;
 const EXACT_BELOW: u64 = 48;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Class {
+enum AnswerClass {
     Word(Vec<u8>),
     /// A text answer by its length.
     Length(usize),
     Number(i64),
 }
 
-impl Class {
+impl AnswerClass {
     fn of(answer: &[u8]) -> Self {
         let words = || answer.split(u8::is_ascii_whitespace);
         match (words().filter_map(number).max(), answer.trim_ascii()) {
@@ -47,11 +47,11 @@ struct Members {
 }
 
 #[derive(Default)]
-pub struct Corpus(BTreeMap<Class, Members>);
+pub(super) struct Corpus(BTreeMap<AnswerClass, Members>);
 
 impl Corpus {
-    pub fn add(&mut self, input: &Data, answer: &[u8]) {
-        let class = Class::of(answer);
+    pub(super) fn add(&mut self, input: &Data, answer: &[u8]) {
+        let class = AnswerClass::of(answer);
         if self.0.len() >= MOST_CLASSES && !self.0.contains_key(&class) {
             return;
         }
@@ -66,7 +66,7 @@ impl Corpus {
         members.seen += 1;
     }
 
-    pub fn pick(&self, random: &mut Random) -> Option<&Data> {
+    pub(super) fn pick(&self, random: &mut Random) -> Option<&Data> {
         let classes = self.0.len().checked_sub(1)? + 1;
         let members = if random.one_in(4) {
             self.0.values().nth_back(random.below(classes.min(3)))?

@@ -17,26 +17,32 @@ use judge_base::{Digest, Error, FailureCause, Result, Verdict};
 use judge_compare::Mismatch;
 use judge_engine::cache::Data;
 use judge_engine::cache::keys::{SavedCounterexamplesKey, SmallCounterexampleKey};
-use judge_engine::{CompileFailure, Engine, Explainer, Explanation, Flavor};
+use judge_engine::{CompileFailure, Engine, Explainer, Explanation, Flavor, TestRunner};
 use judge_problem::language::Source;
 use judge_problem::{Problem, Solution};
 pub use reduce::Reduction;
 pub use search::{Budget, Tally};
 use serde::{Deserialize, Serialize};
-use tester::{Found, InputTester};
+use tester::{FailingRun, InputTester};
 
-const REMEMBERED: usize = 16;
-const LARGEST_REMEMBERED: u64 = 4 * MIB;
+const MOST_SAVED: usize = 16;
+const LARGEST_SAVED: u64 = 4 * MIB;
 
+/// One search for an input on which a solution disagrees with the reference.
 pub struct StressSearch<'a> {
+    /// Gives the reference, the checker and the ways to make inputs.
     pub problem: &'a Problem,
+    /// The program under test.
     pub solution: &'a Solution,
+    /// Decides which inputs are made, and in which order.
     pub seed: u64,
+    /// When to stop.
     pub budget: Budget,
-    /// Undefined behaviour counts as a failure.
+    /// Whether undefined behaviour counts as a failure.
     pub sanitize: bool,
+    /// Whether the failure is run again to find the line at fault.
     pub explain: bool,
-    /// Tried before anything is generated.
+    /// Inputs that are tried before any is generated.
     pub first: Vec<Data>,
     /// Also try the problem's own tests, and mutations of them.
     pub use_tests: bool,
@@ -44,32 +50,48 @@ pub struct StressSearch<'a> {
     pub generators_only: bool,
 }
 
+/// A valid input on which a solution fails, and how it fails.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Counterexample {
+    /// What the solution gets on it.
     pub verdict: Verdict,
+    /// The input, after shrinking.
     pub input: String,
+    /// The reference's answer.
     pub expected: String,
+    /// What the solution printed.
     pub actual: String,
+    /// Why the run failed, where that is known.
     pub cause: Option<FailureCause>,
+    /// The failure in words.
     pub reason: String,
+    /// Where the output first differs from the answer.
     pub mismatch: Option<Box<Mismatch>>,
+    /// What the solution wrote to standard error.
     pub stderr: String,
+    /// The failure as it is shown, with the line at fault if that was found.
     pub explanation: Explanation,
+    /// How far the input was shrunk.
     pub reduction: Reduction,
     /// The size of the first failing input.
     pub original_bytes: u64,
 }
 
+/// How a search ended.
 pub enum StressOutcome {
+    /// The solution was never run.
     DoesNotCompile(CompileFailure),
+    /// Inputs were tried.
     Searched {
+        /// What was tried.
         tally: Tally,
+        /// The failure, if one was found.
         counterexample: Option<Box<Counterexample>>,
     },
 }
 
 impl StressSearch<'_> {
-    /// After an interruption it still gives what it has.
+    /// Searches, and shrinks what it finds. After an interruption it still gives what it has.
     pub fn run(&self, engine: &Engine) -> Result<StressOutcome> {
         engine.programs(self.problem).require_builds()?;
         let flavor = if self.sanitize {
@@ -77,10 +99,17 @@ impl StressSearch<'_> {
         } else {
             Flavor::Contest
         };
-        let tester = match InputTester::build(engine, self.problem, self.solution, flavor)? {
-            Ok(tester) => tester,
+        let runner = match TestRunner::build(engine.programs(self.problem), self.solution, flavor)?
+        {
+            Ok(runner) => runner,
+            Err(failure) if self.sanitize && self.builds_without_sanitizers(engine)? => {
+                return Err(Error::fault(format!(
+                    "cannot build with sanitizers; are their libraries installed?\n{failure}"
+                )));
+            }
             Err(failure) => return Ok(StressOutcome::DoesNotCompile(failure)),
         };
+        let tester = InputTester::new(engine, self.problem, runner)?;
         let (tally, found) = engine.on_workers(|| search::search(&tester, self))?;
         let Some(found) = found else {
             return Ok(StressOutcome::Searched {
@@ -114,7 +143,12 @@ impl StressSearch<'_> {
         })
     }
 
-    fn explanation(&self, engine: &Engine, found: &Found) -> Result<Explanation> {
+    fn builds_without_sanitizers(&self, engine: &Engine) -> Result<bool> {
+        let built = engine.builder().build(self.solution, Flavor::Contest)?;
+        Ok(built.program.is_ok())
+    }
+
+    fn explanation(&self, engine: &Engine, found: &FailingRun) -> Result<Explanation> {
         let plain = || Explanation::of_result(&found.result);
         match &found.diagnosis {
             Some(diagnosis) => Ok(diagnosis.clone().into_explanation(self.solution)),
@@ -162,7 +196,7 @@ impl<'a> SavedCounterexamples<'a> {
         }
     }
 
-    /// The latest comes first.
+    /// The saved inputs, the latest first.
     pub fn inputs(&self) -> Vec<Data> {
         self.inputs
             .iter()
@@ -170,11 +204,12 @@ impl<'a> SavedCounterexamples<'a> {
             .collect()
     }
 
+    /// Saves one more, unless it is very large.
     pub fn add(mut self, input: &str) {
-        if input.len() as u64 <= LARGEST_REMEMBERED {
+        if input.len() as u64 <= LARGEST_SAVED {
             self.inputs.retain(|known| known != input);
             self.inputs.insert(0, input.to_owned());
-            self.inputs.truncate(REMEMBERED);
+            self.inputs.truncate(MOST_SAVED);
             // Forgetting it costs only time.
             let _ = self.engine.cache().put(&self.key(), &self.inputs);
         }
@@ -190,11 +225,7 @@ pub fn small_counterexample(
 ) -> Result<Option<Counterexample>> {
     const RUNS: u64 = 300;
     const LARGEST: usize = 2048;
-    let Some(format) = problem
-        .input
-        .as_ref()
-        .filter(|_| problem.reference.is_some())
-    else {
+    let (Some(format), Some(_)) = (&problem.input, &problem.reference) else {
         return Ok(None);
     };
     let (solution, programs) = (&problem.prepare_solution(source), engine.programs(problem));

@@ -10,7 +10,7 @@ use judge_engine::{Event, NEVER, lock};
 use judge_input::{Description, Trial, shrink};
 use serde::{Deserialize, Serialize};
 
-use super::tester::{Found, InputTester, Tried};
+use super::tester::{FailingRun, InputTester, Tried};
 
 /// How often a failure must repeat before and after shrinking.
 const CONFIRMATIONS: usize = 4;
@@ -33,11 +33,11 @@ pub enum Reduction {
     NotAttempted,
 }
 
-pub fn reduce(
+pub(super) fn reduce(
     tester: &InputTester,
-    found: Found,
-    patience: Duration,
-) -> Result<(Found, Reduction)> {
+    found: FailingRun,
+    timeout: Duration,
+) -> Result<(FailingRun, Reduction)> {
     if !matches!(found.result.verdict, Verdict::Wa | Verdict::Re) {
         return Ok((found, Reduction::NotAttempted));
     }
@@ -48,7 +48,7 @@ pub fn reduce(
         return Ok((found, Reduction::NoDescription));
     };
     let started = Instant::now();
-    let is_over = || tester.engine.cancel().is_cancelled() || started.elapsed() > patience;
+    let is_over = || tester.engine.cancel().is_cancelled() || started.elapsed() > timeout;
     let (smallest, reduction) = shrink_found(tester, &format.description, &found, &is_over)?;
     let reduction = if is_flaky(tester, &smallest)? {
         Reduction::Flaky
@@ -58,7 +58,7 @@ pub fn reduce(
     Ok((smallest, reduction))
 }
 
-fn is_flaky(tester: &InputTester, found: &Found) -> Result<bool> {
+fn is_flaky(tester: &InputTester, found: &FailingRun) -> Result<bool> {
     for _ in 0..CONFIRMATIONS {
         match tester.try_answered(&found.case, NEVER) {
             Ok(Tried::Passed(_)) => return Ok(true),
@@ -72,13 +72,13 @@ fn is_flaky(tester: &InputTester, found: &Found) -> Result<bool> {
 fn shrink_found(
     tester: &InputTester,
     description: &Description,
-    found: &Found,
+    found: &FailingRun,
     is_over: &(dyn Fn() -> bool + Sync),
-) -> Result<(Found, Reduction)> {
+) -> Result<(FailingRun, Reduction)> {
     let Ok(start) = description.read(&found.case.input.bytes()?) else {
         return Ok((found.clone(), Reduction::Unfinished));
     };
-    let (failures, fault) = (Mutex::new(VecDeque::<Found>::new()), Mutex::new(None));
+    let (failures, fault) = (Mutex::new(VecDeque::<FailingRun>::new()), Mutex::new(None));
     let kept = KEPT_FAILURES + 4 * rayon::current_num_threads();
     let attempt = |bytes: &[u8]| {
         if is_over() {
@@ -122,7 +122,7 @@ fn shrink_found(
     let best = lock(&failures)
         .iter()
         .chain([found])
-        .find(|it| it.case.input.digest == digest)
+        .find(|failure| failure.case.input.digest == digest)
         .cloned();
     Ok(match (best, shrunk.is_local_minimum) {
         (Some(best), true) => (best, Reduction::LocalMinimum),

@@ -19,7 +19,7 @@ const SMALL_CAP: u64 = 24;
 const LADDER: [usize; 6] = [50, 200, 1000, 20_000, usize::MAX, usize::MAX];
 
 #[derive(Clone, Copy)]
-pub enum Recipe<'a> {
+pub(super) enum Recipe<'a> {
     Small(Size),
     Mutant,
     Large(Size),
@@ -28,12 +28,12 @@ pub enum Recipe<'a> {
 
 impl Recipe<'_> {
     /// Whether it may take far longer than the start of a process.
-    pub fn is_costly(self) -> bool {
+    pub(super) fn is_costly(self) -> bool {
         matches!(self, Self::Large(_) | Self::Generator(_))
     }
 }
 
-pub struct Schedule<'a> {
+pub(super) struct Schedule<'a> {
     seed: u64,
     description: Option<&'a Description>,
     generators: Vec<&'a Program>,
@@ -42,7 +42,7 @@ pub struct Schedule<'a> {
     large_inputs: bool,
 }
 
-pub enum Made {
+pub(super) enum Made {
     Input(Vec<u8>),
     /// A generator's output that breaks the description.
     Invalid(String),
@@ -50,9 +50,13 @@ pub enum Made {
 }
 
 impl<'a> Schedule<'a> {
-    pub fn new(stress: &StressSearch<'a>) -> Self {
+    pub(super) fn new(stress: &StressSearch<'a>) -> Self {
         let problem = stress.problem;
-        let format = problem.input.as_ref().filter(|_| !stress.generators_only);
+        let format = if stress.generators_only {
+            None
+        } else {
+            problem.input.as_ref()
+        };
         let generators: Vec<_> = problem.generators().collect();
         Self {
             seed: stress.seed,
@@ -65,7 +69,7 @@ impl<'a> Schedule<'a> {
     }
 
     /// Whether every input is a generator's, so that none can be put off as costly.
-    pub fn has_only_generators(&self) -> bool {
+    pub(super) fn has_only_generators(&self) -> bool {
         self.description.is_none()
     }
 
@@ -73,7 +77,7 @@ impl<'a> Schedule<'a> {
         Random::new(Random::new(self.seed).bits() ^ k)
     }
 
-    pub fn recipe(&self, k: u64, cap: Extent) -> Recipe<'a> {
+    pub(super) fn recipe(&self, k: u64, cap: Extent) -> Recipe<'a> {
         let mut random = self.random(k);
         let generator = |random: &mut Random| Recipe::Generator(random.pick(&self.generators));
         if self.has_only_generators() || (self.leans_on_generators && k.is_multiple_of(4)) {
@@ -139,7 +143,7 @@ impl<'a> Schedule<'a> {
         })
     }
 
-    pub fn make(
+    pub(super) fn make(
         &self,
         tester: &InputTester,
         corpus: &Corpus,

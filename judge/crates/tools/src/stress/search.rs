@@ -16,26 +16,31 @@ use super::StressSearch;
 use super::cap::Extent;
 use super::corpus::Corpus;
 use super::schedule::{Made, Recipe, Schedule};
-use super::tester::{Found, InputTester, Tried};
+use super::tester::{FailingRun, InputTester, Tried};
 
 const FIRST_ROUND: u64 = 16;
 const LARGEST_ROUND: u64 = 128;
 /// Inputs up to this size are cheap to run and to mutate.
 const SMALL_BYTES: u64 = 4096;
 /// What a reference gets for a small input.
-const BRUTE_FORCE_PATIENCE: Duration = Duration::from_secs(1);
+const BRUTE_FORCE_TIMEOUT: Duration = Duration::from_secs(1);
 /// The search gives up after this many inputs in a row that were repeats or of no use.
-const FRUITLESS_DESCRIBED: u64 = 20_000;
-const FRUITLESS_GENERATED: u64 = 1000;
+const MOST_UNUSED_DESCRIBED: u64 = 20_000;
+const MOST_UNUSED_GENERATED: u64 = 1000;
 /// Without a description, how many more inputs are looked at for a smaller failure, and for how long.
 const SMALLER_FAILURE_INPUTS: u64 = 500;
 const SMALLER_FAILURE_TIME: Duration = Duration::from_secs(3);
 
+/// When a search stops. The first bound that is reached ends it.
 #[derive(Clone, Copy)]
 pub struct Budget {
+    /// How long to search, building and shrinking aside.
     pub time: Option<Duration>,
+    /// How many inputs to try.
     pub runs: Option<u64>,
+    /// Whether inputs up to the problem's full size are tried too.
     pub large_inputs: bool,
+    /// How long a failing input may be shrunk.
     pub shrinking: Duration,
 }
 
@@ -44,9 +49,13 @@ pub struct Budget {
 pub struct Tally {
     /// Inputs that the submission was really given.
     pub runs: u64,
+    /// How long the search took.
     pub time: Duration,
+    /// The size of the smallest input.
     pub smallest_bytes: u64,
+    /// The size of the largest input.
     pub largest_bytes: u64,
+    /// How many of the inputs were large.
     pub large_runs: u64,
     /// Inputs that the reference did not answer in time.
     pub too_slow: u64,
@@ -54,7 +63,7 @@ pub struct Tally {
     pub ran_dry: bool,
 }
 
-enum Candidate<'a> {
+enum PendingInput<'a> {
     Ready(Data),
     /// Made only when its turn comes, as it may be skipped.
     Costly(u64, Recipe<'a>),
@@ -72,15 +81,15 @@ struct Search<'a> {
     seen: Mutex<HashSet<Digest>>,
     /// Worker time spent on costly inputs, in microseconds.
     costly_time: AtomicU64,
-    last_objection: Mutex<Option<String>>,
+    last_complaint: Mutex<Option<String>>,
     /// Only inputs shorter than this are of interest.
     shorter_than: u64,
 }
 
-pub fn search<'a>(
+pub(super) fn search<'a>(
     tester: &'a InputTester<'a>,
     stress: &'a StressSearch<'a>,
-) -> Result<(Tally, Option<Found>)> {
+) -> Result<(Tally, Option<FailingRun>)> {
     let mut search = Search {
         tester,
         stress,
@@ -91,7 +100,7 @@ pub fn search<'a>(
         cap: Mutex::new(Extent::UNLIMITED),
         seen: Mutex::default(),
         costly_time: AtomicU64::new(0),
-        last_objection: Mutex::default(),
+        last_complaint: Mutex::default(),
         shorter_than: u64::MAX,
     };
     let found = match search.run() {
@@ -101,8 +110,8 @@ pub fn search<'a>(
     let mut tally = lock(&search.tally).clone();
     tally.time = search.started.elapsed();
     if tally.runs == 0 && !tester.engine.cancel().is_cancelled() {
-        if let Some(objection) = lock(&search.last_objection).take() {
-            return Err(Error::usage(format!("no input was valid: {objection}")));
+        if let Some(complaint) = lock(&search.last_complaint).take() {
+            return Err(Error::usage(format!("no input was valid: {complaint}")));
         }
         if tally.too_slow > 0 {
             return Err(Error::fault("the reference answered no input in time"));
@@ -112,7 +121,7 @@ pub fn search<'a>(
 }
 
 impl<'a> Search<'a> {
-    fn run(&mut self) -> Result<Option<Found>> {
+    fn run(&mut self) -> Result<Option<FailingRun>> {
         let known = self
             .stress
             .first
@@ -121,25 +130,25 @@ impl<'a> Search<'a> {
             .chain(self.small_stored_tests()?);
         let known = known
             .filter(|input| self.is_new(input))
-            .map(Candidate::Ready)
+            .map(PendingInput::Ready)
             .collect();
         if let Some(found) = self.try_round(known)? {
             return Ok(Some(found));
         }
-        let (mut k, mut last_fruit) = (0, (0, 0));
+        let (mut k, mut last_progress) = (0, (0, 0));
         let mut tests_are_due = self.stress.use_tests;
-        let patience = if self.schedule.has_only_generators() {
-            FRUITLESS_GENERATED
+        let most_unused = if self.schedule.has_only_generators() {
+            MOST_UNUSED_GENERATED
         } else {
-            FRUITLESS_DESCRIBED
+            MOST_UNUSED_DESCRIBED
         };
         while self.spent() < 1.0 {
             let runs = lock(&self.tally).runs;
-            if runs > last_fruit.0 {
-                last_fruit = (runs, k);
+            if runs > last_progress.0 {
+                last_progress = (runs, k);
             }
-            let ran_dry = k - last_fruit.1 > patience;
-            let candidates = if tests_are_due && (self.spent() > 0.4 || ran_dry) {
+            let ran_dry = k - last_progress.1 > most_unused;
+            let round = if tests_are_due && (self.spent() > 0.4 || ran_dry) {
                 tests_are_due = false;
                 self.own_tests()?
             } else if ran_dry {
@@ -148,7 +157,7 @@ impl<'a> Search<'a> {
             } else {
                 self.next_round(&mut k)?
             };
-            if let Some(found) = self.try_round(candidates)? {
+            if let Some(found) = self.try_round(round)? {
                 return Ok(Some(match self.tester.problem.input {
                     Some(_) => found,
                     None => self.smallest_failure(found, k)?,
@@ -204,7 +213,7 @@ impl<'a> Search<'a> {
     }
 
     /// Whatever fails `judge run` must fail here too. Making the tests counts as building.
-    fn own_tests(&mut self) -> Result<Vec<Candidate<'a>>> {
+    fn own_tests(&mut self) -> Result<Vec<PendingInput<'a>>> {
         let preparing = Instant::now();
         let suite = self
             .tester
@@ -222,37 +231,38 @@ impl<'a> Search<'a> {
         tests.sort_by_key(|test| test.case.input.length);
         Ok(tests
             .into_iter()
-            .map(|test| Candidate::Test(test.case))
+            .map(|test| PendingInput::Test(test.case))
             .collect())
     }
 
-    fn next_round(&self, k: &mut u64) -> Result<Vec<Candidate<'a>>> {
+    fn next_round(&self, k: &mut u64) -> Result<Vec<PendingInput<'a>>> {
         let numbers = *k..*k + (*k / 2).clamp(FIRST_ROUND, LARGEST_ROUND);
         *k = numbers.end;
         let cap = *lock(&self.cap);
-        let candidate = |k| {
+        let pending = |k| {
             let recipe = self.schedule.recipe(k, cap);
-            match recipe.is_costly() {
-                true => Ok(Some(Candidate::Costly(k, recipe))),
-                false => Ok(self.make(k, recipe)?.map(Candidate::Ready)),
+            if recipe.is_costly() {
+                Ok(Some(PendingInput::Costly(k, recipe)))
+            } else {
+                Ok(self.make(k, recipe)?.map(PendingInput::Ready))
             }
         };
-        let mut candidates: Vec<_> = numbers
+        let mut round: Vec<_> = numbers
             .into_par_iter()
-            .map(candidate)
+            .map(pending)
             .collect::<Result<Vec<_>>>()?;
-        candidates.retain(
-            |candidate| !matches!(candidate, Some(Candidate::Ready(input)) if !self.is_new(input)),
+        round.retain(
+            |pending| !matches!(pending, Some(PendingInput::Ready(input)) if !self.is_new(input)),
         );
-        Ok(candidates.into_iter().flatten().collect())
+        Ok(round.into_iter().flatten().collect())
     }
 
     fn make(&self, k: u64, recipe: Recipe) -> Result<Option<Data>> {
         Ok(
             match self.schedule.make(self.tester, &self.corpus, k, recipe)? {
                 Made::Input(bytes) => Some(bytes.into()),
-                Made::Invalid(objection) => {
-                    *lock(&self.last_objection) = Some(objection);
+                Made::Invalid(complaint) => {
+                    *lock(&self.last_complaint) = Some(complaint);
                     None
                 }
                 Made::Nothing => None,
@@ -260,9 +270,9 @@ impl<'a> Search<'a> {
         )
     }
 
-    fn try_round(&mut self, mut candidates: Vec<Candidate>) -> Result<Option<Found>> {
+    fn try_round(&mut self, mut round: Vec<PendingInput>) -> Result<Option<FailingRun>> {
         if let Some(runs) = self.stress.budget.runs {
-            candidates.truncate(
+            round.truncate(
                 runs.saturating_sub(lock(&self.tally).runs)
                     .try_into()
                     .unwrap_or(usize::MAX),
@@ -273,18 +283,18 @@ impl<'a> Search<'a> {
             let mut results = Vec::new();
             loop {
                 let index = next.fetch_add(1, Relaxed);
-                let is_moot = || first_failure.load(Relaxed) < index;
+                let is_superseded = || first_failure.load(Relaxed) < index;
                 // A run is never cut off by the clock: it may be the one that hangs.
                 let is_late = self
                     .stress
                     .budget
                     .time
                     .is_some_and(|time| self.started.elapsed() > time);
-                let Some(candidate) = candidates.get(index).filter(|_| !is_moot() && !is_late)
-                else {
+                if index >= round.len() || is_superseded() || is_late {
                     return results;
-                };
-                let result = self.try_candidate(candidate, &is_moot);
+                }
+                let pending = &round[index];
+                let result = self.try_pending(pending, &is_superseded);
                 if matches!(result, Err(_) | Ok(Some(Tried::Failed(_)))) {
                     first_failure.fetch_min(index, Relaxed);
                 }
@@ -297,9 +307,9 @@ impl<'a> Search<'a> {
         let mut results: Vec<_> = workers.flat_map_iter(work).collect();
         results.sort_by_key(|(index, _)| *index);
         for (index, result) in results {
-            match (result?, &candidates[index]) {
+            match (result?, &round[index]) {
                 (Some(Tried::Failed(found)), _) => return Ok(Some(*found)),
-                (Some(Tried::Passed(answer)), Candidate::Ready(input))
+                (Some(Tried::Passed(answer)), PendingInput::Ready(input))
                     if input.length <= SMALL_BYTES =>
                 {
                     self.corpus.add(input, &answer.start(SMALL_BYTES)?);
@@ -311,15 +321,15 @@ impl<'a> Search<'a> {
     }
 
     /// `None` for an input that was passed over.
-    fn try_candidate(&self, candidate: &Candidate, stop_when: StopWhen) -> Result<Option<Tried>> {
-        let (k, recipe) = match candidate {
-            Candidate::Ready(input) => return self.try_input(input.clone(), stop_when),
-            Candidate::Test(case) => {
+    fn try_pending(&self, pending: &PendingInput, stop_when: StopWhen) -> Result<Option<Tried>> {
+        let (k, recipe) = match pending {
+            PendingInput::Ready(input) => return self.try_input(input.clone(), stop_when),
+            PendingInput::Test(case) => {
                 let tried = self.tester.try_answered(case, stop_when)?;
                 self.count(&case.input);
                 return Ok(Some(tried));
             }
-            Candidate::Costly(k, recipe) => (*k, *recipe),
+            PendingInput::Costly(k, recipe) => (*k, *recipe),
         };
         // Under a clock, costly inputs get at most a third of the time.
         let all_time = self.started.elapsed() * rayon::current_num_threads() as u32;
@@ -332,9 +342,12 @@ impl<'a> Search<'a> {
         }
         let started = Instant::now();
         // Only a generator's repeats are skipped here: among others, that would depend on timing.
-        let is_wanted = |input: &Data| match self.schedule.has_only_generators() {
-            true => self.is_new(input),
-            false => !lock(&self.seen).contains(&input.digest),
+        let is_wanted = |input: &Data| {
+            if self.schedule.has_only_generators() {
+                self.is_new(input)
+            } else {
+                !lock(&self.seen).contains(&input.digest)
+            }
         };
         let tried = match self.make(k, recipe)?.filter(is_wanted) {
             Some(input) => self.try_input(input, stop_when),
@@ -358,18 +371,18 @@ impl<'a> Search<'a> {
             .iter()
             .any(|first| first.digest == input.digest);
         let limit = self.tester.problem.limits.base_time().0;
-        let patience = match input.length {
+        let timeout = match input.length {
             _ if is_given => limit * 5,
-            ..=SMALL_BYTES => BRUTE_FORCE_PATIENCE,
-            _ => limit.max(BRUTE_FORCE_PATIENCE),
+            ..=SMALL_BYTES => BRUTE_FORCE_TIMEOUT,
+            _ => limit.max(BRUTE_FORCE_TIMEOUT),
         };
-        let tried = self.tester.try_input(input.clone(), patience, stop_when)?;
+        let tried = self.tester.try_input(input.clone(), timeout, stop_when)?;
         match &tried {
-            Tried::Invalid(objection) => *lock(&self.last_objection) = Some(objection.clone()),
+            Tried::Invalid(complaint) => *lock(&self.last_complaint) = Some(complaint.clone()),
             Tried::ReferenceTooSlow if is_given && self.stress.budget.runs == Some(1) => {
                 return Err(Error::fault(format!(
                     "the reference does not answer the given input within {}; --time-limit gives it longer",
-                    Time(patience)
+                    Time(timeout)
                 )));
             }
             Tried::ReferenceTooSlow => {
@@ -399,14 +412,14 @@ impl<'a> Search<'a> {
     }
 
     /// Without a description nothing can be shrunk, but the generator may hit on something smaller.
-    fn smallest_failure(&mut self, mut best: Found, mut k: u64) -> Result<Found> {
+    fn smallest_failure(&mut self, mut best: FailingRun, mut k: u64) -> Result<FailingRun> {
         let (last, started) = (k + SMALLER_FAILURE_INPUTS, Instant::now());
         while k < last && self.spent() < 1.0 && started.elapsed() < SMALLER_FAILURE_TIME {
             let numbers = k..k + FIRST_ROUND;
             k = numbers.end;
             self.shorter_than = best.case.input.length;
-            let round =
-                numbers.map(|k| Candidate::Costly(k, self.schedule.recipe(k, Extent::UNLIMITED)));
+            let round = numbers
+                .map(|k| PendingInput::Costly(k, self.schedule.recipe(k, Extent::UNLIMITED)));
             match self.try_round(round.collect()) {
                 Err(Error::Cancelled) => break,
                 smaller => best = smaller?.unwrap_or(best),

@@ -7,14 +7,13 @@ use judge_base::units::MIB;
 use judge_base::{Error, Result, Verdict};
 use judge_engine::cache::Data;
 use judge_engine::{
-    Answer, CompileFailure, Diagnosis, Engine, Flavor, Reference, StopWhen, TestCase, TestResult,
-    TestRunner,
+    Answer, Diagnosis, Engine, Reference, StopWhen, TestCase, TestResult, TestRunner,
 };
-use judge_problem::{Problem, Solution};
+use judge_problem::Problem;
 
 const KEPT_OUTPUT: u64 = MIB;
 
-pub struct InputTester<'a> {
+pub(super) struct InputTester<'a> {
     pub engine: &'a Engine,
     pub problem: &'a Problem,
     runner: TestRunner<'a>,
@@ -23,17 +22,17 @@ pub struct InputTester<'a> {
     reference: Reference<'a>,
 }
 
-pub enum Tried {
-    /// With the validator's objection.
+pub(super) enum Tried {
+    /// With the validator's complaint.
     Invalid(String),
     ReferenceTooSlow,
     /// With the reference's answer.
     Passed(Data),
-    Failed(Box<Found>),
+    Failed(Box<FailingRun>),
 }
 
 #[derive(Clone)]
-pub struct Found {
+pub(super) struct FailingRun {
     pub case: TestCase,
     pub output: String,
     pub result: TestResult,
@@ -41,9 +40,9 @@ pub struct Found {
     pub diagnosis: Option<Diagnosis>,
 }
 
-impl Found {
+impl FailingRun {
     /// Shrinking must not slide from one bug to another.
-    pub fn fails_like(&self, other: &Self) -> bool {
+    pub(super) fn fails_like(&self, other: &Self) -> bool {
         let place = |found: &Self| {
             found
                 .diagnosis
@@ -57,39 +56,28 @@ impl Found {
 }
 
 impl<'a> InputTester<'a> {
-    /// Builds the solution and the reference. The inner error is the solution's: a CE.
-    pub fn build(
+    /// Builds the reference, to compare the runner's solution with.
+    pub(super) fn new(
         engine: &'a Engine,
         problem: &'a Problem,
-        solution: &'a Solution,
-        flavor: Flavor,
-    ) -> Result<Result<Self, CompileFailure>> {
-        let programs = engine.programs(problem);
-        let runner = TestRunner::build(programs, solution, flavor)?;
-        if let Err(failure) = &runner
-            && flavor == Flavor::Sanitized
-            && engine
-                .builder()
-                .build(solution, Flavor::Contest)?
-                .program
-                .is_ok()
-        {
-            return Err(Error::fault(format!(
-                "cannot build with sanitizers; are their libraries installed?\n{failure}"
-            )));
-        }
-        let reference = programs.reference()?.with_fast_start();
-        Ok(runner.map(|runner| Self {
+        runner: TestRunner<'a>,
+    ) -> Result<Self> {
+        Ok(Self {
             engine,
             problem,
+            reference: engine.programs(problem).reference()?.with_fast_start(),
             fast_runner: runner.with_fork_server(),
             runner,
-            reference,
-        }))
+        })
     }
 
     /// Tries an input that meets the description. The reference gets `timeout` of CPU time.
-    pub fn try_input(&self, input: Data, timeout: Duration, stop_when: StopWhen) -> Result<Tried> {
+    pub(super) fn try_input(
+        &self,
+        input: Data,
+        timeout: Duration,
+        stop_when: StopWhen,
+    ) -> Result<Tried> {
         let tried = match self.engine.programs(self.problem).run_validator(&input) {
             Ok(Some(complaint)) => Ok(Tried::Invalid(complaint)),
             Ok(None) => self.try_valid(&input, timeout, stop_when),
@@ -134,7 +122,7 @@ impl<'a> InputTester<'a> {
     }
 
     /// Tries an input whose answer is known, in a normal run.
-    pub fn try_answered(&self, case: &TestCase, stop_when: StopWhen) -> Result<Tried> {
+    pub(super) fn try_answered(&self, case: &TestCase, stop_when: StopWhen) -> Result<Tried> {
         try_case(&self.runner, case.clone(), stop_when)
     }
 }
@@ -144,7 +132,7 @@ fn try_case(runner: &TestRunner, case: TestCase, stop_when: StopWhen) -> Result<
     if run.result.verdict == Verdict::Ac {
         return Ok(Tried::Passed(case.answer));
     }
-    Ok(Tried::Failed(Box::new(Found {
+    Ok(Tried::Failed(Box::new(FailingRun {
         case,
         output: run.execution.stdout_start(KEPT_OUTPUT)?,
         result: run.result,

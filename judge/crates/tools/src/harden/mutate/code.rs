@@ -6,7 +6,7 @@ use super::token::{Class, Token, tokenise};
 /// Type arguments are looked for this many tokens ahead.
 const LONGEST_TYPE: usize = 64;
 
-pub struct Code<'a> {
+pub(super) struct Code<'a> {
     pub dialect: Dialect,
     pub tokens: Vec<Token<'a>>,
     /// For a bracket, the one that matches it.
@@ -17,7 +17,7 @@ pub struct Code<'a> {
 }
 
 impl<'a> Code<'a> {
-    pub fn new(text: &'a str, dialect: Dialect) -> Self {
+    pub(super) fn new(text: &'a str, dialect: Dialect) -> Self {
         let tokens = tokenise(text, dialect);
         let mut partners = vec![None; tokens.len()];
         let (mut open, mut enclosing) = (Vec::new(), Vec::new());
@@ -49,33 +49,33 @@ impl<'a> Code<'a> {
     }
 
     /// Empty past the end.
-    pub fn text(&self, at: usize) -> &'a str {
+    pub(super) fn text(&self, at: usize) -> &'a str {
         self.tokens.get(at).map_or("", |token| token.text)
     }
 
-    pub fn before(&self, at: usize) -> Option<&Token<'a>> {
+    pub(super) fn before(&self, at: usize) -> Option<&Token<'a>> {
         self.tokens.get(at.checked_sub(1)?)
     }
 
-    pub fn text_before(&self, at: usize) -> &'a str {
+    pub(super) fn text_before(&self, at: usize) -> &'a str {
         self.before(at).map_or("", |token| token.text)
     }
 
-    pub fn ends_file(&self, at: usize) -> bool {
+    pub(super) fn ends_file(&self, at: usize) -> bool {
         at + 1 == self.tokens.len()
     }
 
-    pub fn partner(&self, at: usize) -> Option<usize> {
+    pub(super) fn partner(&self, at: usize) -> Option<usize> {
         self.partners[at]
     }
 
     /// The bracket that is open at a token.
-    pub fn enclosing(&self, at: usize) -> Option<&'a str> {
+    pub(super) fn enclosing(&self, at: usize) -> Option<&'a str> {
         self.enclosing[at].map(|opening| self.text(opening))
     }
 
     /// As in `vector<int>`, where `<` and `>` compare nothing.
-    pub fn is_type_bracket(&self, at: usize) -> bool {
+    pub(super) fn is_type_bracket(&self, at: usize) -> bool {
         self.type_brackets[at] && matches!(self.text(at), "<" | ">")
     }
 

@@ -15,7 +15,7 @@ const KEYWORDS: [&str; 19] = [
     "with", "let", "const", "var", "auto", "func", "assert", "super",
 ];
 
-pub fn dropped_statements(code: &Code) -> Vec<Mutation> {
+pub(super) fn dropped_statements(code: &Code) -> Vec<Mutation> {
     let is_python = code.dialect == Dialect::Python;
     let mut names = HashSet::new();
     let mut found = Vec::new();
@@ -55,7 +55,7 @@ fn starts_statement(code: &Code, at: usize) -> bool {
         (Dialect::Python, before) => token.starts_line || matches!(before, ";" | ":"),
         (_, "" | ";" | "{" | "}" | "else") => true,
         (dialect, _) => {
-            let follows_operand = code.before(at).is_some_and(|it| it.ends_operand());
+            let follows_operand = code.before(at).is_some_and(|token| token.ends_operand());
             matches!(header_before(code, at), Some("if" | "for" | "while"))
                 || (ends_at_line(dialect) && token.starts_line && follows_operand)
         }
@@ -65,7 +65,7 @@ fn starts_statement(code: &Code, at: usize) -> bool {
 
 /// The word before the parentheses that end just before `at`.
 fn header_before<'a>(code: &Code<'a>, at: usize) -> Option<&'a str> {
-    let closing = at.checked_sub(1).filter(|it| code.text(*it) == ")")?;
+    let closing = at.checked_sub(1).filter(|index| code.text(*index) == ")")?;
     Some(code.text_before(code.partner(closing)?))
 }
 
@@ -99,7 +99,7 @@ fn last_token(code: &Code, first: usize) -> Option<usize> {
             _ => {}
         }
         let next = code.tokens.get(at + 1);
-        let ends_line = next.is_none_or(|it| it.starts_line || it.text == "}")
+        let ends_line = next.is_none_or(|token| token.starts_line || token.text == "}")
             && (is_python || (code.tokens[at].ends_operand() && code.text(at + 1) != "."));
         if code.text(at + 1) == ";" || (ends_at_line(code.dialect) && ends_line) {
             return Some(at);

@@ -13,14 +13,17 @@ const BAIT: &[&str] = &[
 fn mutants(text: &str, dialect: Dialect, kind: Kind) -> Vec<String> {
     let of_kind = mutations(text, dialect)
         .into_iter()
-        .filter(|it| it.kind == kind);
+        .filter(|mutation| mutation.kind == kind);
     of_kind.map(|mutation| mutation.apply(text)).collect()
 }
 
 fn dropped(text: &str, dialect: Dialect) -> Vec<&str> {
     let mut found = mutations(text, dialect);
-    found.retain(|it| it.kind == Kind::DroppedStatement);
-    found.iter().map(|it| &text[it.spans[0].clone()]).collect()
+    found.retain(|mutation| mutation.kind == Kind::DroppedStatement);
+    found
+        .iter()
+        .map(|mutation| &text[mutation.spans[0].clone()])
+        .collect()
 }
 
 /// Places in which `@` is no code.
@@ -69,7 +72,7 @@ proptest! {
         let lines = pieces.iter().map(|(shelter, bait)| shelter.get(&shelters).replace('@', bait) + "\n");
         let sheltered: String = lines.collect();
         let text = format!("{sheltered}(p >= q)");
-        let mutants: Vec<_> = mutations(&text, dialect).iter().map(|it| it.apply(&text)).collect();
+        let mutants: Vec<_> = mutations(&text, dialect).iter().map(|mutation| mutation.apply(&text)).collect();
         prop_assert_eq!(mutants, [format!("{sheltered}(p > q)")]);
     }
 

@@ -13,7 +13,7 @@ const OPERATORS: [&str; 36] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Class {
+pub(super) enum Class {
     Word,
     Number,
     Symbol,
@@ -22,7 +22,7 @@ pub enum Class {
 }
 
 #[derive(Clone, Debug)]
-pub struct Token<'a> {
+pub(super) struct Token<'a> {
     pub class: Class,
     pub text: &'a str,
     pub span: Range<usize>,
@@ -33,7 +33,7 @@ pub struct Token<'a> {
 
 impl Token<'_> {
     /// Whether an operator after it has a left side.
-    pub fn ends_operand(&self) -> bool {
+    pub(super) fn ends_operand(&self) -> bool {
         match self.class {
             Class::Symbol => matches!(self.text, ")" | "]" | "++" | "--"),
             _ => self.text != "return",
@@ -41,7 +41,7 @@ impl Token<'_> {
     }
 }
 
-pub fn tokenise(text: &str, dialect: Dialect) -> Vec<Token<'_>> {
+pub(super) fn tokenise(text: &str, dialect: Dialect) -> Vec<Token<'_>> {
     let mut tokens: Vec<Token> = Vec::new();
     let (mut at, mut starts_line, mut macro_end) = (0, true, 0);
     while let Some(first) = text[at..].chars().next() {
@@ -105,10 +105,12 @@ fn token(rest: &str, first: char, dialect: Dialect, previous: Option<&Token>) ->
     match word(rest) {
         _ if first.is_ascii_digit() => (Class::Number, number(rest, dialect)),
         0 => {
-            let operator = OPERATORS.iter().find(|it| rest.starts_with(**it));
+            let operator = OPERATORS
+                .iter()
+                .find(|operator| rest.starts_with(**operator));
             (
                 Class::Symbol,
-                operator.map_or(first.len_utf8(), |it| it.len()),
+                operator.map_or(first.len_utf8(), |operator| operator.len()),
             )
         }
         length => (Class::Word, length),
@@ -124,7 +126,7 @@ fn quoted(rest: &str, dialect: Dialect, previous: Option<&Token>) -> Option<usiz
             Some(through(rest, opening, &format!("){mark}\"")))
         }
         (Dialect::Rust, "r" | "br" | "cr", '"' | '#') => {
-            let marks = &after[..after.find(|it| it != '#')?];
+            let marks = &after[..after.find(|letter| letter != '#')?];
             let opening = prefix.len() + marks.len() + 1;
             after[marks.len()..]
                 .starts_with('"')
@@ -189,7 +191,7 @@ fn continued_line(rest: &str) -> usize {
 }
 
 fn word(rest: &str) -> usize {
-    rest.find(|it: char| !it.is_alphanumeric() && it != '_' && it != '$')
+    rest.find(|letter: char| !letter.is_alphanumeric() && letter != '_' && letter != '$')
         .unwrap_or(rest.len())
 }
 

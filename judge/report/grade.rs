@@ -1,4 +1,4 @@
-//! What `judge grade` prints.
+//! The reports of `grade` and `merge`: who matched what, and how the class did.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -11,9 +11,9 @@ use judge_grade::gradebook::{Change, Concern, Layout};
 use judge_grade::{Assignment, Class, Gradebook, Match, listed, output};
 use serde::Serialize;
 
-use crate::report::human::one_line;
-use crate::report::json;
-use crate::report::style::{BAD, CAUTION, FAINT, GOOD, NOTE, STRONG, heading, paint};
+use super::human::one_line;
+use super::json;
+use super::style::{BAD, CAUTION, FAINT, GOOD, NOTE, STRONG, heading, paint};
 
 /// A longer list is left to the files.
 const LONGEST_LIST: usize = 50;
@@ -42,14 +42,18 @@ pub fn matching(class: &Class, assignment: &Assignment) -> String {
             .trim_end()
             .to_owned(),
         );
-        for (id, pick) in ids.iter().zip(&member.picks) {
-            let found = match pick {
+        for (id, matched) in ids.iter().zip(&member.picks) {
+            let found = match matched {
                 Match::Program { source, .. } => {
                     let language = paint(FAINT, format_args!("({})", source.language.name));
-                    format!("{} {language}", one_line(&files(pick).join(", ")))
+                    format!("{} {language}", one_line(&files(matched).join(", ")))
                 }
                 Match::NotGraded(status, reason) => {
-                    format!("{}: {}", paint(CAUTION, word(*status)), one_line(reason))
+                    format!(
+                        "{}: {}",
+                        paint(CAUTION, status_word(*status)),
+                        one_line(reason)
+                    )
                 }
             };
             lines.push(format!("  {id:width$}  {found}"));
@@ -64,16 +68,16 @@ pub fn matching(class: &Class, assignment: &Assignment) -> String {
     lines.push(String::new());
     lines.extend(section(
         "Needs a look",
-        class.needs_a_look().map(concern),
+        class.needs_a_look().map(describe_concern),
         usize::MAX,
     ));
-    let picks = class.members.iter().flat_map(|member| &member.picks);
+    let matches = class.members.iter().flat_map(|member| &member.picks);
     lines.push(format!(
         "{} {} in {}: {}; nothing was run",
         heading(GOOD, "Found"),
         count(class.members.len(), "student"),
-        layout(class.layout),
-        tally(picks.map(|pick| (pick.status() as u8, word(pick.status())))),
+        describe_layout(class.layout),
+        tally(matches.map(|matched| (matched.status() as u8, status_word(matched.status())))),
     ));
     lines.join("\n")
 }
@@ -106,12 +110,12 @@ pub fn matching_as_json(class: &Class, assignment: &Assignment) -> String {
             .picks
             .iter()
             .zip(&assignment.tasks)
-            .map(|(pick, task)| MatchReport {
+            .map(|(matched, task)| MatchReport {
                 student: &member.student.id,
                 problem: &task.problem.name,
-                status: word(pick.status()),
-                files: files(pick),
-                reason: match pick {
+                status: status_word(matched.status()),
+                files: files(matched),
+                reason: match matched {
                     Match::NotGraded(_, reason) => Some(reason),
                     Match::Program { .. } => None,
                 },
@@ -120,10 +124,10 @@ pub fn matching_as_json(class: &Class, assignment: &Assignment) -> String {
     json::document(&Matching {
         layout: class.layout,
         students: students
-            .map(|it| Student {
-                id: &it.id,
-                name: &it.name,
-                notes: &it.notes,
+            .map(|student| Student {
+                id: &student.id,
+                name: &student.name,
+                notes: &student.notes,
             })
             .collect(),
         needs_a_look: class.needs_a_look().collect(),
@@ -134,14 +138,14 @@ pub fn matching_as_json(class: &Class, assignment: &Assignment) -> String {
 pub fn summary(book: &Gradebook, out: &Path, elapsed: Option<Duration>) -> String {
     let mut lines = section(
         "Needs a look",
-        book.needs_a_look.iter().map(concern),
+        book.needs_a_look.iter().map(describe_concern),
         LONGEST_LIST,
     );
     let identical = book.identical_sources().into_iter().map(|set| {
         format!(
             "{}: {}",
             set[0].judged.problem,
-            listed(set.iter().map(|it| &it.student))
+            listed(set.iter().map(|result| &result.student))
         )
     });
     lines.extend(section("Identical sources", identical, LONGEST_LIST));
@@ -166,7 +170,7 @@ pub fn summary(book: &Gradebook, out: &Path, elapsed: Option<Duration>) -> Strin
         Some(verdict) => ((None, Some(verdict)), verdict.to_string()),
         None => (
             (Some(judged.status as u8), None),
-            word(judged.status).to_owned(),
+            status_word(judged.status).to_owned(),
         ),
     });
     let totals: Vec<_> = book
@@ -186,25 +190,30 @@ pub fn summary(book: &Gradebook, out: &Path, elapsed: Option<Duration>) -> Strin
             }
         ),
         count(book.students.len(), "student"),
-        layout(book.layout),
-        elapsed.map_or(String::new(), |it| format!(" in {}", Time(it))),
+        describe_layout(book.layout),
+        elapsed.map_or(String::new(), |elapsed| format!(" in {}", Time(elapsed))),
         if book.results.is_empty() {
             "nothing to do".into()
         } else {
             tally(verdicts)
         },
     ));
-    let judged = results.clone().filter(|it| it.status == Status::Judged);
+    let judged = results
+        .clone()
+        .filter(|judged| judged.status == Status::Judged);
     let sandbox = results
         .clone()
         .next()
-        .map(|it| format!(" (sandbox: {})", it.sandbox));
+        .map(|judged| format!(" (sandbox: {})", judged.sandbox));
     lines.extend(elapsed.map(|_| {
         format!(
             "{} {}, and took {} from the cache{}",
             heading(NOTE, "Ran"),
-            count(judged.clone().filter(|it| !it.cached).count(), "program"),
-            judged.filter(|it| it.cached).count(),
+            count(
+                judged.clone().filter(|judged| !judged.cached).count(),
+                "program"
+            ),
+            judged.filter(|judged| judged.cached).count(),
             paint(FAINT, sandbox.unwrap_or_default()),
         )
     }));
@@ -258,21 +267,22 @@ fn section(title: &str, items: impl Iterator<Item = String>, most: usize) -> Vec
     lines
 }
 
-fn concern(concern: &Concern) -> String {
+fn describe_concern(concern: &Concern) -> String {
     let about: Vec<_> = concern
         .student
         .iter()
         .chain(&concern.problem)
         .map(String::as_str)
         .collect();
-    match about.is_empty() {
-        true => concern.reason.clone(),
-        false => format!("{}: {}", about.join(", "), concern.reason),
+    if about.is_empty() {
+        concern.reason.clone()
+    } else {
+        format!("{}: {}", about.join(", "), concern.reason)
     }
 }
 
 fn changes_of_student(changes: &[Change]) -> String {
-    let mark = |mark: Option<f64>| mark.map_or("none".into(), |it| it.to_string());
+    let mark = |mark: Option<f64>| mark.map_or("none".into(), |mark| mark.to_string());
     let each = changes.iter().map(|change| {
         let what = change.problem.as_deref().unwrap_or("total");
         format!("{what} {} -> {}", mark(change.before), mark(change.after))
@@ -294,18 +304,18 @@ fn tally<K: Ord, W: Ord + std::fmt::Display>(words: impl Iterator<Item = (K, W)>
     counts.collect::<Vec<_>>().join(", ")
 }
 
-fn files(pick: &Match) -> Vec<String> {
-    match pick {
+fn files(matched: &Match) -> Vec<String> {
+    match matched {
         Match::Program { source, .. } => source
             .files
             .iter()
-            .map(|it| it.path.display().to_string())
+            .map(|file| file.path.display().to_string())
             .collect(),
         Match::NotGraded(..) => Vec::new(),
     }
 }
 
-fn word(status: Status) -> &'static str {
+fn status_word(status: Status) -> &'static str {
     match status {
         Status::Judged => "matched",
         Status::Missing => "missing",
@@ -314,7 +324,7 @@ fn word(status: Status) -> &'static str {
     }
 }
 
-fn layout(layout: Layout) -> String {
+fn describe_layout(layout: Layout) -> String {
     match layout {
         Layout::Repositories => "a folder of repositories".into(),
         Layout::Plain => "a plain folder".into(),

@@ -1,4 +1,4 @@
-//! Stress-tests the suspects that pass the tests, in turns that grow longer.
+//! Stress-tests the candidates that pass the tests, in turns that grow longer.
 
 use std::time::{Duration, Instant};
 
@@ -6,7 +6,7 @@ use judge_base::{Error, Result};
 use judge_engine::cache::Data;
 use judge_problem::Problem;
 
-use super::{Findings, Gap, Session, Suspect, left_until};
+use super::{Candidate, Gap, HardenOutcome, Session, left_until};
 use crate::stress::{Budget, Counterexample, Reduction, StressOutcome, StressSearch};
 
 /// Inputs in a survivor's first turn. Each later turn has `GROWTH` times as many.
@@ -17,9 +17,10 @@ const SHORTEST_TURN: Duration = Duration::from_millis(250);
 const LEAST_SHRINKING: Duration = Duration::from_secs(1);
 const MOST_SHRINKING: Duration = Duration::from_secs(10);
 
-/// A suspect that passes the tests, and has no counterexample so far.
+/// A candidate that passes the tests, and has no counterexample so far.
 pub struct Survivor {
-    pub suspect: Suspect,
+    /// The program.
+    pub candidate: Candidate,
     /// Inputs beyond the tests on which it was run.
     pub runs: u64,
     /// It failed on an input, but not every time, so no test would catch it for sure.
@@ -31,9 +32,9 @@ pub struct Survivor {
 }
 
 impl Survivor {
-    pub(super) fn new(suspect: Suspect) -> Self {
+    pub(super) fn new(candidate: Candidate) -> Self {
         Self {
-            suspect,
+            candidate,
             runs: 0,
             is_flaky: false,
             turns: 0,
@@ -53,13 +54,16 @@ pub fn search_spaces(
     problem: &Problem,
     mut load: impl FnMut() -> Result<Problem>,
 ) -> Result<Vec<Problem>> {
-    if problem.groups.iter().any(|it| it.condition.is_none()) {
+    if problem.groups.iter().any(|group| group.condition.is_none()) {
         return Ok(vec![load()?]);
     }
     let narrowed = |group| {
         let mut space = load()?;
         space.groups = space.groups.into_iter().skip(group).take(1).collect();
-        space.input = space.groups.first_mut().and_then(|it| it.condition.take());
+        space.input = space
+            .groups
+            .first_mut()
+            .and_then(|group| group.condition.take());
         Ok(space)
     };
     (0..problem.groups.len()).map(narrowed).collect()
@@ -67,28 +71,31 @@ pub fn search_spaces(
 
 impl Session<'_> {
     /// Gives each survivor one turn, the least searched first.
-    pub(super) fn pursue(&self, deadline: Instant, findings: &mut Findings) {
-        let mut survivors = std::mem::take(&mut findings.survivors);
-        survivors.sort_by_key(|it| (it.turns, it.suspect.place()));
-        let mut open = survivors.iter().filter(|it| it.is_open()).count() as u32;
+    pub(super) fn stress_survivors(&self, deadline: Instant, outcome: &mut HardenOutcome) {
+        let mut survivors = std::mem::take(&mut outcome.survivors);
+        survivors.sort_by_key(|survivor| (survivor.turns, survivor.candidate.sort_key()));
+        let mut open = survivors
+            .iter()
+            .filter(|survivor| survivor.is_open())
+            .count() as u32;
         for mut survivor in survivors {
             let mut found = None;
             if survivor.is_open() && !self.is_over(deadline) {
                 let time = (left_until(deadline) / open).max(SHORTEST_TURN);
                 open -= 1;
-                let turn = self.take_turn(&mut survivor, &findings.gaps, time);
+                let turn = self.take_turn(&mut survivor, &outcome.gaps, time);
                 survivor.is_given_up |= turn.is_err();
-                found = self.unless_failed(&survivor.suspect.source, turn).flatten();
+                found = self.ok_or_warn(&survivor.candidate.source, turn).flatten();
             }
             let Some(counterexample) = found else {
-                findings.survivors.push(survivor);
+                outcome.survivors.push(survivor);
                 continue;
             };
-            let counts = findings.counts(&survivor.suspect);
+            let counts = outcome.counts(&survivor.candidate);
             counts.survivors -= 1;
             counts.gaps += 1;
-            findings.gaps.push(Gap {
-                suspect: survivor.suspect,
+            outcome.gaps.push(Gap {
+                candidate: survivor.candidate,
                 counterexample,
             });
         }
@@ -100,7 +107,7 @@ impl Session<'_> {
         gaps: &[Gap],
         time: Duration,
     ) -> Result<Option<Counterexample>> {
-        let spaces = self.plan.spaces;
+        let spaces = self.hardening.spaces;
         // From the last group on, which is as a rule the widest.
         let space = spaces.len() - 1 - survivor.turns % spaces.len();
         let round = (survivor.turns / spaces.len()) as u32;
@@ -110,8 +117,8 @@ impl Session<'_> {
         }
         let stress = StressSearch {
             problem: &spaces[space],
-            solution: &spaces[space].prepare_solution(&survivor.suspect.source),
-            seed: self.plan.seed + u64::from(round),
+            solution: &spaces[space].prepare_solution(&survivor.candidate.source),
+            seed: self.hardening.seed + u64::from(round),
             budget: Budget {
                 time: Some(time),
                 runs: Some(FIRST_RUNS.saturating_mul(GROWTH.saturating_pow(round))),
@@ -135,9 +142,13 @@ impl Session<'_> {
         survivor.exhausted.extend(tally.ran_dry.then_some(space));
         survivor.is_flaky = found
             .as_ref()
-            .is_some_and(|it| it.reduction == Reduction::Flaky);
+            .is_some_and(|found| found.reduction == Reduction::Flaky);
         survivor.is_given_up = survivor.is_flaky || survivor.exhausted.len() == spaces.len();
-        Ok(found.filter(|_| !survivor.is_flaky).map(|it| *it))
+        Ok(if survivor.is_flaky {
+            None
+        } else {
+            found.map(|found| *found)
+        })
     }
 
     /// What broke one program often breaks the next.

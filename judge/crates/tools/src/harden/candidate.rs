@@ -16,34 +16,41 @@ use super::mutate::{Dialect, Kind, Mutation, mutations};
 const LONGEST_LINE: usize = 400;
 
 /// A solution that passes the tests.
-pub struct Original<'a> {
+pub(super) struct Original<'a> {
     pub source: &'a Source,
     /// Its CPU time on each test.
     pub times: Vec<Duration>,
 }
 
-pub struct Suspect {
+/// A program that may be wrong: a submission, or a mutant of an accepted solution.
+pub struct Candidate {
+    /// Its text, with the mutation if there is one.
     pub source: Source,
-    /// `None` for a submission as it was written.
+    /// The mutation; `None` for a submission as it was written.
     pub change: Option<Change>,
 }
 
 /// A mutation as it is reported.
 #[derive(Serialize)]
 pub struct Change {
+    /// The sort of mistake that it imitates.
     pub kind: Kind,
+    /// The file that it changes.
     pub file: String,
+    /// The line of its first change, from 1.
     pub line: usize,
+    /// The column of that change, from 1.
     pub column: usize,
     /// The lines that it touches first.
     pub before: String,
+    /// Those lines in the mutant.
     pub after: String,
     /// How many places it changes alike.
     pub places: usize,
 }
 
-impl Suspect {
-    pub fn unchanged(source: &Source) -> Self {
+impl Candidate {
+    pub(super) fn unchanged(source: &Source) -> Self {
         Self {
             source: source.clone(),
             change: None,
@@ -51,18 +58,18 @@ impl Suspect {
     }
 
     /// For sorting: submissions come before mutants.
-    pub fn place(&self) -> (bool, PathBuf, Option<(usize, usize, String)>) {
+    pub(super) fn sort_key(&self) -> (bool, PathBuf, Option<(usize, usize, String)>) {
         let change = self.change.as_ref();
         (
             change.is_some(),
             self.source.entry().path.clone(),
-            change.map(|it| (it.line, it.column, it.after.clone())),
+            change.map(|change| (change.line, change.column, change.after.clone())),
         )
     }
 }
 
-/// A suspect whose text is not made yet, as there may be far more than there is time for.
-pub enum Waiting<'a> {
+/// A candidate whose text is not made yet, as there may be far more than there is time for.
+pub(super) enum Waiting<'a> {
     Submission(&'a Source),
     Mutant {
         original: &'a Original<'a>,
@@ -72,9 +79,9 @@ pub enum Waiting<'a> {
 }
 
 impl Waiting<'_> {
-    pub fn suspect(&self) -> Suspect {
+    pub(super) fn candidate(&self) -> Candidate {
         let (original, file, mutation) = match self {
-            Self::Submission(source) => return Suspect::unchanged(source),
+            Self::Submission(source) => return Candidate::unchanged(source),
             Self::Mutant {
                 original,
                 file,
@@ -102,7 +109,7 @@ impl Waiting<'_> {
             places: mutation.spans.len(),
         };
         file.text = mutant;
-        Suspect {
+        Candidate {
             source,
             change: Some(change),
         }
@@ -110,7 +117,11 @@ impl Waiting<'_> {
 }
 
 /// Solutions and kinds of mutation take turns, so that a short budget samples them all.
-pub fn mutants<'a>(engine: &Engine, originals: &'a [Original], seed: u64) -> Vec<Waiting<'a>> {
+pub(super) fn mutants<'a>(
+    engine: &Engine,
+    originals: &'a [Original],
+    seed: u64,
+) -> Vec<Waiting<'a>> {
     let mut all = Vec::new();
     for (number, original) in originals.iter().enumerate() {
         let source = original.source;
@@ -122,11 +133,11 @@ pub fn mutants<'a>(engine: &Engine, originals: &'a [Original], seed: u64) -> Vec
             )));
             continue;
         };
-        for (file, text) in source.compiled().iter().map(|it| &it.text).enumerate() {
+        for (file, text) in source.compiled().iter().map(|file| &file.text).enumerate() {
             all.extend(
                 mutations(text, dialect)
                     .into_iter()
-                    .map(|it| (number, file, it)),
+                    .map(|mutation| (number, file, mutation)),
             );
         }
     }

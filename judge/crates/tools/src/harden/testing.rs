@@ -1,4 +1,4 @@
-//! Runs the problem's tests on suspects, each up to its first failure.
+//! Runs the problem's tests on candidates, each up to its first failure.
 
 use std::collections::VecDeque;
 use std::sync::Mutex;
@@ -10,17 +10,17 @@ use judge_problem::Program;
 use judge_problem::language::Source;
 use rayon::prelude::*;
 
-use super::suspect::{Original, Waiting};
-use super::{Findings, Session, Survivor, Suspect};
+use super::candidate::{Original, Waiting};
+use super::{Candidate, HardenOutcome, Session, Survivor};
 
 /// A mutant is taken to loop for ever once it needs this many times its original's time on a test,
 /// and `SLACK` on top.
 const SLOWDOWN: u32 = 10;
 const SLACK: Duration = Duration::from_millis(100);
-/// So many of the first suspects are announced to the engine, which then precompiles their headers.
+/// So many of the first candidates are announced to the engine, which then precompiles their headers.
 const ANNOUNCED: usize = 32;
 
-enum Screened {
+enum TestOutcome {
     NotCompiled,
     Failed {
         test: String,
@@ -33,24 +33,28 @@ enum Screened {
 
 impl<'a> Session<'a> {
     /// The accepted solutions and the reference, as far as they pass the tests.
-    pub(super) fn originals(&self, findings: &mut Findings) -> Result<Vec<Original<'a>>> {
-        let reference = match &self.plan.problem.reference {
+    pub(super) fn originals(&self, outcome: &mut HardenOutcome) -> Result<Vec<Original<'a>>> {
+        let reference = match &self.hardening.problem.reference {
             Some(Program::Source(source)) => Some(&**source),
             _ => None,
         };
-        let accepted = self.plan.accepted;
-        let is_copy = |it: &Source| accepted.iter().any(|other| other.digest() == it.digest());
+        let accepted = self.hardening.accepted;
+        let is_copy = |source: &Source| {
+            accepted
+                .iter()
+                .any(|other| other.digest() == source.digest())
+        };
         let sources: Vec<_> = accepted
             .iter()
-            .chain(reference.filter(|it| !is_copy(it)))
+            .chain(reference.filter(|reference| !is_copy(reference)))
             .collect();
-        let screened: Vec<_> = self.engine.on_workers(|| {
-            let screen = |source: &&Source| self.run_tests(source, None, NEVER);
-            sources.par_iter().map(screen).collect()
+        let tested: Vec<_> = self.engine.on_workers(|| {
+            let test = |source: &&Source| self.test_source(source, None, NEVER);
+            sources.par_iter().map(test).collect()
         });
         let mut originals = Vec::new();
-        for (number, (source, screened)) in sources.into_iter().zip(screened).enumerate() {
-            let Some(screened) = self.unless_failed(source, screened) else {
+        for (number, (source, tested)) in sources.into_iter().zip(tested).enumerate() {
+            let Some(tested) = self.ok_or_warn(source, tested) else {
                 continue;
             };
             let warn = |reason: &str| {
@@ -58,40 +62,40 @@ impl<'a> Session<'a> {
                 let warning = format!("{path} is not mutated, as it {reason}");
                 self.engine.emit(Event::Warning(&warning));
             };
-            match &screened {
-                Screened::Passed(times) => originals.push(Original {
+            match &tested {
+                TestOutcome::Passed(times) => originals.push(Original {
                     source,
                     times: times.clone(),
                 }),
-                Screened::Failed { test, verdict } => warn(&format!("gets {verdict} on {test}")),
-                Screened::NotCompiled | Screened::CutOff => warn("does not compile"),
+                TestOutcome::Failed { test, verdict } => warn(&format!("gets {verdict} on {test}")),
+                TestOutcome::NotCompiled | TestOutcome::CutOff => warn("does not compile"),
             }
             // The reference cannot disagree with itself.
             if number < accepted.len() {
-                record(Suspect::unchanged(source), &screened, findings);
+                record(Candidate::unchanged(source), &tested, outcome);
             }
         }
         self.engine.cancel().check()?;
         Ok(originals)
     }
 
-    /// Takes on suspects until `turn_ends`. One that is still running at `deadline` stays untried.
-    pub(super) fn screen(
+    /// Takes on candidates until `turn_ends`. One that is still running at `deadline` stays untried.
+    pub(super) fn run_tests(
         &self,
         waiting: &mut VecDeque<Waiting>,
         turn_ends: Instant,
         deadline: Instant,
-        findings: &mut Findings,
+        outcome: &mut HardenOutcome,
     ) {
         let first: Vec<_> = waiting
             .iter()
             .take(ANNOUNCED)
-            .map(Waiting::suspect)
+            .map(Waiting::candidate)
             .collect();
-        let first: Vec<_> = first.iter().map(|suspect| &suspect.source).collect();
+        let first: Vec<_> = first.iter().map(|candidate| &candidate.source).collect();
         self.engine
             .on_workers(|| self.engine.builder().expect_builds(&first));
-        let (waiting, findings) = (Mutex::new(waiting), Mutex::new(findings));
+        let (waiting, outcome) = (Mutex::new(waiting), Mutex::new(outcome));
         let take = || {
             let mut waiting = lock(&waiting);
             let left = waiting.len();
@@ -107,11 +111,11 @@ impl<'a> Session<'a> {
                     Waiting::Mutant { original, .. } => Some(original),
                     Waiting::Submission(_) => None,
                 };
-                let suspect = next.suspect();
-                let screened =
-                    self.run_tests(&suspect.source, original, &|| self.is_over(deadline));
-                if let Some(screened) = self.unless_failed(&suspect.source, screened) {
-                    record(suspect, &screened, &mut lock(&findings));
+                let candidate = next.candidate();
+                let tested =
+                    self.test_source(&candidate.source, original, &|| self.is_over(deadline));
+                if let Some(tested) = self.ok_or_warn(&candidate.source, tested) {
+                    record(candidate, &tested, &mut lock(&outcome));
                 }
             }
         };
@@ -119,18 +123,18 @@ impl<'a> Session<'a> {
         self.engine.on_workers(|| workers.for_each(work));
     }
 
-    fn run_tests(
+    fn test_source(
         &self,
         source: &Source,
         original: Option<&Original>,
         stop_when: StopWhen,
-    ) -> Result<Screened> {
-        let (engine, problem) = (self.engine, self.plan.problem);
+    ) -> Result<TestOutcome> {
+        let (engine, problem) = (self.engine, self.hardening.problem);
         let solution = problem.prepare_solution(source);
         let Ok(mut runner) =
             TestRunner::build(engine.programs(problem), &solution, Flavor::Contest)?
         else {
-            return Ok(Screened::NotCompiled);
+            return Ok(TestOutcome::NotCompiled);
         };
         let limit = problem.limits.for_language(&source.language).time;
         let mut times = Vec::new();
@@ -139,36 +143,36 @@ impl<'a> Session<'a> {
                 return Err(Error::Cancelled);
             }
 
-            let patience = original
+            let timeout = original
                 .map(|original| original.times[number] * SLOWDOWN + SLACK)
-                .filter(|patience| *patience < limit);
-            runner.stop_after(patience);
+                .filter(|timeout| *timeout < limit);
+            runner.stop_after(timeout);
             let result = runner.run_test(&test.case, stop_when)?.result;
             match result.verdict {
                 Verdict::Ac => times.push(result.cpu),
-                Verdict::Tle if patience.is_some() => return Ok(Screened::CutOff),
+                Verdict::Tle if timeout.is_some() => return Ok(TestOutcome::CutOff),
                 verdict => {
                     let test = test.name.clone();
-                    return Ok(Screened::Failed { test, verdict });
+                    return Ok(TestOutcome::Failed { test, verdict });
                 }
             }
         }
-        Ok(Screened::Passed(times))
+        Ok(TestOutcome::Passed(times))
     }
 }
 
-fn record(suspect: Suspect, screened: &Screened, findings: &mut Findings) {
-    let counts = findings.counts(&suspect);
-    match screened {
-        Screened::NotCompiled => counts.not_compiled += 1,
-        Screened::Failed { .. } => counts.caught += 1,
-        Screened::CutOff => {
+fn record(candidate: Candidate, tested: &TestOutcome, outcome: &mut HardenOutcome) {
+    let counts = outcome.counts(&candidate);
+    match tested {
+        TestOutcome::NotCompiled => counts.not_compiled += 1,
+        TestOutcome::Failed { .. } => counts.caught += 1,
+        TestOutcome::CutOff => {
             counts.caught += 1;
             counts.cut_off += 1;
         }
-        Screened::Passed(_) => {
+        TestOutcome::Passed(_) => {
             counts.survivors += 1;
-            findings.survivors.push(Survivor::new(suspect));
+            outcome.survivors.push(Survivor::new(candidate));
         }
     }
 }
