@@ -2,3 +2,5 @@
 
 mod authoring;
 mod bundled;
+mod files;
+mod text;

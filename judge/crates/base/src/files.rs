@@ -1,11 +1,31 @@
-//! Writes the files that users ask for, whole or not at all.
+//! Reads users' files within a bound, and writes those that they ask for whole or not at all.
 
 use std::fs::{self, Permissions};
 use std::io::{self, BufWriter, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+use crate::units::Size;
 use crate::{Error, Result};
+
+/// Reads a file, but no more than one byte past `limit`, so that the length shows whether it is
+/// too large.
+pub fn read_bounded(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .map_err(|error| Error::unreadable(path, error))?;
+    Ok(bytes)
+}
+
+/// Fails if the `bytes` that [`read_bounded`] gave for `path` pass `limit`.
+pub fn require_at_most(path: &Path, bytes: &[u8], limit: u64) -> Result<()> {
+    if bytes.len() as u64 > limit {
+        let reason = format!("it is larger than {}", Size(limit));
+        return Err(Error::unreadable(path, reason));
+    }
+    Ok(())
+}
 
 /// For a path that is to be a folder.
 pub fn require_no_file(path: &Path) -> Result<()> {

@@ -1,11 +1,11 @@
 //! Reads a CSV file as spreadsheets save it: in any encoding, with any usual separator, and with
 //! whatever stands above the header.
 
-use std::io::Read;
 use std::path::Path;
 
+use judge_base::files::{read_bounded, require_at_most};
 use judge_base::text::{Encoding, decode};
-use judge_base::units::{MIB, Size};
+use judge_base::units::MIB;
 use judge_base::{Error, Result};
 
 use super::names::{composed, squashed};
@@ -18,40 +18,38 @@ const HEADER_WITHIN: usize = 20;
 /// Added to the text. A quote that is never closed swallows it.
 const LAST_LINE: &str = "\0";
 
+/// A CSV file, from its header down.
 pub struct Table {
+    /// The headings of the columns.
     pub header: Vec<String>,
+    /// The rows below the header.
     pub rows: Vec<Row>,
 }
 
+/// One record of a table.
 pub struct Row {
+    /// Where it starts in the file, from 1.
     pub line: u64,
+    /// Its cells as they are written.
     pub cells: Vec<String>,
 }
 
 impl Row {
-    /// Without blanks around it. A short row ends in empty cells.
+    /// The text in a column, without blanks around it. A short row ends in empty cells.
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| cell.trim())
     }
 }
 
 impl Table {
-    /// The header is the first row with the best `score`. `None` if no row scores.
+    /// Reads a file whose header is the first row with the best `score`. `None` if no row scores.
     pub fn read(
         path: &Path,
         encoding: Option<Encoding>,
         score: impl Fn(&[Row]) -> usize,
     ) -> Result<Option<Self>> {
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)
-            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|error| Error::unreadable(path, error))?;
-        if bytes.len() as u64 > MAX_BYTES {
-            return Err(Error::unreadable(
-                path,
-                format!("it is larger than {}", Size(MAX_BYTES)),
-            ));
-        }
+        let bytes = read_bounded(path, MAX_BYTES)?;
+        require_at_most(path, &bytes, MAX_BYTES)?;
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             return Err(Error::unreadable(path, "it is a workbook").help("save it as CSV"));
         }
@@ -65,7 +63,7 @@ impl Table {
             let starts = (0..rows.len().min(HEADER_WITHIN)).rev();
             let found = starts
                 .map(|start| (score(&rows[start..]), start))
-                .max_by_key(|it| it.0);
+                .max_by_key(|(score, _)| *score);
             if let Some((score, start)) = found.filter(|(score, _)| *score > best.0) {
                 best = (score, rows.split_off(start));
             }
@@ -79,7 +77,7 @@ impl Table {
         };
         let rows: Vec<_> = rows.filter(|row| row.cells != header).collect();
         let is_long =
-            |row: &&Row| (header.len()..row.cells.len()).any(|it| !row.cell(it).is_empty());
+            |row: &&Row| (header.len()..row.cells.len()).any(|column| !row.cell(column).is_empty());
         match rows.iter().find(is_long) {
             Some(row) => Err(
                 at_line(path, row, "this row has more cells than the header")
@@ -96,6 +94,7 @@ pub fn column(header: &[String], headings: &[&str]) -> Option<usize> {
     headings.iter().find_map(place)
 }
 
+/// A usage error that names the row's line.
 pub fn at_line(path: &Path, row: &Row, message: impl std::fmt::Display) -> Error {
     Error::usage(format!("{}, line {}: {message}", path.display(), row.line))
 }
@@ -118,7 +117,7 @@ fn rows(text: &str, separator: u8) -> Vec<Row> {
         .filter(|row| {
             row.cells
                 .iter()
-                .any(|it| it == LAST_LINE || it.contains(char::is_alphanumeric))
+                .any(|cell| cell == LAST_LINE || cell.contains(char::is_alphanumeric))
         })
         .collect()
 }

@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use include_dir::{Dir, DirEntry};
+use judge_base::text::Encoding;
 use judge_base::{Error, Result};
 
-use crate::language::{Source, SourceFile, is_ignored_name};
+use crate::language::{Source, SourceFile, is_generated_folder, is_ignored_name};
 
 const MAX_FILES: usize = 200_000;
 const MAX_DEPTH: usize = 16;
@@ -163,7 +164,7 @@ pub fn list_folder(folder: &Path, boundary: &Path) -> Result<Vec<(String, Stored
                 let reason = format!("it holds more than {MAX_FILES} files or {MAX_DEPTH} levels");
                 return Err(Error::unreadable(folder, reason));
             }
-            if is_ignored_name(&entry.file_name()) {
+            if is_ignored_name(&entry.file_name()) || is_generated_folder(&path) {
                 continue;
             }
             if entry.file_type().map_err(unreadable)?.is_symlink() {
@@ -192,7 +193,11 @@ pub fn driver_folders(root: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// Everything in one language's folder under `include/`.
-pub fn driver_files(folder: &Path, boundary: &Path) -> Result<Vec<SourceFile>> {
+pub fn driver_files(
+    folder: &Path,
+    boundary: &Path,
+    encoding: Option<Encoding>,
+) -> Result<Vec<SourceFile>> {
     let mut names: Vec<_> = list_folder(folder, boundary)?
         .into_iter()
         .map(|(name, _)| name)
@@ -200,7 +205,7 @@ pub fn driver_files(folder: &Path, boundary: &Path) -> Result<Vec<SourceFile>> {
     names.sort();
     names
         .iter()
-        .map(|name| SourceFile::read(&folder.join(name), name))
+        .map(|name| SourceFile::read(&folder.join(name), name, encoding))
         .collect()
 }
 

@@ -22,6 +22,7 @@ pub use catalog::{Catalog, Origin, SPEC_FILE, holds_tests, subfolders};
 pub use files::{Bundle, StoredFile, embedded_files, list_folder};
 pub use foreign::Format;
 pub use foreign::companion::load as from_companion;
+use judge_base::text::Encoding;
 use judge_compare::Comparison;
 use judge_input::Description;
 use judge_reference::Builtin;
@@ -61,6 +62,11 @@ pub struct Problem {
     /// Never empty: a problem without groups has one that is nameless and scored per test.
     pub groups: Vec<Group>,
     pub stored: Vec<StoredTest>,
+    /// What may make its marks wrong, such as tests that are not read. Each is a sentence.
+    pub warnings: Vec<String>,
+    /// The encoding that was guessed for its files, and so for its submissions. A wrong guess can
+    /// fail a right program.
+    pub guessed_encoding: Option<Encoding>,
 }
 
 impl Problem {
@@ -84,6 +90,8 @@ impl Problem {
             seed: String::new(),
             groups: vec![Group::whole(DEFAULT_POINTS)],
             stored: Vec::new(),
+            warnings: Vec::new(),
+            guessed_encoding: None,
         }
     }
 
@@ -269,6 +277,8 @@ impl NamedFiles {
 pub struct InputFormat {
     /// What the description was made from, for seeds and cache keys.
     pub text: String,
+    /// The `where` of a group, as it is written. A problem's own description has none.
+    pub condition: Option<String>,
     pub description: Description,
 }
 

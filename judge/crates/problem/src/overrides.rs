@@ -73,6 +73,7 @@ impl Overrides {
             })?;
             problem.input = Some(InputFormat {
                 text: text.clone(),
+                condition: None,
                 description,
             });
         }

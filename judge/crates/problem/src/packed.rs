@@ -90,7 +90,7 @@ impl PackedProblem {
         };
         for call in checker.into_iter().chain(&mut self.interactor) {
             if let PackedProgram::Source(source) = &mut call.program {
-                source.forget_paths();
+                source.clear_paths();
             }
         }
         Digest::of_value(&self)

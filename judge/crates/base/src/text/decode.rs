@@ -10,6 +10,11 @@ use encoding_rs::{EUC_KR, UTF_8, UTF_16BE, UTF_16LE};
 pub struct Encoding(pub(super) &'static encoding_rs::Encoding);
 
 impl Encoding {
+    /// Whether it is UTF-8 or UTF-16, which a file shows by itself and which are never a guess.
+    pub fn is_unicode(self) -> bool {
+        self.0.output_encoding() == UTF_8
+    }
+
     pub fn name(self) -> &'static str {
         // The web's "EUC-KR" is what Windows and its users call CP949.
         if self.0 == EUC_KR {

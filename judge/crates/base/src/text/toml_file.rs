@@ -1,14 +1,14 @@
 //! A user's TOML file, with errors that point into it.
 
 use std::fmt::Display;
-use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
 use super::normalise;
-use crate::units::{MIB, Size};
+use crate::files::{read_bounded, require_at_most};
+use crate::units::MIB;
 use crate::{Error, Result, closest};
 
 const MAX_BYTES: u64 = 4 * MIB;
@@ -20,20 +20,14 @@ pub struct TomlFile {
 
 impl TomlFile {
     pub fn read(path: &Path) -> Result<Self> {
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)
-            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|error| Error::unreadable(path, error))?;
+        let bytes = read_bounded(path, MAX_BYTES)?;
         if bytes.starts_with(b"PK\x03\x04") {
             return Err(
                 Error::unreadable(path, "it is a zip or an office document, not text")
                     .help("are two arguments swapped?"),
             );
         }
-        if bytes.len() as u64 > MAX_BYTES {
-            let reason = format!("it is larger than {}", Size(MAX_BYTES));
-            return Err(Error::unreadable(path, reason));
-        }
+        require_at_most(path, &bytes, MAX_BYTES)?;
         Ok(Self::new(path.display(), &bytes))
     }
 

@@ -1,6 +1,6 @@
 //! The autograder zip: the scripts, the binary, the assignment and its problems.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Cursor, Write};
 use std::path::Path;
 
@@ -25,18 +25,7 @@ const CLASS_KEYS: [&str; 6] = [
     "late_penalty_per_day",
 ];
 
-/// Ubuntu's packages for each built-in language.
-const PACKAGES: [(&str, &[&str]); 8] = [
-    ("c", &["gcc", "libc6-dev"]),
-    ("cpp", &["g++"]),
-    ("rust", &["rustc", "gcc", "libc6-dev"]),
-    ("python", &["python3"]),
-    ("pypy", &["pypy3"]),
-    ("java", &["default-jdk-headless"]),
-    ("javascript", &["nodejs"]),
-    ("go", &["golang-go"]),
-];
-
+/// The files of an autograder, gathered before they are written as a zip.
 #[derive(Default)]
 pub struct Bundle {
     /// Each with its name in the zip and its permissions.
@@ -46,7 +35,8 @@ pub struct Bundle {
 }
 
 impl Bundle {
-    /// `assignment` was read from `path`, and `languages` with the user's `own_languages`.
+    /// Gathers the files. `assignment` was read from `path`, and `languages` with the user's
+    /// `own_languages`.
     pub fn new(
         path: &Path,
         assignment: &Assignment,
@@ -64,11 +54,12 @@ impl Bundle {
         bundle.add(
             "languages.toml",
             0o644,
-            rows.map(|it| it.text).unwrap_or_default(),
+            rows.map(|file| file.text).unwrap_or_default(),
         );
         Ok(bundle)
     }
 
+    /// Writes the zip, whole or not at all.
     pub fn write(&self, path: &Path) -> Result<()> {
         let unwritable = |error: io::Error| Error::unwritable(path, error);
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
@@ -104,7 +95,9 @@ impl Bundle {
                 dropped.join("`, `")
             ));
         }
-        let listed = table.get_mut("problem").and_then(|it| it.as_array_mut());
+        let listed = table
+            .get_mut("problem")
+            .and_then(|value| value.as_array_mut());
         for (listed, task) in listed.into_iter().flatten().zip(&assignment.tasks) {
             let mut id = task.problem.name.clone();
             if let Some(folder) = &task.problem.folder {
@@ -121,17 +114,23 @@ impl Bundle {
 
     fn add_packages(&mut self, assignment: &Assignment, languages: &Languages) {
         let problems = assignment.tasks.iter().map(|task| &task.problem);
-        let own = problems.flat_map(|problem| problem.sources().map(|it| &it.language));
-        let allowed = languages.all().iter().filter(|it| assignment.allows(it));
-        let needed: BTreeSet<_> = allowed.chain(own).map(|language| &language.id).collect();
-        let mut packages = BTreeSet::<&str>::new();
-        for language in needed {
-            match PACKAGES.iter().find(|(id, _)| id == language) {
-                Some((_, names)) => packages.extend(*names),
-                None => self.warnings.push(format!(
-                    "no package is known for `{language}`: add its compiler to packages.txt in the zip"
-                )),
+        let own = problems.flat_map(|problem| problem.sources().map(|source| &source.language));
+        let allowed = languages
+            .all()
+            .iter()
+            .filter(|language| assignment.allows(language));
+        let needed: BTreeMap<_, _> = allowed
+            .chain(own)
+            .map(|row| (&row.id, &row.packages))
+            .collect();
+        let mut packages = BTreeSet::<&String>::new();
+        for (id, names) in needed {
+            if names.is_empty() {
+                self.warnings.push(format!(
+                    "no package is known for `{id}`: give its row `packages`, or add its compiler to packages.txt in the zip"
+                ));
             }
+            packages.extend(names);
         }
         let lines: String = packages.iter().map(|name| format!("{name}\n")).collect();
         self.add("packages.txt", 0o644, lines);

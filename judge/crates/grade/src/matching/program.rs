@@ -3,21 +3,16 @@
 use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use judge_base::text::decode;
 use judge_problem::language::{Language, SourceOptions};
-use regex_lite::Regex;
 
 use super::names::{Claim, Names};
 use crate::download::{Content, Item};
-use crate::names::{
-    extension, file_name, pattern, shared_start, split_path, stem, without_suffix, words,
-};
+use crate::names::{extension, file_name, shared_start, split_path, stem, without_suffix, words};
 
-/// Files that go by the name of their folder.
-const PACKAGE_FILES: [&str; 3] = ["__init__", "mod", "index"];
-
+/// One of a student's files, with what its name and its text say of it.
 pub struct File {
     pub item: Item,
     pub claim: Claim,
@@ -26,19 +21,24 @@ pub struct File {
     /// Empty for all but sources and headers.
     pub bytes: Vec<u8>,
     text: String,
+    /// The row by which the text is read: its language, or one that has such headers.
+    row: Option<Arc<Language>>,
     has_main: OnceCell<bool>,
     references: OnceCell<HashSet<String>>,
 }
 
 impl File {
+    /// Reads an item's text, if it is a source or a header.
     pub fn read(mut item: Item, names: &Names, options: SourceOptions) -> Self {
         let own = options.languages.of_file(Path::new(&item.path));
         let mut language = own.map(|own| options.language.cloned().unwrap_or(own));
         let mut languages = options.languages.all().iter();
-        let is_code = language.is_some() || languages.any(|it| is_header(&item.path, it));
+        let row = language
+            .clone()
+            .or_else(|| languages.rfind(|row| is_header(&item.path, row)).cloned());
         let mut bytes = Vec::new();
         match &item.content {
-            Content::Stored(_) if is_code => match item.bytes() {
+            Content::Stored(_) if row.is_some() => match item.bytes() {
                 Ok(read) => bytes = read,
                 Err(error) => {
                     item.content = Content::Refused(format!("cannot be read ({error})"));
@@ -53,15 +53,18 @@ impl File {
             has_main: OnceCell::new(),
             references: OnceCell::new(),
             item,
+            row,
             language,
             bytes,
         }
     }
 
+    /// Its path within what the student handed in.
     pub fn path(&self) -> &str {
         &self.item.path
     }
 
+    /// Why it was not read, as a sentence.
     pub fn refusal(&self) -> Option<String> {
         match &self.item.content {
             Content::Refused(reason) => Some(format!("{} {reason}", self.path())),
@@ -83,8 +86,9 @@ impl File {
     /// What other files call it.
     fn module(&self) -> &str {
         let (folder, name) = split_path(self.path());
+        let module_file = self.row.as_ref().and_then(|row| row.module_file.as_deref());
         match without_suffix(stem(name)) {
-            own if PACKAGE_FILES.contains(&own) && !folder.is_empty() => {
+            own if module_file == Some(own) && !folder.is_empty() => {
                 file_name(folder.trim_end_matches('/'))
             }
             own => own,
@@ -92,25 +96,20 @@ impl File {
     }
 
     fn has_main(&self) -> bool {
-        static MAIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^[^/\n]*\bmain\s*\("));
-        *self.has_main.get_or_init(|| MAIN.is_match(&self.text))
+        let defines = |row: &Arc<Language>| row.has_main_function(&self.text);
+        *self.has_main.get_or_init(|| self.row.iter().any(defines))
     }
 
     /// The words of its imports; with classes, which need none, all but those that it declares.
     fn references(&self) -> &HashSet<String> {
-        static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(
-                r#"^\s*(#\s*include\s*"|(from|import|use|(pub )?mod)\b)|\brequire\s*\(|\bfrom\s*['"]|;\s*import\b"#,
-            )
-        });
         self.references.get_or_init(|| {
-            let has_classes = self.language.as_ref().is_some_and(|it| it.classes);
+            let has_classes = self.language.as_ref().is_some_and(|row| row.classes);
             let lines = self
                 .text
                 .lines()
-                .filter(|line| has_classes || IMPORT.is_match(line));
+                .filter(|line| has_classes || self.row.iter().any(|row| row.is_import(line)));
             let words: Vec<_> = lines.flat_map(identifiers).collect();
-            let mut references: HashSet<_> = words.iter().map(|it| (*it).to_owned()).collect();
+            let mut references: HashSet<_> = words.iter().map(|word| (*word).to_owned()).collect();
             for pair in words
                 .windows(2)
                 .filter(|pair| has_classes && pair[0] == "class")
@@ -127,7 +126,7 @@ impl File {
             self.module() == other.module() && self.language.is_some() == other.language.is_some();
         let name = other.module();
         // Another program's name is more often a variable's, or a word in a comment.
-        let is_chance = other.language.as_ref().is_some_and(|it| it.classes)
+        let is_chance = other.language.as_ref().is_some_and(|row| row.classes)
             && other.has_main()
             && !(other.spells(&format!("class {name}"))
                 && (self.spells(&format!("{name}.")) || self.spells(&format!("new {name}"))));
@@ -138,7 +137,7 @@ impl File {
             && !is_chance
     }
 
-    /// `test_sum.py` imports the program, and is not it.
+    /// Whether it is named like a unit test. `test_sum.py` imports the program, and is not it.
     pub fn is_test(&self) -> bool {
         let words = words(self.module());
         [words.first(), words.last()]
@@ -149,8 +148,8 @@ impl File {
 }
 
 fn identifiers(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|it: char| !it.is_alphanumeric() && it != '_')
-        .filter(|it| !it.is_empty())
+    text.split(|character: char| !character.is_alphanumeric() && character != '_')
+        .filter(|word| !word.is_empty())
 }
 
 fn is_header(path: &str, language: &Language) -> bool {
@@ -172,15 +171,17 @@ pub fn entries(files: &[File], candidates: &[usize]) -> Vec<usize> {
         let Some(language) = &file.language else {
             return false;
         };
-        let mut kin = candidates
+        let mut siblings = candidates
             .iter()
-            .map(|it| &files[*it])
-            .filter(|it| it.is_in(language));
-        let is_used = kin.any(|other| other.refers_to(file));
-        match links_all(language) {
-            true => file.has_main(),
-            false if language.classes || language.artifact.is_some() => file.has_main() && !is_used,
-            false => !is_used && !file.text.trim().is_empty(),
+            .map(|index| &files[*index])
+            .filter(|other| other.is_in(language));
+        let is_used = siblings.any(|other| other.refers_to(file));
+        if links_all(language) {
+            file.has_main()
+        } else if language.classes || language.artifact.is_some() {
+            file.has_main() && !is_used
+        } else {
+            !is_used && !file.text.trim().is_empty()
         }
     };
     let entries: Vec<_> = candidates.iter().filter(starts).copied().collect();
@@ -188,7 +189,7 @@ pub fn entries(files: &[File], candidates: &[usize]) -> Vec<usize> {
     let mains: Vec<_> = candidates.iter().filter(is_main).copied().collect();
     [entries, mains, candidates.to_vec()]
         .into_iter()
-        .find(|it| !it.is_empty())
+        .find(|found| !found.is_empty())
         .unwrap_or_default()
 }
 
@@ -210,23 +211,23 @@ pub fn assemble(files: &[File], entry: usize, candidates: &[usize]) -> Vec<usize
         !is_another_program && (is_own || is_beside || file.claim.tasks.is_empty())
     };
     let mut spare: Vec<_> = (0..files.len())
-        .filter(|it| *it != entry)
+        .filter(|index| *index != entry)
         .filter(is_part)
         .collect();
     let mains = candidates
         .iter()
-        .filter(|it| files[**it].is_in(language) && files[**it].has_main());
+        .filter(|index| files[**index].is_in(language) && files[**index].has_main());
     if links_all(language) && mains.count() == 1 {
-        program.extend(spare.extract_if(.., |it| {
-            candidates.contains(it) && files[*it].is_in(language)
+        program.extend(spare.extract_if(.., |index| {
+            candidates.contains(index) && files[*index].is_in(language)
         }));
     }
     let mut next = 0;
-    while let Some(user) = program.get(next).map(|it| &files[*it]) {
+    while let Some(user) = program.get(next).map(|index| &files[*index]) {
         let wanted: Vec<_> = spare
             .iter()
             .copied()
-            .filter(|it| user.refers_to(&files[*it]))
+            .filter(|index| user.refers_to(&files[*index]))
             .collect();
         // Each problem's folder may have a `util` of its own.
         let nearness = |index: usize| {
@@ -243,7 +244,7 @@ pub fn assemble(files: &[File], entry: usize, candidates: &[usize]) -> Vec<usize
                 .any(|b| is_namesake(**a, *b) && nearness(*b) > nearness(**a))
         };
         let chosen: Vec<_> = wanted.iter().filter(is_nearest).copied().collect();
-        spare.retain(|it| !wanted.contains(it));
+        spare.retain(|index| !wanted.contains(index));
         program.extend(chosen);
         next += 1;
     }

@@ -3,6 +3,9 @@
 //! It knows comments, strings, numbers and keywords. A wrong guess costs only a colour: the tokens
 //! always add up to the text.
 
+use judge_problem::language::{Grammar, Languages};
+
+/// What a coloured token is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     Comment,
@@ -11,6 +14,7 @@ pub enum Kind {
     Keyword,
 }
 
+/// A piece of one line, in one colour or in none.
 #[derive(Debug, PartialEq)]
 pub struct Token<'a> {
     pub kind: Option<Kind>,
@@ -77,7 +81,7 @@ const GO: Syntax = Syntax {
     ..C
 };
 
-/// For a language that the user added.
+/// For a language without a `grammar`.
 const UNKNOWN: Syntax = Syntax {
     comments: &[],
     has_lifetimes: true,
@@ -86,6 +90,7 @@ const UNKNOWN: Syntax = Syntax {
 };
 
 impl Kind {
+    /// The CSS class that gives its colour.
     pub fn class(self) -> &'static str {
         match self {
             Self::Comment => "comment",
@@ -96,16 +101,17 @@ impl Kind {
     }
 }
 
-/// The tokens of each line, as `str::lines` counts them.
+/// Splits each line, as `str::lines` counts them, into tokens. `language` is the id of a row.
 pub fn highlight<'a>(source: &'a str, language: &str) -> Vec<Vec<Token<'a>>> {
-    let syntax = match language {
-        "c" | "cpp" => &C,
-        "python" | "pypy" => &PYTHON,
-        "java" => &JAVA,
-        "javascript" => &JAVASCRIPT,
-        "rust" => &RUST,
-        "go" => &GO,
-        _ => &UNKNOWN,
+    let row = Languages::built_in().named(language).ok();
+    let syntax = match row.and_then(|row| row.grammar) {
+        Some(Grammar::C | Grammar::Cpp) => &C,
+        Some(Grammar::Python) => &PYTHON,
+        Some(Grammar::Java) => &JAVA,
+        Some(Grammar::JavaScript) => &JAVASCRIPT,
+        Some(Grammar::Rust) => &RUST,
+        Some(Grammar::Go) => &GO,
+        None => &UNKNOWN,
     };
     let keywords: Vec<_> = syntax.keywords.split(' ').collect();
     let (mut lines, mut line) = (Vec::new(), Vec::new());
@@ -144,12 +150,16 @@ impl Syntax {
                 return (Some(Kind::Comment), end.unwrap_or(rest.len()));
             }
         }
-        if let Some(quote) = self.long_quotes.iter().find(|it| rest.starts_with(**it)) {
+        if let Some(quote) = self
+            .long_quotes
+            .iter()
+            .find(|quote| rest.starts_with(**quote))
+        {
             return (Some(Kind::Text), quoted_length(rest, quote, true));
         }
         let mut characters = rest.chars();
         let first = characters.next().unwrap_or_default();
-        let is_word = |it: char| it.is_alphanumeric() || it == '_';
+        let is_word = |character: char| character.is_alphanumeric() || character == '_';
         let word_length = |goes_on: &dyn Fn(char) -> bool| {
             rest.len() - rest[first.len_utf8()..].trim_start_matches(goes_on).len()
         };
@@ -163,7 +173,7 @@ impl Syntax {
             // C++ may group digits with `'`.
             ('0'..='9', ..) => (
                 Some(Kind::Number),
-                word_length(&|it| is_word(it) || it == '\''),
+                word_length(&|next| is_word(next) || next == '\''),
             ),
             _ if is_word(first) || first == '#' => {
                 let length = word_length(&is_word);
@@ -226,7 +236,7 @@ mod tests {
             language in "cpp|python|java|javascript|rust|go|other",
         ) {
             let lines = highlight(&source, &language);
-            let joined = lines.iter().map(|line| line.iter().map(|it| it.text).collect());
+            let joined = lines.iter().map(|line| line.iter().map(|token| token.text).collect());
             prop_assert_eq!(joined.collect::<Vec<String>>(), source.lines().collect::<Vec<_>>());
         }
     }

@@ -1,7 +1,6 @@
 //! Library Checker problems: `info.toml`, generators, and tests that are never stored.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::Arc;
 
 use judge_base::units::{GIB, MIB, Size};
@@ -61,7 +60,7 @@ pub fn load(root: &Root, problem: &mut Problem) -> Result<()> {
     problem.limits.memory = Size(GIB);
     problem.limits.output = Size(256 * MIB);
 
-    let mut library = common_headers(root.folder)?;
+    let mut library = common_headers(root)?;
     library.push(SourceFile {
         path: root.folder.join(INFO),
         name: "params.h".into(),
@@ -81,8 +80,8 @@ pub fn load(root: &Root, problem: &mut Problem) -> Result<()> {
 }
 
 /// The format puts these in `common/` at the top of the repository, two folders up.
-fn common_headers(folder: &Path) -> Result<Vec<SourceFile>> {
-    let real = folder.canonicalize().unwrap_or_default();
+fn common_headers(root: &Root) -> Result<Vec<SourceFile>> {
+    let real = root.folder.canonicalize().unwrap_or_default();
     let mut places = real.ancestors().take(4).map(|it| it.join("common"));
     let common = places.find(|it| it.join("testlib.h").is_file() && !it.is_symlink());
     let entries = common
@@ -95,7 +94,7 @@ fn common_headers(folder: &Path) -> Result<Vec<SourceFile>> {
         .filter(|path| !path.is_symlink())
         .collect();
     paths.sort();
-    headers(&paths)
+    headers(&paths, root.options)
 }
 
 fn params_header(root: &Root, info: &Info) -> Result<String> {
@@ -173,7 +172,7 @@ fn add_solutions(
 }
 
 fn with_grader(root: &Root, name: &str, library: &[SourceFile]) -> Result<Arc<Source>> {
-    let library = [library, &headers(&root.entries("grader")?)?].concat();
+    let library = [library, &headers(&root.entries("grader")?, root.options)?].concat();
     Ok(Arc::new(root.source(name, &library)?.with_driver(
         &root.source("grader/grader.cpp", &library)?.files,
     )))

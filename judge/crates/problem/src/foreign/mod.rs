@@ -154,7 +154,7 @@ impl Root<'_> {
 }
 
 /// The C and C++ headers among `paths`, under their bare names.
-fn headers(paths: &[PathBuf]) -> Result<Vec<SourceFile>> {
+fn headers(paths: &[PathBuf], options: SourceOptions) -> Result<Vec<SourceFile>> {
     let is_header = |path: &&PathBuf| {
         path.is_file() && path.extension().is_some_and(|it| it == "h" || it == "hpp")
     };
@@ -162,6 +162,7 @@ fn headers(paths: &[PathBuf]) -> Result<Vec<SourceFile>> {
         SourceFile::read(
             path,
             &path.file_name().unwrap_or_default().to_string_lossy(),
+            options.encoding,
         )
     };
     paths.iter().filter(is_header).map(read).collect()

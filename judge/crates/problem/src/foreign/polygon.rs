@@ -29,7 +29,7 @@ pub fn load(root: &Root, problem: &mut Problem) -> Result<()> {
     let package = Package {
         root,
         top: document.root_element(),
-        library: headers(&root.entries("files")?)?,
+        library: headers(&root.entries("files")?, root.options)?,
     };
     let testset = all(package.top, "judging/testset")
         .into_iter()

@@ -4,18 +4,21 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use judge_base::Result;
-use judge_base::text::normalise;
+use judge_base::files::read_bounded;
+use judge_base::text::{Encoding, normalise};
 use regex_lite::Regex;
 
-use super::source::{read_bounded, within};
+use super::source::{MAX_BYTES, within};
 use super::{Source, SourceDefect, SourceFile, SourceOptions};
 
 /// What a lone submission is called beside a driver that does not know it by its own name.
 const SOLUTION: &str = "solution";
 
 impl SourceFile {
-    pub fn read(path: &Path, name: &str) -> Result<Self> {
-        let text = String::from_utf8_lossy(&normalise(&read_bounded(path)?, None).0).into_owned();
+    /// Reads a driver or a shared header, which is to be called `name` in the build folder.
+    pub fn read(path: &Path, name: &str, encoding: Option<Encoding>) -> Result<Self> {
+        let (bytes, _) = normalise(&read_bounded(path, MAX_BYTES)?, encoding);
+        let text = String::from_utf8_lossy(&bytes).into_owned();
         Ok(Self {
             path: path.to_owned(),
             name: name.to_owned(),
@@ -25,7 +28,8 @@ impl SourceFile {
 }
 
 impl Source {
-    /// A file that may include any file beneath `root`, and those of `library` by their bare names.
+    /// Reads a package's program. It may include any file beneath `root`, and those of `library` by
+    /// their bare names.
     pub fn in_package(
         path: &Path,
         root: &Path,
@@ -40,14 +44,14 @@ impl Source {
         let name = path
             .strip_prefix(root)
             .ok()
-            .and_then(|it| within(Path::new(""), it));
-        let Some(name) = name.filter(|_| source.language.local_include.is_some()) else {
+            .and_then(|relative| within(Path::new(""), relative));
+        let (Some(name), Some(_)) = (name, &source.language.local_include) else {
             return Ok(source);
         };
         source.files.truncate(1);
         source.files[0].name = name.display().to_string();
         let mut next = 0;
-        while let Some(file) = source.files.get(next).filter(|_| source.defect.is_none()) {
+        while let (Some(file), None) = (source.files.get(next), &source.defect) {
             let folder = Path::new(&file.name)
                 .parent()
                 .unwrap_or(Path::new(""))
@@ -62,20 +66,20 @@ impl Source {
                 };
                 let shared = library
                     .iter()
-                    .find(|it| beside == it.name || included == it.name);
+                    .find(|header| beside == header.name || included == header.name);
                 let path = root.join(&beside);
                 let is_own = path.is_file()
                     && path
                         .canonicalize()
-                        .is_ok_and(|it| it.starts_with(&real_root));
+                        .is_ok_and(|real| real.starts_with(&real_root));
                 let has = |name: &Path| source.files.iter().any(|file| *name == *file.name);
-                match shared.filter(|it| !is_own || beside == it.name) {
+                match shared.filter(|header| !is_own || beside == header.name) {
                     Some(file) if !has(Path::new(&file.name)) => source.files.push(file.clone()),
                     None if is_own && !has(&beside) => source.add(
                         &path,
                         beside.display().to_string(),
-                        &read_bounded(&path)?,
-                        None,
+                        &read_bounded(&path, MAX_BYTES)?,
+                        options.encoding,
                     ),
                     _ => {}
                 }
@@ -88,19 +92,23 @@ impl Source {
         Ok(source)
     }
 
-    /// The driver's files are laid over the submission's, and may start the program.
+    /// The program with a driver's files laid over its own. The driver may start it.
     pub fn with_driver(&self, driver: &[SourceFile]) -> Self {
         let mut own = self.files.clone();
-        if self.compiled == 1 && (!self.language.classes || own[0].name == "Main.java") {
+        if self.compiled == 1
+            && (!self.language.classes || Path::new(&own[0].name).with_extension("") == *"Main")
+        {
             let stem = own[0]
                 .path
                 .file_stem()
                 .unwrap_or_default()
                 .to_string_lossy();
-            let is_word = |it: char| it.is_alphanumeric() || it == '_';
-            let is_known = driver
-                .iter()
-                .any(|file| file.text.split(|it| !is_word(it)).any(|word| word == stem));
+            let is_word = |character: char| character.is_alphanumeric() || character == '_';
+            let is_known = driver.iter().any(|file| {
+                file.text
+                    .split(|character| !is_word(character))
+                    .any(|word| word == stem)
+            });
             let extension = Path::new(&own[0].name)
                 .extension()
                 .unwrap_or_default()
@@ -117,7 +125,7 @@ impl Source {
                 };
             }
         }
-        own.retain(|file| driver.iter().all(|it| it.name != file.name));
+        own.retain(|file| driver.iter().all(|given| given.name != file.name));
         let mut whole = Self {
             files: [&own, driver].concat(),
             ..self.clone()
@@ -127,7 +135,7 @@ impl Source {
             self.language
                 .extensions
                 .iter()
-                .any(|it| extension.eq_ignore_ascii_case(it))
+                .any(|known| extension.eq_ignore_ascii_case(known))
         };
         whole.files.sort_by_key(|file| !is_source(file));
         whole.compiled = whole

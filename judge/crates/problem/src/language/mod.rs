@@ -1,6 +1,7 @@
-//! Languages as rows of a table, the toolchains behind them, and submissions' source files.
+//! Languages as rows of a table, and programs' source files.
 
 mod assemble;
+mod ignored;
 mod java;
 mod packed;
 mod row;
@@ -8,21 +9,23 @@ mod source;
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+pub use ignored::{GENERATED_FOLDER_MARKS, is_generated_folder, is_ignored_name};
 pub use java::main_class;
 use judge_base::text::TomlFile;
 use judge_base::{Digest, Error, Result};
 pub use packed::PackedSource;
-pub use row::{Language, Retry, Variables};
-pub use source::{Source, SourceDefect, SourceFile, SourceOptions, is_ignored_name};
+pub use row::{Grammar, Language, Retry, Variables};
+pub use source::{Source, SourceDefect, SourceFile, SourceOptions};
 
 const BUILT_IN: &str = include_str!("languages.toml");
 
+/// The table of languages.
 pub struct Languages(Vec<Arc<Language>>);
 
 impl Languages {
-    /// The built-in rows, with the user's keys laid over them.
+    /// Reads the built-in rows, and lays the keys of the user's file over them.
     pub fn load(user_file: Option<&Path>) -> Result<Self> {
         let mut rows: toml::Table = TomlFile::new("languages.toml", BUILT_IN.as_bytes()).parse()?;
         if let Some(path) = user_file {
@@ -40,10 +43,26 @@ impl Languages {
         languages.collect::<Result<_>>().map(Self)
     }
 
+    /// The built-in rows alone, for a caller that has no table of the user's.
+    pub fn built_in() -> &'static Self {
+        static TABLE: LazyLock<Languages> =
+            LazyLock::new(|| Languages::load(None).expect("the built-in table is valid"));
+        &TABLE
+    }
+
+    /// The rows that a language code of a Kattis package stands for.
+    pub(crate) fn of_kattis_code(&self, code: &str) -> impl Iterator<Item = &Arc<Language>> {
+        let fits =
+            move |row: &&Arc<Language>| row.id == code || row.kattis.as_deref() == Some(code);
+        self.0.iter().filter(fits)
+    }
+
+    /// Every row, the built-in ones first.
     pub fn all(&self) -> &[Arc<Language>] {
         &self.0
     }
 
+    /// The row with this id or alias, in any letter case.
     pub fn named(&self, name: &str) -> Result<Arc<Language>> {
         let fits = |language: &&Arc<Language>| {
             let mut names = language.aliases.iter().chain([&language.id]);
@@ -55,18 +74,20 @@ impl Languages {
         })
     }
 
-    /// By extension. Its exact case comes first, as `.C` is C++, and a user's row before ours.
+    /// The row for a file's extension. The exact case comes first, as `.C` is C++, and a user's row
+    /// before ours.
     pub fn of_file(&self, path: &Path) -> Option<Arc<Language>> {
         let extension = path.extension()?.to_str()?;
         let with = |extension: &str| {
             let mut rows = self.0.iter().rev();
-            rows.find(|language| language.extensions.iter().any(|it| it == extension))
+            rows.find(|language| language.extensions.iter().any(|known| known == extension))
         };
         with(extension)
             .or_else(|| with(&extension.to_lowercase()))
             .cloned()
     }
 
+    /// All the ids, as a list for a message.
     pub fn ids(&self) -> String {
         let ids: Vec<_> = self.0.iter().map(|language| language.id.as_str()).collect();
         ids.join(", ")
@@ -75,7 +96,7 @@ impl Languages {
 
 /// The keys of a row, with those that it inherits through `like`, and the ids of the rows that
 /// it inherits from.
-fn inherited(id: &str, rows: &toml::Table) -> Result<(toml::Table, Vec<String>), String> {
+fn inherit(id: &str, rows: &toml::Table) -> Result<(toml::Table, Vec<String>), String> {
     let mut ancestry = Vec::new();
     let mut next = Some(id);
     while let Some(id) = next {
@@ -89,7 +110,7 @@ fn inherited(id: &str, rows: &toml::Table) -> Result<(toml::Table, Vec<String>),
     }
     let mut table = toml::Table::new();
     for &(_, row) in ancestry.iter().rev() {
-        for own_only in ["name", "aliases", "extensions"] {
+        for own_only in ["name", "aliases", "extensions", "kattis", "packages"] {
             table.remove(own_only);
         }
         overlay(&mut table, row.clone());
@@ -99,7 +120,7 @@ fn inherited(id: &str, rows: &toml::Table) -> Result<(toml::Table, Vec<String>),
 }
 
 fn resolve(id: &str, rows: &toml::Table) -> Result<Language, String> {
-    let (table, ancestors) = inherited(id, rows)?;
+    let (table, ancestors) = inherit(id, rows)?;
     let digest = Digest::of_value(&table);
     let mut language: Language = table
         .try_into()
@@ -116,8 +137,9 @@ fn resolve(id: &str, rows: &toml::Table) -> Result<Language, String> {
     Ok(language)
 }
 
+/// Lays `changes` over `base`, key by key.
 fn overlay(base: &mut toml::Table, changes: toml::Table) {
-    // These stand in for one command, and would pass what another refuses.
+    // A user's `run` or `compile` drops the fast variants, which were written for ours.
     if changes.contains_key("run") {
         base.remove("quick_run");
         base.remove("forks");

@@ -1,14 +1,17 @@
 //! A source in the form in which it travels to another machine.
 
-use judge_base::Digest;
+use std::path::{Component, Path};
+
+use judge_base::{Digest, Error, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{Source, SourceDefect};
+use super::{Languages, Source, SourceDefect, SourceFile};
 
+/// A [`Source`] that can be serialized. It names its language's row, and does not hold it.
 #[derive(Serialize, Deserialize)]
 pub struct PackedSource {
     language: String,
-    /// Of the language's row, which must be the same on both sides.
+    /// The digest of the language's row, which must be the same on both sides.
     row: Option<Digest>,
     files: Vec<PackedFile>,
     compiled: usize,
@@ -23,6 +26,7 @@ struct PackedFile {
 }
 
 impl PackedSource {
+    /// Packs a source.
     pub fn of(source: &Source) -> Self {
         let files = source.files.iter().map(|file| PackedFile {
             path: file.path.display().to_string(),
@@ -38,20 +42,17 @@ impl PackedSource {
         }
     }
 
-    /// They serve only for messages.
-    pub fn forget_paths(&mut self) {
+    /// Clears the files' paths, so that the digest is the same on every machine.
+    pub fn clear_paths(&mut self) {
         self.files.iter_mut().for_each(|file| file.path.clear());
     }
 
-    pub fn unpack(self, languages: &super::Languages) -> judge_base::Result<Source> {
-        use std::path::{Component, Path};
-
-        use judge_base::Error;
-
+    /// Makes the source again. Fails if `languages` defines its language in another way.
+    pub fn unpack(self, languages: &Languages) -> Result<Source> {
         let language = languages
             .all()
             .iter()
-            .find(|it| it.id == self.language && it.digest == self.row);
+            .find(|row| row.id == self.language && row.digest == self.row);
         let language = language.cloned().ok_or_else(|| {
             Error::fault(format!(
                 "the worker defines the language `{}` in another way; give both sides the same --languages file",
@@ -62,7 +63,7 @@ impl PackedSource {
         let stays_inside = |file: &PackedFile| {
             Path::new(&file.name)
                 .components()
-                .all(|it| matches!(it, Component::Normal(_)))
+                .all(|part| matches!(part, Component::Normal(_)))
         };
         if !(1..=self.files.len()).contains(&self.compiled) || !self.files.iter().all(stays_inside)
         {
@@ -70,7 +71,7 @@ impl PackedSource {
                 "the job's source has no file, or one outside its folder",
             ));
         }
-        let files = self.files.into_iter().map(|file| super::SourceFile {
+        let files = self.files.into_iter().map(|file| SourceFile {
             path: file.path.into(),
             name: file.name,
             text: file.text,
@@ -81,13 +82,13 @@ impl PackedSource {
             compiled: self.compiled,
             defect: self.defect,
             notes: Vec::new(),
+            guessed_encoding: None,
         })
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::Languages;
     use super::*;
 
     #[test]

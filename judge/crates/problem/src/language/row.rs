@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Deref;
+use std::sync::LazyLock;
 
 use judge_base::units::{Size, Time};
 use judge_base::{Digest, FailureCause};
@@ -10,64 +11,118 @@ use serde::Deserialize;
 
 use super::java::code_only;
 
+/// All that is known of one language: how to recognise, build and run it, and how to read its
+/// errors.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Language {
+    /// The row's name in the table, such as `cpp`.
     #[serde(skip)]
     pub id: String,
-    /// Of the whole row, for cache keys.
+    /// The digest of the whole row, for cache keys.
     #[serde(skip)]
     pub digest: Option<Digest>,
-    /// Applied before the row is read.
+    /// The row that this one starts from. It is applied before the row is read.
     pub like: Option<String>,
     /// The ids of the rows that this one inherits from, the nearest first.
     #[serde(skip)]
     pub ancestors: Vec<String>,
+    /// The name in messages, such as `C++`.
     pub name: String,
+    /// Other names that `--lang` takes.
     pub aliases: Vec<String>,
+    /// The language's code in Kattis packages, where that is not its id.
+    pub kattis: Option<String>,
+    /// The syntax by which its sources are highlighted and mutated.
+    pub grammar: Option<Grammar>,
 
+    /// The extensions of its sources, the usual one first.
     pub extensions: Vec<String>,
+    /// The extensions of files that are included and not compiled.
     pub headers: Vec<String>,
+    /// Finds a header that a source includes. The first group is its path.
     pub local_include: Option<Pattern>,
+    /// Matches a line that brings in another file. See [`Self::is_import`].
+    pub imports: Option<Pattern>,
+    /// The stem of the file that other files know by its folder's name, such as `__init__`.
+    pub module_file: Option<String>,
+    /// Matches a source that defines the main function. See [`Self::has_main_function`].
+    pub main_function: Option<Pattern>,
+    /// Matches the file that starts a program of several files.
     pub entry_if: Option<Pattern>,
+    /// The extension that a lone file is given if its text matches.
     pub extension_if: BTreeMap<String, Pattern>,
+    /// Whether Java's rules hold: a file is named for its public class, and a class starts the
+    /// program.
     pub classes: bool,
 
+    /// The names or paths of the compiler or interpreter, the preferred one first.
     pub tools: Vec<String>,
+    /// How to find the real toolchain behind a shim.
     pub locate: Option<Locate>,
+    /// The arguments that make the tool print its version.
     pub version: Option<Vec<String>>,
+    /// More paths that programs may read. One may end in `*`.
     pub paths: Vec<String>,
+    /// What to tell the user when the tool is missing.
     pub install: String,
+    /// The Ubuntu packages that hold the toolchain, for a Gradescope autograder.
+    pub packages: Vec<String>,
 
+    /// The command that builds a program, or checks its syntax.
     pub compile: Vec<String>,
     /// The CPU time that a build may take, where the usual will not do.
     pub compile_time: Option<Time>,
+    /// The command that compiles many programs in one JVM.
     pub bulk: Vec<String>,
+    /// The environment of a build.
     pub compile_env: BTreeMap<String, String>,
+    /// What `{flags}` stands for in the build.
     pub flags: Vec<String>,
+    /// Flags that are added to save time where the toolchain takes them.
     pub faster: Vec<Faster>,
+    /// The further tries at a build that failed.
     pub retry: Vec<Retry>,
+    /// The headers that are worth precompiling, the most usual first.
     pub precompile: Vec<String>,
+    /// A compiler's cache folder, of which each build gets a copy.
     pub warm_folder: Option<String>,
+    /// What `{warm_flags}` stands for.
     pub warm_flags: WarmFlags,
+    /// The flags of the build that explains a failure.
     pub sanitize: Vec<String>,
+    /// What the build makes. Without it, the sources are the program.
     pub artifact: Option<String>,
+    /// The file with the linker's cross-reference table, or `-` if the linker prints it.
     pub link_map: Option<String>,
     /// Finds the first error in the compiler's log. The first group that matches is the message.
     pub compile_error: Option<Pattern>,
 
+    /// The command that runs a program.
     pub run: Vec<String>,
+    /// A command that starts sooner, and is tried first on short tests.
     pub quick_run: Vec<String>,
+    /// Whether `run` starts a Python that the fork server can stand in for.
     pub forks: bool,
+    /// The command for a second run that shows whether recursion caused an MLE.
     pub stack_check: Vec<String>,
+    /// The environment of a run.
     pub env: BTreeMap<String, String>,
+    /// Memory on top of the limit, for a runtime that enforces the limit itself.
     pub runtime_memory: Option<Size>,
-    pub baekjoon: Option<Allowance>,
+    /// The extra time and memory that Baekjoon gives this language.
+    pub baekjoon: Option<ExtraLimits>,
+    /// Matches source text after which the exit code means nothing.
     pub any_exit_code_if: Option<Pattern>,
+    /// Matches the stderr of a program that ran out of memory.
     pub out_of_memory: Option<Pattern>,
+    /// Matches the stderr of a program that ran out of stack.
     pub out_of_stack: Option<Pattern>,
+    /// Matches the stderr of a program that died of an uncaught exception.
     pub crash: Option<Pattern>,
+    /// Matches the stderr of a program in which a thread did.
     pub thread_crash: Option<Pattern>,
+    /// How to read a crash report.
     pub trace: Option<Trace>,
     /// What the message of a crash holds for each cause.
     pub causes: BTreeMap<FailureCause, Pattern>,
@@ -75,13 +130,36 @@ pub struct Language {
     pub self_test: Option<String>,
 }
 
+/// A syntax that can be highlighted and mutated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Grammar {
+    /// C.
+    C,
+    /// C++.
+    Cpp,
+    /// Rust.
+    Rust,
+    /// Python 3.
+    Python,
+    /// Java.
+    Java,
+    /// JavaScript.
+    JavaScript,
+    /// Go.
+    Go,
+}
+
 /// Asks a shim for the real toolchain. The first path that it prints is the tool, or its home when
 /// `tool` is given; all the paths are shown to programs.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Locate {
+    /// The arguments that make the tool print its paths.
     pub arguments: Vec<String>,
+    /// Picks the paths out of what it prints.
     pub pattern: Option<Pattern>,
+    /// The tool's path within its home.
     pub tool: Option<String>,
 }
 
@@ -89,16 +167,21 @@ pub struct Locate {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Faster {
+    /// The flags to add.
     pub flags: Vec<String>,
+    /// The command that shows whether they work.
     pub probe: Vec<String>,
+    /// What it prints if they do.
     pub expect: Pattern,
 }
 
-/// For the build that fills the warm folder, and for those that get a copy with something in it.
+/// The flags that make a compiler fill or read its cache folder.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct WarmFlags {
+    /// For the build that fills the folder.
     pub make: Vec<String>,
+    /// For the builds that get a copy of it.
     pub r#use: Vec<String>,
 }
 
@@ -106,7 +189,9 @@ pub struct WarmFlags {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Retry {
+    /// Matches the log of the failed build.
     pub when: Pattern,
+    /// The flags to add.
     #[serde(default)]
     pub flags: Vec<String>,
     /// Leave out the faster flags.
@@ -117,11 +202,13 @@ pub struct Retry {
     pub replace: bool,
 }
 
-/// A factor and an addition, to seconds and to MiB.
+/// How a language's limits follow from the problem's.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Allowance {
+pub struct ExtraLimits {
+    /// A factor, and an addition in seconds.
     pub time: [u8; 2],
+    /// A factor, and an addition in MiB.
     pub memory: [u16; 2],
 }
 
@@ -129,13 +216,16 @@ pub struct Allowance {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Trace {
-    /// Has the groups `file` and `line`.
+    /// Finds a frame. It has the groups `file` and `line`.
     pub place: Pattern,
+    /// Finds the error's message, as its first group.
     pub message: Pattern,
+    /// Whether the frame that failed is printed last.
     #[serde(default)]
     pub innermost_last: bool,
 }
 
+/// A regular expression that is checked when its row is read.
 #[derive(Debug, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Pattern(Regex);
@@ -157,6 +247,32 @@ impl Deref for Pattern {
 }
 
 impl Language {
+    /// The extension that a file in this language is given for a build.
+    pub(super) fn extension(&self) -> &str {
+        self.extensions.first().unwrap_or(&self.id)
+    }
+
+    /// Whether a line of source brings in another file.
+    pub fn is_import(&self, line: &str) -> bool {
+        static USUAL: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(
+                r#"^\s*(#\s*include\s*"|(from|import|use|(pub )?mod)\b)|\brequire\s*\(|\bfrom\s*['"]|;\s*import\b"#,
+            )
+            .expect("a valid pattern")
+        });
+        self.imports.as_deref().unwrap_or(&USUAL).is_match(line)
+    }
+
+    /// Whether a source defines the function that starts a program.
+    pub fn has_main_function(&self, source: &str) -> bool {
+        static USUAL: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"(?m)^[^/\n]*\bmain\s*\(").expect("a valid pattern"));
+        self.main_function
+            .as_deref()
+            .unwrap_or(&USUAL)
+            .is_match(source)
+    }
+
     /// The cause that the message of a crash points to.
     pub fn cause_of(&self, message: &str) -> FailureCause {
         let known = self
@@ -166,10 +282,12 @@ impl Language {
         known.map_or(FailureCause::Crash, |(cause, _)| *cause)
     }
 
+    /// Whether a program's stderr shows that it ran out of memory.
     pub fn ran_out_of_memory(&self, stderr: &str) -> bool {
         matches(&self.out_of_memory, stderr)
     }
 
+    /// Whether a program's stderr shows that it ran out of stack.
     pub fn ran_out_of_stack(&self, stderr: &str) -> bool {
         matches(&self.out_of_stack, stderr)
     }
@@ -216,17 +334,19 @@ pub struct Variables {
 }
 
 impl Variables {
+    /// Adds a value that may stand anywhere in an argument.
     pub fn word(mut self, name: &'static str, value: impl ToString) -> Self {
         self.words.push((name, value.to_string()));
         self
     }
 
-    /// A list takes the place of a whole argument.
+    /// Adds a list, which takes the place of a whole argument.
     pub fn list(mut self, name: &'static str, values: Vec<String>) -> Self {
         self.lists.push((name, values));
         self
     }
 
+    /// Fills in a command's placeholders.
     pub fn command(&self, template: &[String]) -> Vec<String> {
         let expand = |argument: &String| {
             let name = argument
@@ -240,6 +360,7 @@ impl Variables {
         template.iter().flat_map(expand).collect()
     }
 
+    /// Fills in an environment's placeholders, and gives it as `NAME=value`.
     pub fn environment(&self, template: &BTreeMap<String, String>) -> Vec<String> {
         let variables = template.iter();
         variables

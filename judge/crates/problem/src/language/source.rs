@@ -1,45 +1,53 @@
 //! A program's source files: read as students save them, decoded, and given safe names.
 
-use std::io::{self, Read};
+use std::fmt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
-use std::{fmt, fs};
 
+use judge_base::files::read_bounded;
 use judge_base::text::{Encoding, natural_order, normalise};
 use judge_base::units::{MIB, Size};
 use judge_base::{Cancel, Digest, Error, Result};
 use serde::{Deserialize, Serialize};
+use walkdir::{DirEntry, WalkDir};
 
-use super::{Language, Languages, java};
+use super::{Language, Languages, is_generated_folder, is_ignored_name, java};
 
-const MAX_BYTES: u64 = 8 * MIB;
+pub(super) const MAX_BYTES: u64 = 8 * MIB;
 const MAX_FILES: usize = 1000;
 const MAX_DEPTH: usize = 32;
 const ENTRY_STEMS: [&str; 5] = ["main", "__main__", "solution", "index", "app"];
 
+/// How source files are read.
 #[derive(Clone, Copy)]
 pub struct SourceOptions<'a> {
+    /// The table in which an extension is looked up.
     pub languages: &'a Languages,
-    /// Replaces the choice by extension.
+    /// The language that the user named. It replaces the choice by extension.
     pub language: Option<&'a Arc<Language>>,
-    /// Replaces the guess for files that are not Unicode.
+    /// The encoding of files that are not Unicode. `None` guesses it for each file.
     pub encoding: Option<Encoding>,
     /// Stops the reading of large archives and folders.
     pub cancel: &'a Cancel,
 }
 
+/// One file of a program, decoded.
 #[derive(Clone, Debug)]
 pub struct SourceFile {
-    /// As the user knows it.
+    /// Its path as the user knows it.
     pub path: PathBuf,
-    /// Inside the build folder.
+    /// Its path inside the build folder.
     pub name: String,
+    /// Its contents, with LF line ends.
     pub text: String,
 }
 
+/// A program's files, ready for a build.
 #[derive(Clone, Debug)]
 pub struct Source {
+    /// The language of all its files.
     pub language: Arc<Language>,
+    /// The sources, then the headers.
     pub files: Vec<SourceFile>,
     /// How many of `files`, from the front, are given to the compiler. The first starts the program.
     pub(super) compiled: usize,
@@ -47,6 +55,8 @@ pub struct Source {
     pub defect: Option<SourceDefect>,
     /// Conversions that the user should hear of.
     pub notes: Vec<String>,
+    /// The encoding that was guessed for one of its files. A wrong guess can fail a right program.
+    pub guessed_encoding: Option<Encoding>,
 }
 
 /// Why a source cannot be given to a compiler.
@@ -90,6 +100,7 @@ impl fmt::Display for SourceDefect {
 }
 
 impl Source {
+    /// Reads a file or a folder as one program.
     pub fn from_path(path: &Path, options: SourceOptions) -> Result<Self> {
         if path.is_dir() {
             Self::from_folder(path, options)
@@ -98,9 +109,9 @@ impl Source {
         }
     }
 
-    /// One file, with the headers beside it that it includes.
+    /// Reads one file, with the headers beside it that it includes.
     pub fn from_file(path: &Path, options: SourceOptions) -> Result<Self> {
-        let bytes = read_bounded(path)?;
+        let bytes = read_bounded(path, MAX_BYTES)?;
         let language = options
             .language
             .cloned()
@@ -116,6 +127,7 @@ impl Source {
         Ok(source)
     }
 
+    /// Makes a program of one file that is not read from disk. `path` names it in messages.
     pub fn from_text(language: Arc<Language>, path: &Path, text: &str) -> Self {
         let mut source = Self::empty(language);
         source.add(path, String::new(), text.as_bytes(), None);
@@ -123,13 +135,12 @@ impl Source {
         source
     }
 
-    /// All the sources and headers in a folder, as one program.
+    /// Reads all the sources and headers in a folder as one program.
     pub fn from_folder(folder: &Path, options: SourceOptions) -> Result<Self> {
-        let mut paths = Vec::new();
-        list_files(folder, MAX_DEPTH, &mut paths)
-            .map_err(|error| Error::unreadable(folder, error))?;
-        paths.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
+        let mut notes = Vec::new();
+        let paths = list_files(folder, &mut notes)?;
         let mut source = Self::empty(project_language(folder, &paths, options)?);
+        source.notes = notes;
         let language = source.language.clone();
         let is_source = |path: &Path| match options.languages.of_file(path) {
             Some(own) => options.language.is_some() || own.id == language.id,
@@ -142,7 +153,7 @@ impl Source {
             source.add(
                 path,
                 name.into_owned(),
-                &read_bounded(path)?,
+                &read_bounded(path, MAX_BYTES)?,
                 options.encoding,
             );
             if source.defect.is_some() {
@@ -154,15 +165,18 @@ impl Source {
         Ok(source)
     }
 
+    /// The files that are given to the compiler.
     pub fn compiled(&self) -> &[SourceFile] {
         &self.files[..self.compiled]
     }
 
+    /// The file that starts the program.
     pub fn entry(&self) -> &SourceFile {
         &self.files[0]
     }
 
-    /// Of the names inside the build and the contents, but not of where the files came from.
+    /// The digest of the names inside the build and of the contents, but not of where the files
+    /// came from.
     pub fn digest(&self) -> Digest {
         let files = self
             .files
@@ -187,12 +201,12 @@ impl Source {
         let rename = |message: String, file: &SourceFile| {
             let own = file.path.file_name().unwrap_or_default().to_string_lossy();
             // A name that is the end of the user's own needs no change.
-            match file.path.ends_with(&file.name) {
-                true => message,
-                false => message
-                    .replace(&format!("./{}", file.name), &file.name)
-                    .replace(&file.name, &own),
+            if file.path.ends_with(&file.name) {
+                return message;
             }
+            message
+                .replace(&format!("./{}", file.name), &file.name)
+                .replace(&file.name, &own)
         };
         self.compiled().iter().fold(message.to_owned(), rename)
     }
@@ -204,6 +218,7 @@ impl Source {
             compiled: 1,
             defect: None,
             notes: Vec::new(),
+            guessed_encoding: None,
         }
     }
 
@@ -225,13 +240,16 @@ impl Source {
             .trim_end_matches('\x1a')
             .to_owned();
         if let Some(encoding) = repairs.encoding {
+            if legacy.is_none() && !encoding.is_unicode() {
+                self.guessed_encoding = Some(encoding);
+            }
             self.notes.push(format!(
                 "{} was read as {} (--encoding overrides this)",
                 path.display(),
                 encoding.name()
             ));
         }
-        retire_coding_comment(&mut text);
+        disable_coding_comment(&mut text);
         self.files.push(SourceFile {
             path: path.to_owned(),
             name,
@@ -239,7 +257,7 @@ impl Source {
         });
     }
 
-    /// A lone file's own name could look like an option, or shadow a module such as `random`.
+    /// Names a lone file for the build. Its own name could look like an option, or shadow a module such as `random`.
     fn name_lone_file(&mut self) {
         let (language, file) = (&self.language, &mut self.files[0]);
         let mut special = language.extension_if.iter();
@@ -249,23 +267,22 @@ impl Source {
                 let own = language
                     .extension_if
                     .keys()
-                    .find(|it| file.path.extension() == Some(it.as_ref()));
-                own.or(language.extensions.first()).unwrap_or(&language.id)
+                    .find(|known| file.path.extension() == Some(known.as_ref()));
+                own.map_or(language.extension(), String::as_str)
             }
         };
-        let stem = match language.classes {
-            true => {
-                // Where several classes can start the program, the file's name picks one.
-                let own = file.path.file_stem().unwrap_or_default().to_string_lossy();
-                let is_class = own.chars().all(char::is_alphanumeric)
-                    && file.text.contains(&format!("class {own}"));
-                java::public_class(&file.text).unwrap_or(if is_class {
-                    own.into()
-                } else {
-                    "Main".into()
-                })
-            }
-            false => "main".into(),
+        let stem = if language.classes {
+            // Where several classes can start the program, the file's name picks one.
+            let own = file.path.file_stem().unwrap_or_default().to_string_lossy();
+            let is_class = own.chars().all(char::is_alphanumeric)
+                && file.text.contains(&format!("class {own}"));
+            java::public_class(&file.text).unwrap_or(if is_class {
+                own.into()
+            } else {
+                "Main".into()
+            })
+        } else {
+            "main".into()
         };
         file.name = format!("{stem}.{extension}");
     }
@@ -288,8 +305,8 @@ impl Source {
             .collect()
     }
 
-    /// Only headers at or below the file's folder, so that `#include` reaches no answer file and no
-    /// other submission.
+    /// Adds the headers that are included from the file's folder or below, and no others, so that
+    /// `#include` reaches no answer file and no other submission.
     fn add_local_headers(&mut self, folder: &Path, legacy: Option<Encoding>) -> Result<()> {
         let real_folder = folder.join(".").canonicalize().unwrap_or_default();
         let mut next = 0;
@@ -304,7 +321,7 @@ impl Source {
                     self.add(
                         &path,
                         name.display().to_string(),
-                        &read_bounded(&path)?,
+                        &read_bounded(&path, MAX_BYTES)?,
                         legacy,
                     );
                 }
@@ -314,11 +331,14 @@ impl Source {
         Ok(())
     }
 
+    /// Names a project's files, picks those to compile, and puts the entry first.
     pub(super) fn arrange_project(&mut self) {
         if self.language.classes {
             for file in &mut self.files {
                 if let Some(class) = java::public_class(&file.text) {
-                    let name = Path::new(&file.name).with_file_name(format!("{class}.java"));
+                    let own = Path::new(&file.name);
+                    let extension = own.extension().unwrap_or_default().to_ascii_lowercase();
+                    let name = own.with_file_name(class).with_extension(extension);
                     file.name = name.display().to_string();
                 }
             }
@@ -347,12 +367,7 @@ impl Source {
             match self.find_entry() {
                 Some(entry) => self.files[..=entry].rotate_right(1),
                 None => {
-                    let extension = self
-                        .language
-                        .extensions
-                        .first()
-                        .unwrap_or(&self.language.id);
-                    self.defect = Some(SourceDefect::NoEntry(extension.clone()));
+                    self.defect = Some(SourceDefect::NoEntry(self.language.extension().into()));
                 }
             }
         }
@@ -370,7 +385,7 @@ impl Source {
             others.any(|other| {
                 other
                     .text
-                    .split(|it: char| !it.is_alphanumeric() && it != '_')
+                    .split(|character: char| !character.is_alphanumeric() && character != '_')
                     .any(|word| word == stem)
             })
         };
@@ -381,44 +396,48 @@ impl Source {
                 self.language
                     .entry_if
                     .as_ref()
-                    .is_some_and(|it| it.is_match(&file.text))
+                    .is_some_and(|pattern| pattern.is_match(&file.text))
             },
             &|file| ENTRY_STEMS.contains(&&*stem(file).to_lowercase()) || self.compiled == 1,
         ];
         tests.iter().find_map(|test| {
             let mut passing = (0..self.compiled).filter(|index| test(&self.files[*index]));
-            passing.next().filter(|_| passing.next().is_none())
+            match (passing.next(), passing.next()) {
+                (only, None) => only,
+                _ => None,
+            }
         })
     }
 }
 
-/// What editors, archivers and build tools leave among a student's files.
-pub fn is_ignored_name(name: &std::ffi::OsStr) -> bool {
-    let name = name.to_string_lossy();
-    name.starts_with('.')
-        || name.starts_with("cmake-build-")
-        || matches!(
-            &*name,
-            "__MACOSX" | "__pycache__" | "node_modules" | "CMakeFiles" | "venv" | "target"
-        )
-}
-
-/// Links are left out: a submission must not reach files that are not its own.
-fn list_files(folder: &Path, depth_left: usize, paths: &mut Vec<PathBuf>) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let kind = entry.file_type()?;
-        if is_ignored_name(&entry.file_name()) {
-            continue;
-        } else if kind.is_file() {
-            paths.push(entry.path());
-        } else if kind.is_dir() {
-            let deeper = depth_left.checked_sub(1);
-            let too_deep = || io::Error::other(format!("it is nested more than {MAX_DEPTH} deep"));
-            list_files(&entry.path(), deeper.ok_or_else(too_deep)?, paths)?;
+/// The files beneath `folder`, in natural order. Links are left out with a note: a submission must
+/// not reach files that are not its own.
+fn list_files(folder: &Path, notes: &mut Vec<String>) -> Result<Vec<PathBuf>> {
+    let is_own = |entry: &DirEntry| {
+        let is_generated = entry.file_type().is_dir() && is_generated_folder(entry.path());
+        !is_generated && !is_ignored_name(entry.file_name())
+    };
+    let mut paths = Vec::new();
+    let walk = WalkDir::new(folder)
+        .min_depth(1)
+        .sort_by_file_name()
+        .into_iter();
+    for entry in walk.filter_entry(is_own) {
+        let entry = entry.map_err(|error| Error::unreadable(folder, error))?;
+        if entry.file_type().is_file() {
+            paths.push(entry.into_path());
+        } else if entry.path_is_symlink() {
+            notes.push(format!(
+                "{} is a link, and is left out",
+                entry.path().display()
+            ));
+        } else if entry.file_type().is_dir() && entry.depth() > MAX_DEPTH {
+            let reason = format!("it is nested more than {MAX_DEPTH} deep");
+            return Err(Error::unreadable(folder, reason));
         }
     }
-    Ok(())
+    paths.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
+    Ok(paths)
 }
 
 fn project_language(
@@ -446,15 +465,6 @@ fn project_language(
     }
 }
 
-/// Reads one byte past the limit, so that passing it shows.
-pub(super) fn read_bounded(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    fs::File::open(path)
-        .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| Error::unreadable(path, error))?;
-    Ok(bytes)
-}
-
 /// `folder/relative` without dots, unless it leaves the top folder.
 pub(super) fn within(folder: &Path, relative: &Path) -> Option<PathBuf> {
     let mut path = folder.to_owned();
@@ -469,14 +479,18 @@ pub(super) fn within(folder: &Path, relative: &Path) -> Option<PathBuf> {
     Some(path)
 }
 
+/// Disables a declaration of the encoding.
 /// Python would obey `# coding: cp949` and misread what is by now UTF-8.
-fn retire_coding_comment(text: &mut String) {
+fn disable_coding_comment(text: &mut String) {
     let mut offset = 0;
     for line in text.split_inclusive('\n').take(2) {
         let declaration = ["coding:", "coding="]
             .iter()
             .find_map(|mark| line.find(mark));
-        if let Some(at) = declaration.filter(|_| line.starts_with('#') && !line.contains("utf")) {
+        if let Some(at) = declaration
+            && line.starts_with('#')
+            && !line.contains("utf")
+        {
             let mark = offset + at + "coding".len();
             text.replace_range(mark..=mark, " ");
             return;

@@ -160,6 +160,7 @@ impl Loader<'_> {
             group.condition = Some(InputFormat {
                 description: narrowed.map_err(|error| self.misdescribed(condition, error))?,
                 text: format!("{}\nwhere {condition}", format.text),
+                condition: Some(condition.get_ref().clone()),
             });
         }
         let making = Making {

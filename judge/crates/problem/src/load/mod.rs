@@ -98,6 +98,7 @@ impl Loader<'_> {
                 description: Description::parse(text.get_ref())
                     .map_err(|it| self.misdescribed(text, it))?,
                 text: text.get_ref().clone(),
+                condition: None,
             });
         }
         for id in spec.limits.language.keys() {
@@ -194,7 +195,9 @@ impl Loader<'_> {
                     .id
                     .clone()
             };
-            problem.drivers.insert(id, driver_files(&folder, root)?);
+            problem
+                .drivers
+                .insert(id, driver_files(&folder, root, self.options.encoding)?);
         }
         Ok(())
     }

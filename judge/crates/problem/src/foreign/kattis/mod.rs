@@ -86,6 +86,17 @@ impl<'a> Package<'a> {
         self.kinds.iter().any(|it| it == kind)
     }
 
+    /// Our ids for one of the format's language codes. A code that we do not know stays as it is.
+    fn language_ids(&self, code: &str) -> Vec<String> {
+        let rows = self.root.options.languages.of_kattis_code(code);
+        let ids: Vec<_> = rows.map(|row| row.id.clone()).collect();
+        if ids.is_empty() {
+            vec![code.into()]
+        } else {
+            ids
+        }
+    }
+
     fn describe(&self, problem: &mut Problem) -> Result<()> {
         let names = self.config.table("name");
         let translated = || {
@@ -114,8 +125,8 @@ impl<'a> Package<'a> {
         }
         let languages = self.config.words("languages");
         if !languages.is_empty() && languages != ["all"] {
-            let ours = languages.iter().flat_map(|code| language_ids(code));
-            problem.package.languages = Some(ours.map(Into::into).collect());
+            let ours = languages.iter().flat_map(|code| self.language_ids(code));
+            problem.package.languages = Some(ours.collect());
         }
         Ok(())
     }
@@ -273,22 +284,15 @@ impl<'a> Package<'a> {
             .iter()
             .filter(|it| it.is_dir())
         {
-            let mut files = crate::files::driver_files(folder, self.root.folder)?;
+            let mut files =
+                crate::files::driver_files(folder, self.root.folder, self.root.options.encoding)?;
             files
                 .iter_mut()
                 .for_each(|file| file.text = self.config.with_constants(&file.text));
-            for id in language_ids(&folder.file_name().unwrap_or_default().to_string_lossy()) {
-                problem.drivers.insert(id.to_owned(), files.clone());
+            for id in self.language_ids(&folder.file_name().unwrap_or_default().to_string_lossy()) {
+                problem.drivers.insert(id, files.clone());
             }
         }
         Ok(())
-    }
-}
-
-/// Ours for one of the format's language codes.
-fn language_ids(code: &str) -> Vec<&str> {
-    match code {
-        "python3" => vec!["python", "pypy"],
-        same => vec![same],
     }
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use judge_base::Result;
 use judge_base::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
 
+use super::Package;
 use super::config::Config;
-use super::{Package, language_ids};
 use crate::language::SourceOptions;
 use crate::package::{ExpectedVerdicts, Glob, PackageSolution, Rule};
 use crate::{Problem, Program};
@@ -58,7 +58,11 @@ pub fn add_solutions(package: &Package, problem: &mut Problem) -> Result<()> {
                     )?;
                 }
             }
-            let language = code.map(|code| root.options.languages.named(language_ids(&code)[0]));
+            let language = code.map(|code| {
+                root.options
+                    .languages
+                    .named(&package.language_ids(&code)[0])
+            });
             let source = language.transpose().and_then(|language| {
                 package.source(
                     &path,

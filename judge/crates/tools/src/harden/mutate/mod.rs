@@ -11,13 +11,14 @@ mod token;
 use std::ops::Range;
 
 use code::Code;
-use judge_problem::language::Source;
+use judge_problem::language::{Grammar, Languages, Source};
 use serde::Serialize;
 use token::Class;
 
 /// A constant from here on is taken for a size or a bound, which a mistake may miss by far.
 const LARGE_CONSTANT: u64 = 50;
 
+/// A syntax that the mutator can split into tokens.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Dialect {
     C,
@@ -30,19 +31,17 @@ pub enum Dialect {
 }
 
 impl Dialect {
-    /// A language that the user added is known by its file's extension.
+    /// The dialect for a source's `grammar`. A row without one goes by the file's extension.
     pub fn of(source: &Source) -> Option<Self> {
-        let extension = source.entry().path.extension().unwrap_or_default();
-        let names = [&*source.language.id, &extension.to_string_lossy()];
-        names.into_iter().find_map(|name| match name {
-            "c" => Some(Self::C),
-            "cpp" | "cc" | "cxx" => Some(Self::Cpp),
-            "rust" | "rs" => Some(Self::Rust),
-            "python" | "pypy" | "py" => Some(Self::Python),
-            "java" => Some(Self::Java),
-            "javascript" | "js" => Some(Self::JavaScript),
-            "go" => Some(Self::Go),
-            _ => None,
+        let by_extension = || Languages::built_in().of_file(&source.entry().path)?.grammar;
+        Some(match source.language.grammar.or_else(by_extension)? {
+            Grammar::C => Self::C,
+            Grammar::Cpp => Self::Cpp,
+            Grammar::Rust => Self::Rust,
+            Grammar::Python => Self::Python,
+            Grammar::Java => Self::Java,
+            Grammar::JavaScript => Self::JavaScript,
+            Grammar::Go => Self::Go,
         })
     }
 
@@ -87,17 +86,25 @@ impl Dialect {
     }
 }
 
+/// The kind of mistake that a mutation makes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
+    /// A comparison is changed, as from `<` to `<=`.
     Comparison,
+    /// A logical operator is changed.
     Logic,
+    /// A value is one too large or too small.
     OffByOne,
+    /// A constant is changed.
     Constant,
+    /// A type is replaced by a narrower one.
     NarrowerType,
+    /// A statement is left out.
     DroppedStatement,
 }
 
+/// One mistake, as an edit of a source's text.
 #[derive(Clone, Debug)]
 pub struct Mutation {
     pub kind: Kind,
@@ -115,6 +122,7 @@ impl Mutation {
         }
     }
 
+    /// The text with this mistake in it.
     pub fn apply(&self, text: &str) -> String {
         let mut mutant = text.to_owned();
         for span in self.spans.iter().rev() {
@@ -139,7 +147,7 @@ pub fn mutations(text: &str, dialect: Dialect) -> Vec<Mutation> {
 fn operator_slips(code: &Code, at: usize) -> Vec<Mutation> {
     use Kind::{Comparison, Constant, Logic, OffByOne};
     let token = &code.tokens[at];
-    let is_binary = code.before(at).is_some_and(|it| it.ends_operand());
+    let is_binary = code.before(at).is_some_and(|before| before.ends_operand());
     let is_call = code.text(at + 1) == "(";
     let slips: &[(Kind, &str)] = match token.text {
         _ if code.is_type_bracket(at) || code.text_before(at) == "operator" => &[],
@@ -214,7 +222,7 @@ fn integer(literal: &str) -> Option<(u64, &str)> {
         [b'0', b'0'..=b'9' | b'b' | b'o', ..] => return None,
         _ => (10, literal),
     };
-    let end = rest.find(|it: char| !it.is_digit(radix));
+    let end = rest.find(|character: char| !character.is_digit(radix));
     let (digits, suffix) = rest.split_at(end.unwrap_or(rest.len()));
     let value = u64::from_str_radix(digits, radix).ok()?;
     (!suffix.starts_with(['.', 'e', 'E'])).then_some((value, suffix))
@@ -240,10 +248,10 @@ fn narrower_types(code: &Code) -> Vec<Mutation> {
             }
             // As in `long long int`.
             let rest = code.tokens[at + 1..].iter();
-            let last = rest.take_while(|it| is_part_of_type(it.text)).last();
+            let last = rest.take_while(|next| is_part_of_type(next.text)).last();
             // People save memory with a `short` only in tables.
             let is_table = code.text(at + 2) == "[" || code.text(at + 1).starts_with('>');
-            if (*wide != "int" || is_table) && last.is_none_or(|it| it.text != "double") {
+            if (*wide != "int" || is_table) && last.is_none_or(|last| last.text != "double") {
                 spans.push(token.span.start..last.unwrap_or(token).span.end);
             }
         }
