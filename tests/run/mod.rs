@@ -1,11 +1,13 @@
 //! `judge run`: finding, building, comparing, scoring and reporting.
 
 mod cache;
+mod cache_damage;
 mod checkers;
 mod command;
 mod discovery;
 mod explanations;
 mod languages;
+mod machine;
 mod scoring;
 mod spec;
 

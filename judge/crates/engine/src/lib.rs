@@ -35,6 +35,7 @@
 mod batch;
 mod build;
 pub mod cache;
+mod doubt;
 mod engine;
 mod event;
 mod expectation;
@@ -51,6 +52,7 @@ pub use batch::Entry;
 pub use build::{
     Builder, Built, CompileFailure, Executable, Flavor, Header, SYSTEM_PATHS, Toolchain,
 };
+pub use doubt::Doubt;
 pub use engine::{Engine, Remote};
 pub use event::{Event, Listener};
 pub use expectation::Expectation;

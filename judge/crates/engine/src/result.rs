@@ -11,6 +11,7 @@ use judge_sandbox::{Ending, Level, RunOutcome};
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::cache::Data;
+use crate::doubt::Doubt;
 
 /// How much of a failed test's input a report holds.
 const SHOWN_INPUT: u64 = 2048;
@@ -34,6 +35,8 @@ pub struct TestResult {
     pub cause: Option<FailureCause>,
     /// Why it failed, in a sentence. This and the rest are empty for AC.
     pub reason: String,
+    /// Why the failure may not be the program's own.
+    pub doubt: Option<Doubt>,
     /// Where the output first differs from the answer.
     pub mismatch: Option<Box<Mismatch>>,
     /// The start of the output, where there is no mismatch to show, or an interaction's transcript.
@@ -60,6 +63,11 @@ impl TestResult {
         (self.cause, self.reason) = (Some(cause), reason);
     }
 
+    /// Whether another run would end the same, so that the result may be cached.
+    pub(crate) fn is_repeatable(&self) -> bool {
+        self.verdict != Verdict::Je && !self.doubt.is_some_and(Doubt::may_pass)
+    }
+
     pub(crate) fn fault(reason: String) -> Self {
         Self {
             verdict: Verdict::Je,
@@ -69,6 +77,7 @@ impl TestResult {
             wall: Duration::ZERO,
             memory: 0,
             cause: None,
+            doubt: None,
             reason,
             mismatch: None,
             output: String::new(),
@@ -121,6 +130,9 @@ pub struct Judged {
     pub cached: bool,
     /// Why the verdict is not AC.
     pub explanation: Option<Explanation>,
+    /// Reasons to think that we, the machine or the set-up caused a failure, each as a sentence.
+    #[serde(default)]
+    pub doubts: Vec<String>,
     /// What the compiler printed, for a CE.
     pub compiler_output: Option<String>,
     /// The test that gave the verdict.

@@ -151,6 +151,7 @@ impl Judging<'_> {
                     builder.build(self.solution, Flavor::Contest)?.was_cached && !is_rerun;
                 judged.verdict = Some(Verdict::Ce);
                 judged.explanation = Some(compile_error(self.solution, &failure));
+                judged.doubts = Vec::from_iter(failure.hint(&self.solution.language));
                 judged.compiler_output = Some(failure.to_string());
                 self.score(judged, |_| 0.0);
                 Ok(())
@@ -158,11 +159,11 @@ impl Judging<'_> {
         }
     }
 
-    /// Adds the attempt's results to those in the cache. A JE is never kept.
+    /// Adds the attempt's results to those in the cache.
     fn store(&self, key: &VerdictsKey, mut results: CachedResults, attempt: &Attempt) {
         static WARN: Once = Once::new();
         for (test, result) in self.suite.tests.iter().zip(&attempt.results) {
-            if let Some(result) = result.get().filter(|result| result.verdict != Verdict::Je) {
+            if let Some(result) = result.get().filter(|result| result.is_repeatable()) {
                 results.insert(test.case.digest(), result.clone());
             }
         }
@@ -183,6 +184,12 @@ impl Judging<'_> {
             results[test].map_or(0.0, |result| result.credit)
         });
         judged.verdict = Some(Verdict::Ac);
+        judged.doubts.clear();
+        for doubt in results.iter().flatten().filter_map(|result| result.doubt) {
+            if !judged.doubts.contains(&doubt.to_string()) {
+                judged.doubts.push(doubt.to_string());
+            }
+        }
         let Some((test, result)) =
             deciding.and_then(|index| Some((&self.suite.tests[index], results[index]?)))
         else {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use judge_base::FailureCause;
 use judge_base::units::{Size, Time};
-use judge_problem::language::{Source, SourceDefect};
+use judge_problem::language::{Language, Source, SourceDefect};
 use serde::{Deserialize, Serialize};
 
 /// The reason for a CE. It is displayed as the compiler's output.
@@ -48,6 +48,13 @@ impl CompileFailure {
             Self::Rejected { .. } => FailureCause::CompileError,
             Self::OverLimit { .. } => FailureCause::CompilerLimit,
         }
+    }
+
+    /// A sentence on why the failure may not be the source's own, with the cure.
+    pub(crate) fn hint(&self, language: &Language) -> Option<String> {
+        self.is_timeout().then(|| {
+            format!("the compiler ran out of time; if this machine is slow, raise `compile_time` for `{}` in a --languages file", language.id)
+        })
     }
 
     /// Whether a busy machine could be the cause, so that it must not be cached.

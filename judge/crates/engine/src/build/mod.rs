@@ -6,6 +6,7 @@ mod compiler;
 mod executable;
 mod failure;
 mod includes;
+mod libraries;
 mod precompile;
 mod self_test;
 mod toolchain;
@@ -21,6 +22,7 @@ use judge_base::{Digest, Result};
 use judge_problem::language::{Language, Source};
 use judge_problem::{NamedFiles, RunLimits};
 use judge_sandbox::ReadablePaths;
+use libraries::Libraries;
 pub use precompile::Header;
 use serde::Serialize;
 use toolchain::Runtime;
@@ -64,6 +66,8 @@ pub struct Builder {
     listener: Arc<dyn Listener>,
     /// By the language's id.
     runtimes: Memo<String, Arc<Runtime>>,
+    /// By the language's id.
+    libraries: Memo<String, Arc<Libraries>>,
     builds: Memo<(Digest, Flavor), Built>,
     /// By the language's id.
     self_test_builds: Memo<String, Option<Arc<Executable>>>,
@@ -88,6 +92,7 @@ impl Builder {
             hidden_paths,
             listener,
             runtimes: Memo::default(),
+            libraries: Memo::default(),
             builds: Memo::default(),
             self_test_builds: Memo::default(),
             self_tests: Memo::default(),
@@ -118,18 +123,31 @@ impl Builder {
         self.runtimes.get(language.id.clone(), || {
             let toolchain = Toolchain::find(language, self.cache())?;
             tracing::debug!(language = language.id, tool = ?toolchain.tool.display(), version = toolchain.version, "toolchain");
+            let libraries = self.libraries(language, &toolchain)?;
             Ok(Arc::new(Runtime {
                 readable: ReadablePaths::new(&toolchain.paths(), &self.hidden_paths.0),
-                digest: Digest::of_value(&(language.digest, &toolchain, self.runner.level())),
+                digest: Digest::of_value(&(language.digest, &toolchain, libraries.digest, self.runner.level())),
                 toolchain: Arc::new(toolchain),
             }))
         })
     }
 
+    fn libraries(&self, language: &Language, toolchain: &Toolchain) -> Result<Arc<Libraries>> {
+        let find = || Ok(Arc::new(Libraries::find(language, &toolchain.paths())));
+        self.libraries.get(language.id.clone(), find)
+    }
+
     /// A digest of all that affects what a source builds to, for cache keys.
     pub fn source_digest(&self, source: &Source) -> Result<Digest> {
         let runtime = self.runtime(&source.language)?;
-        Ok(Digest::of_value(&(runtime.digest, source.digest())))
+        let packages = self
+            .libraries(&source.language, &runtime.toolchain)?
+            .used_by(source);
+        Ok(Digest::of_value(&(
+            runtime.digest,
+            source.digest(),
+            packages,
+        )))
     }
 
     /// Builds a source, unless the cache has it. A broken toolchain is an error, and nobody's CE.
@@ -153,9 +171,7 @@ impl Builder {
         let mut seen = HashSet::new();
         let mut unbuilt = sources.to_vec();
         unbuilt.retain(|source| {
-            let is_new = |key: BuildKey| {
-                seen.insert(key.source) && self.cache().folder::<_, Summary>(&key).is_none()
-            };
+            let is_new = |key: BuildKey| seen.insert(key.source) && !self.cache().has_folder(&key);
             source.defect.is_none() && self.build_key(source, Flavor::Contest).is_ok_and(is_new)
         });
         unbuilt

@@ -138,7 +138,7 @@ impl Builder {
             },
         ) in lock(&self.header_demand).drain()
         {
-            let is_missing = |key: HeaderKey| self.cache().folder::<_, bool>(&key).is_none();
+            let is_missing = |key: HeaderKey| !self.cache().has_folder(&key);
             if header.flavor == Flavor::Contest
                 && was_missed
                 && self.header_key(&header).is_ok_and(is_missing)

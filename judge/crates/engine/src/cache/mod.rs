@@ -2,10 +2,12 @@
 //!
 //! An entry is a value, or a folder of files with a value that describes them. Each kind has its own
 //! type of key in [`keys`]. An entry appears by one rename, so neither a second judge nor `kill -9`
-//! can expose half of one. No entry that a running judge has been given is removed.
+//! can expose half of one. No entry that a running judge has been given is removed, and one that is
+//! damaged counts as missing.
 
 mod data;
 mod error;
+mod integrity;
 pub mod keys;
 mod kind;
 #[cfg(test)]
@@ -21,6 +23,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use data::{Data, DataFile, DataWriter};
 pub use error::cache_error;
+use integrity::{Condition, Manifest};
 use judge_base::{Digest, IoContext, Result};
 use keys::{CacheKey, Reuse};
 pub use kind::CacheKind;
@@ -125,13 +128,16 @@ impl Cache {
 
     /// The value under `key`. One that cannot be read is missing.
     pub fn get<K: CacheKey, T: DeserializeOwned>(&self, key: &K) -> Option<T> {
-        self.read::<K, T>(&self.path(key))
+        let entry = self.path(key);
+        self.read::<K, T>(&entry, &entry)
     }
 
     /// Stores a value in place of any under `key`.
     pub fn put(&self, key: &impl CacheKey, value: &impl Serialize) -> Result<()> {
-        self.write_value(&self.path(key), &to_json(value))
-            .map_err(cache_error)
+        let entry = self.path(key);
+        let text = integrity::encode(&entry, value);
+        self.record_growth(&entry, text.len().max(4096) as u64);
+        self.write(&entry, &text).map_err(cache_error)
     }
 
     /// The value under `key`, which `compute` gives if it is missing. An error is not kept.
@@ -149,10 +155,30 @@ impl Cache {
         Ok(value)
     }
 
+    /// Whether there is a folder under `key`. It may yet turn out to be damaged.
+    pub(crate) fn has_folder(&self, key: &impl CacheKey) -> bool {
+        self.path(key).is_dir()
+    }
+
     /// The folder under `key`, and the value that describes its files.
-    pub(crate) fn folder<K: CacheKey, T: DeserializeOwned>(&self, key: &K) -> Option<(PathBuf, T)> {
+    pub(crate) fn folder<K: CacheKey, T: Serialize + DeserializeOwned>(
+        &self,
+        key: &K,
+    ) -> Option<(PathBuf, T)> {
         let folder = self.path(key);
-        let summary = self.read::<K, T>(&folder.join(SUMMARY))?;
+        let summary_file = folder.join(SUMMARY);
+        let (mut manifest, summary) = self.read::<K, (Manifest, T)>(&folder, &summary_file)?;
+        match manifest.check(&folder) {
+            Condition::Untouched => {}
+            Condition::Verified => drop(self.write(
+                &summary_file,
+                &integrity::encode(&folder, &(manifest, &summary)),
+            )),
+            Condition::Damaged => {
+                tracing::debug!(entry = ?folder, "cache entry is damaged");
+                return None;
+            }
+        }
         Some((folder, summary))
     }
 
@@ -178,14 +204,16 @@ impl Cache {
         summary: T,
     ) -> Result<(PathBuf, T)> {
         let folder = self.path(key);
-        fs::write(draft.path().join(SUMMARY), to_json(&summary)).map_err(cache_error)?;
+        let manifest = Manifest::of(draft.path()).map_err(cache_error)?;
+        let text = integrity::encode(&folder, &(manifest, &summary));
+        fs::write(draft.path().join(SUMMARY), text).map_err(cache_error)?;
         self.record_growth(&folder, upkeep::tree_size(draft.path()));
         if fs::rename(draft.path(), &folder).is_err() {
             if let Some(known) = self.folder(key) {
                 return Ok(known);
             }
-            // A power cut has left a damaged entry in the way.
-            let _ = fs::remove_dir_all(&folder);
+            // A damaged entry is in the way.
+            let _ = fs::remove_dir_all(&folder).or_else(|_| fs::remove_file(&folder));
             fs::rename(draft.path(), &folder).map_err(cache_error)?;
         }
         Ok((folder, summary))
@@ -196,15 +224,21 @@ impl Cache {
         self.root.join(K::KIND.name()).join(digest.to_string())
     }
 
-    fn read<K: CacheKey, T: DeserializeOwned>(&self, path: &Path) -> Option<T> {
-        let (key, entry) = (type_name::<K>(), path.display());
+    /// Reads the value of `entry` from `file`.
+    fn read<K: CacheKey, T: DeserializeOwned>(&self, entry: &Path, file: &Path) -> Option<T> {
+        let key = type_name::<K>().rsplit("::").next();
         if self.rerun && K::REUSE == Reuse::UnlessRerun {
-            tracing::debug!(key, %entry, "cache ignored for --rerun");
+            tracing::debug!(key, ?entry, "cache ignored for --rerun");
             return None;
         }
-        let json = self.read_and_renew(path).ok();
-        let value = json.and_then(|json| serde_json::from_str(&json).ok());
-        tracing::debug!(key, %entry, "cache {}", if value.is_some() { "hit" } else { "miss" });
+        let text = self.read_and_renew(file).ok();
+        let value = text.and_then(|text| integrity::decode(entry, &text));
+        tracing::debug!(
+            key,
+            ?entry,
+            "cache {}",
+            if value.is_some() { "hit" } else { "miss" }
+        );
         value
     }
 
@@ -214,11 +248,10 @@ impl Cache {
         io::read_to_string(file)
     }
 
-    fn write_value(&self, path: &Path, json: &[u8]) -> io::Result<()> {
+    fn write(&self, path: &Path, text: &str) -> io::Result<()> {
         let mut file = NamedTempFile::new_in(self.session())?;
-        file.write_all(json)?;
+        file.write_all(text.as_bytes())?;
         file.persist(path)?;
-        self.record_growth(path, json.len().max(4096) as u64);
         Ok(())
     }
 
@@ -233,8 +266,4 @@ impl Drop for Cache {
         self.session
             .end(&self.root, *self.added.get_mut(), self.size_limit);
     }
-}
-
-fn to_json(value: &impl Serialize) -> Vec<u8> {
-    serde_json::to_vec(value).expect("cached values hold only text, numbers and lists")
 }

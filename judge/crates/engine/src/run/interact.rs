@@ -6,19 +6,21 @@
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
 use std::sync::{Mutex, OnceLock};
+use std::time::Duration;
 
-use judge_base::{IoContext, Result};
+use judge_base::units::Time;
+use judge_base::{Error, IoContext, Result};
 use judge_problem::{CheckerProgram, ProgramRole, RunLimits};
 use judge_sandbox::{Ending, Job, Limit, RunOutcome, Scheduling, Side, Streams};
 
+use super::transcript::Transcript;
 use crate::programs::{CheckerCall, ProblemPrograms, Ruling};
-use crate::runner::{Execution, Runner, StopWhen, share_pipe};
+use crate::runner::{Execution, Runner, StopWhen, share_pipe, was_killed};
 use crate::sync::{join, lock};
 use crate::test_case::TestCase;
 
-const TRANSCRIPT_START: usize = 6;
-const TRANSCRIPT_END: usize = 6;
-const LONGEST_LINE: usize = 100;
+/// The time in which an interactor ends once its input has, on a busy machine too.
+const LONGEST_EXIT: Duration = Duration::from_secs(1);
 
 /// A finished interaction.
 pub(super) struct Conversation {
@@ -29,8 +31,8 @@ pub(super) struct Conversation {
     pub(super) transcript: String,
 }
 
-/// Lets the solution's `job` talk with the interactor. Where load may have made it too slow, they
-/// talk again with nothing else of ours running.
+/// Lets the solution's `job` talk with the interactor. Where the machine or a slow interactor may have
+/// made it fail, they talk again with nothing else of ours running, and the solution may wait longer.
 pub(super) fn converse<'a>(
     programs: ProblemPrograms<'a>,
     interactor: &'a CheckerProgram,
@@ -39,22 +41,34 @@ pub(super) fn converse<'a>(
     case: &TestCase,
     stop_when: StopWhen,
 ) -> Result<Conversation> {
-    let runner = programs.runner();
-    let mut scheduling = Scheduling::Concurrent;
+    let (runner, allowed_wait) = (programs.runner(), job.limits.wall);
+    let (mut job, mut scheduling) = (job.clone(), Scheduling::Concurrent);
     loop {
         let log = runner.capture(limits.output)?;
         let mut call = programs.prepare_call(ProgramRole::Interactor, interactor, case, &log)?;
         // When both wait for the other, it is the solution that is idle.
         call.process.job.limits.wall += job.limits.wall * 2;
-        let talk = talk(runner, job, &call, scheduling, stop_when)?;
-        if scheduling == Scheduling::Concurrent && talk.may_have_suffered_from_load(limits) {
+        let talk = talk(runner, &job, &call, scheduling, stop_when)?;
+        let was_kept_waiting = talk.was_kept_waiting(allowed_wait);
+        if scheduling == Scheduling::Concurrent
+            && (was_kept_waiting || talk.may_have_suffered_from_load(limits))
+        {
             scheduling = Scheduling::Exclusive;
+            if was_kept_waiting {
+                job.limits.wall += call.process.job.limits.cpu;
+            }
             continue;
         }
         let transcript = talk.transcript;
         let ruling = call
             .ruling(&talk.interactor, "")
             .map_err(|error| error.during(format_args!("after\n{transcript}\nthe test ended")))?;
+        if was_kept_waiting {
+            let waited = Time(talk.solution.wall);
+            return Err(Error::fault(format!(
+                "the interactor is too slow: the solution waited for it for most of {waited}"
+            )));
+        }
         return Ok(Conversation {
             solution: Execution {
                 outcome: talk.solution,
@@ -73,9 +87,27 @@ struct Talk {
     interactor: RunOutcome,
     first_to_end: Side,
     transcript: String,
+    /// How long the solution waited for the replies that it got.
+    reply_time: Duration,
 }
 
 impl Talk {
+    /// Whether the solution was stopped as idle, though much of its `allowed_wait` went on the interactor.
+    fn was_kept_waiting(&self, allowed_wait: Duration) -> bool {
+        let Self {
+            solution,
+            interactor,
+            ..
+        } = self;
+        // An interactor that is waiting for the solution ends as soon as that is stopped.
+        let was_still_busy = interactor.wall > solution.wall + LONGEST_EXIT;
+        let own_time = solution
+            .wall
+            .saturating_sub(self.reply_time.max(interactor.cpu));
+        solution.ending == Ending::Exceeded(Limit::Idle)
+            && (was_still_busy || own_time < allowed_wait * 3 / 4)
+    }
+
     fn may_have_suffered_from_load(&self, limits: RunLimits) -> bool {
         let Self {
             solution,
@@ -83,6 +115,7 @@ impl Talk {
             ..
         } = self;
         match solution.ending {
+            _ if was_killed(solution) || was_killed(interactor) => true,
             // Waiting for an interactor that was itself kept waiting is not the solution's fault.
             Ending::Exceeded(Limit::Idle) => solution.cpu + interactor.cpu > solution.wall / 20,
             Ending::Exceeded(_) => false,
@@ -103,8 +136,9 @@ fn talk(
     let (from_solution, solution_out) = pipe()?;
     let (interactor_in, to_interactor) = pipe()?;
     let (from_interactor, interactor_out) = pipe()?;
-    let transcript = Mutex::new(Transcript::default());
+    let transcript = Mutex::new(Transcript::new());
     let first_to_end = OnceLock::new();
+    let reply_time = OnceLock::new();
     let files: Vec<_> = call.files.iter().map(AsFd::as_fd).collect();
     let ends = [(solution_in, solution_out), (interactor_in, interactor_out)]
         .map(|ends| Mutex::new(Some(ends)));
@@ -121,18 +155,27 @@ fn talk(
             extra: if side == Side::Partner { &files } else { &[] },
         });
         first_to_end.get_or_init(|| side);
+        reply_time.get_or_init(|| lock(&transcript).reply_time);
     };
     let (outcomes, is_over_limit) = std::thread::scope(|scope| {
         let said = scope.spawn(|| {
             relay(
                 from_solution,
                 to_interactor,
-                '>',
+                Side::Main,
                 job.limits.output,
                 &transcript,
             )
         });
-        scope.spawn(|| relay(from_interactor, to_solution, '<', u64::MAX, &transcript));
+        scope.spawn(|| {
+            relay(
+                from_interactor,
+                to_solution,
+                Side::Partner,
+                u64::MAX,
+                &transcript,
+            )
+        });
         let outcomes = runner.run_pair(
             [job, &call.process.job],
             scheduling,
@@ -151,6 +194,7 @@ fn talk(
         solution,
         interactor,
         first_to_end: first_to_end.into_inner().unwrap_or(Side::Main),
+        reply_time: reply_time.into_inner().unwrap_or_default(),
         transcript,
     })
 }
@@ -160,7 +204,7 @@ fn talk(
 fn relay(
     mut from: PipeReader,
     mut to: PipeWriter,
-    mark: char,
+    speaker: Side,
     limit: u64,
     transcript: &Mutex<Transcript>,
 ) -> bool {
@@ -176,44 +220,7 @@ fn relay(
         if total > limit {
             return true;
         }
-        lock(transcript).add(mark, &chunk[..length]);
+        lock(transcript).add(speaker, &chunk[..length]);
         is_heard = is_heard && to.write_all(&chunk[..length]).is_ok();
-    }
-}
-
-/// The first and the last lines, each with the mark of its speaker.
-#[derive(Default)]
-struct Transcript {
-    lines: Vec<(char, Vec<u8>)>,
-    is_mid_line: bool,
-    left_out: u64,
-}
-
-impl Transcript {
-    fn add(&mut self, mark: char, bytes: &[u8]) {
-        for piece in bytes.split_inclusive(|byte| *byte == b'\n') {
-            if !self.is_mid_line || self.lines.last().is_none_or(|(last, _)| *last != mark) {
-                if self.lines.len() == TRANSCRIPT_START + TRANSCRIPT_END {
-                    self.lines.remove(TRANSCRIPT_START);
-                    self.left_out += 1;
-                }
-                self.lines.push((mark, Vec::new()));
-            }
-            if let Some((_, line)) = self.lines.last_mut() {
-                line.extend(piece.iter().take(LONGEST_LINE - line.len()));
-            }
-            self.is_mid_line = !piece.ends_with(b"\n");
-        }
-    }
-
-    fn text(&self) -> String {
-        let line = |(mark, bytes): &(char, Vec<u8>)| {
-            format!("{mark} {}", String::from_utf8_lossy(bytes).trim_end())
-        };
-        let mut lines: Vec<_> = self.lines.iter().map(line).collect();
-        if self.left_out > 0 {
-            lines.insert(TRANSCRIPT_START, format!("… {} more", self.left_out));
-        }
-        lines.join("\n")
     }
 }

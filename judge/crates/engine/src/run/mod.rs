@@ -3,6 +3,7 @@
 mod abnormal_end;
 mod explain;
 mod interact;
+mod transcript;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,6 +17,7 @@ use judge_sandbox::{Ending, Job, Limit, RunOutcome, Scheduling};
 
 use crate::build::{Built, CompileFailure, Executable, Flavor};
 use crate::cache::Data;
+use crate::doubt::Doubt;
 use crate::programs::{ProblemPrograms, Ruling};
 use crate::result::TestResult;
 use crate::runner::{Execution, FastStart, StopWhen, cores};
@@ -291,6 +293,7 @@ impl<'a> TestRunner<'a> {
     ) -> Result<()> {
         self.programs.runner().require_disk_space()?;
         let (language, outcome) = (&self.executable.language, &execution.outcome);
+        result.doubt = Doubt::of_ending(outcome);
         if result.verdict == Verdict::Wa
             && outcome.succeeded()
             && language.lost_a_thread(&outcome.stderr)

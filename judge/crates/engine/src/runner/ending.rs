@@ -8,8 +8,7 @@ pub(crate) fn ending_in_words(outcome: &RunOutcome, limits: &Limits) -> String {
     match outcome.ending {
         Ending::Exited(code) => format!("exited with code {code}"),
         Ending::Signalled(signal) => {
-            let name = signal_hook::low_level::signal_name(signal)
-                .map_or(format!("signal {signal}"), Into::into);
+            let name = signal_name(signal);
             let meaning = match signal {
                 libc::SIGSEGV | libc::SIGBUS => "crashed on an invalid memory access",
                 libc::SIGABRT => "aborted, as after a failed assertion or an uncaught exception",
@@ -40,4 +39,19 @@ pub(crate) fn ending_in_words(outcome: &RunOutcome, limits: &Limits) -> String {
         ),
         Ending::Exceeded(Limit::Threads) => format!("had more than {MAX_THREADS} threads at once"),
     }
+}
+
+/// Such as "SIGKILL".
+pub(crate) fn signal_name(signal: i32) -> String {
+    signal_hook::low_level::signal_name(signal).map_or(format!("signal {signal}"), Into::into)
+}
+
+/// Whether the run was ended by a signal that no fault of a program raises. At a limit the ending is
+/// `Exceeded`, so it came from the kernel's out-of-memory killer, a user, or the program's own `raise`.
+pub(crate) fn was_killed(outcome: &RunOutcome) -> bool {
+    use libc::{SIGHUP, SIGINT, SIGKILL, SIGQUIT, SIGTERM};
+    matches!(
+        outcome.ending,
+        Ending::Signalled(SIGKILL | SIGTERM | SIGHUP | SIGINT | SIGQUIT)
+    )
 }

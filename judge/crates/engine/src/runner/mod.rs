@@ -11,7 +11,7 @@ use std::os::unix::fs::PermissionsExt;
 
 pub(crate) use capture::{Captured, READ_OUTPUT, input_file, share_pipe};
 pub use capture::{Execution, read_all};
-pub(crate) use ending::ending_in_words;
+pub(crate) use ending::{ending_in_words, signal_name, was_killed};
 pub(crate) use fast_start::FastStart;
 use judge_base::units::MIB;
 use judge_base::{Cancel, Error, IoContext, Result};
@@ -119,12 +119,35 @@ impl Runner {
 
     /// Runs a job on `input`, beside other runs and to its end.
     pub fn execute(&self, job: &Job, input: &Data) -> Result<Execution> {
-        self.execute_with(job, &input_file(input)?, &[], Scheduling::Concurrent, NEVER)
+        self.execute_solution(
+            job,
+            &NamedFiles::default(),
+            input,
+            Scheduling::Concurrent,
+            NEVER,
+        )
     }
 
     /// Runs a submission or a reference with the files that its problem names. The output file, if
     /// there is one, takes the place of standard output.
+    ///
+    /// A run that is killed from outside is repeated alone, as memory may have been short.
     pub fn execute_solution(
+        &self,
+        job: &Job,
+        names: &NamedFiles,
+        input: &Data,
+        scheduling: Scheduling,
+        stop_when: StopWhen,
+    ) -> Result<Execution> {
+        let run = self.execute_once(job, names, input, scheduling, stop_when)?;
+        if !was_killed(&run.outcome) {
+            return Ok(run);
+        }
+        self.execute_once(job, names, input, Scheduling::Exclusive, stop_when)
+    }
+
+    fn execute_once(
         &self,
         job: &Job,
         names: &NamedFiles,

@@ -100,6 +100,7 @@ impl Plan {
             max_score: self.problem.max_score(),
             cached: false,
             explanation: None,
+            doubts: Vec::new(),
             compiler_output: None,
             failure: None,
             groups: Vec::new(),
