@@ -102,6 +102,13 @@ impl Context {
         notes.iter().for_each(|note| self.console.note(note));
     }
 
+    /// Shows what may make a problem's marks wrong.
+    pub fn warn_about(&self, problem: &Problem) {
+        for warning in &problem.warnings {
+            self.console.warn(warning);
+        }
+    }
+
     /// Leaves in `work` what falls to the shard, if there is one.
     pub fn keep_shard<T>(
         &self,

@@ -89,6 +89,9 @@ impl Arguments {
             None => Assignment::of_problems(&self.problem, &mut catalog)?,
         };
         context.notes(&catalog.notes);
+        for task in &assignment.tasks {
+            context.warn_about(&task.problem);
+        }
         Ok(assignment)
     }
 

@@ -275,6 +275,7 @@ impl Arguments {
                 .iter()
                 .for_each(|source| context.notes(&source.notes));
             if !plans.contains_key(origin) {
+                context.warn_about(problem);
                 plans.insert(origin, Arc::new(engine.plan(problem.clone(), selection)?));
             }
             let is_shown =

@@ -190,6 +190,7 @@ impl Arguments {
             None => catalog.finish(Problem::bare("this search"))?,
         };
         context.notes(&catalog.notes);
+        context.warn_about(&problem);
         if !problem.can_answer() {
             return Err(
                 Error::usage("there is no right program to compare with").help(

@@ -87,9 +87,9 @@ pub fn page(problem: &Problem, samples: &[Sample]) -> String {
         let condition = group
             .condition
             .as_ref()
-            .and_then(|it| it.text.rsplit_once("\nwhere "));
+            .and_then(|format| format.condition.as_ref());
         let condition = condition
-            .map(|(_, condition)| format!(", where {condition}"))
+            .map(|condition| format!(", where {condition}"))
             .unwrap_or_default();
         Some(format!(
             "{}: {} points{condition}\n",

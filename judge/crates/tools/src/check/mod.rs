@@ -102,6 +102,11 @@ pub fn check(
 ) -> Result<Checked> {
     let mut checked = Checked {
         problem: problem.name.clone(),
+        findings: problem
+            .warnings
+            .iter()
+            .map(|warning| Finding::warning(Step::Spec, warning))
+            .collect(),
         ..Checked::default()
     };
     if checked.take(Step::Spec, build_programs(engine, &problem))? {

@@ -20,7 +20,7 @@ const LARGE_CONSTANT: u64 = 50;
 
 /// A syntax that the mutator can split into tokens.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Dialect {
+pub(super) enum Dialect {
     C,
     Cpp,
     Rust,
@@ -32,7 +32,7 @@ pub enum Dialect {
 
 impl Dialect {
     /// The dialect for a source's `grammar`. A row without one goes by the file's extension.
-    pub fn of(source: &Source) -> Option<Self> {
+    pub(super) fn of(source: &Source) -> Option<Self> {
         let by_extension = || Languages::built_in().of_file(&source.entry().path)?.grammar;
         Some(match source.language.grammar.or_else(by_extension)? {
             Grammar::C => Self::C,
@@ -106,7 +106,7 @@ pub enum Kind {
 
 /// One mistake, as an edit of a source's text.
 #[derive(Clone, Debug)]
-pub struct Mutation {
+pub(super) struct Mutation {
     pub kind: Kind,
     /// In order, and never empty. Each is replaced.
     pub spans: Vec<Range<usize>>,
@@ -123,7 +123,7 @@ impl Mutation {
     }
 
     /// The text with this mistake in it.
-    pub fn apply(&self, text: &str) -> String {
+    pub(super) fn apply(&self, text: &str) -> String {
         let mut mutant = text.to_owned();
         for span in self.spans.iter().rev() {
             mutant.replace_range(span.clone(), &self.replacement);
@@ -132,7 +132,7 @@ impl Mutation {
     }
 }
 
-pub fn mutations(text: &str, dialect: Dialect) -> Vec<Mutation> {
+pub(super) fn mutations(text: &str, dialect: Dialect) -> Vec<Mutation> {
     let code = Code::new(text, dialect);
     let mut found = narrower_types(&code);
     for at in 0..code.tokens.len() {
