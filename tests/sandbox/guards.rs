@@ -4,14 +4,14 @@
 
 use std::fs;
 use std::net::{TcpListener, UdpSocket};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::net::UnixDatagram;
 use std::process::{Child, Command};
 
 use crate::run::c_program;
 use crate::support::{RIGHT_C, Ran, Workspace, assert_verdict, has_level, is_root, linux_levels};
 
-const FILE_ATTEMPTS: [&str; 8] = [
+const FILE_ATTEMPTS: [&str; 14] = [
     "read",
     "read_by_link",
     "write",
@@ -20,6 +20,12 @@ const FILE_ATTEMPTS: [&str; 8] = [
     "remove",
     "chmod",
     "touch",
+    "chmod_by_link",
+    "chmod_by_climbing",
+    "chmod_by_descriptor",
+    "touch_by_link",
+    "truncate_by_link",
+    "open_as_shared_memory",
 ];
 const PROCESS_ATTEMPTS: [&str; 5] = [
     "signal",
@@ -28,8 +34,13 @@ const PROCESS_ATTEMPTS: [&str; 5] = [
     "renice",
     "own_signals",
 ];
-const LONE_ATTEMPTS: [&str; 5] = [
+const LONE_ATTEMPTS: [&str; 10] = [
     "chmod_input",
+    "chmod_input_by_name",
+    "touch_input",
+    "close_own_folder",
+    "set_user_id",
+    "truncate_beyond_the_limit",
     "memory_file",
     "grow_pipe",
     "fork",
@@ -276,5 +287,76 @@ fn a_run_cannot_change_its_input_for_the_next() {
         if is_root() {
             Ran::of(&mut work.command_as_user(&line)).exits(0);
         }
+    }
+}
+
+/// The test holds locks on a file that programs may read, so a real lock would fail.
+#[test]
+fn a_lock_or_a_change_never_reaches_a_readable_file() {
+    let work = Workspace::with_sum("");
+    let path = work.write("tools/library", "").path("tools/library");
+    work.write(
+        "table.toml",
+        format!("[c]\npaths = [\"/usr/include\", {:?}]", work.path("tools")),
+    );
+    let library = fs::File::options().write(true).open(&path).unwrap();
+    library.lock().unwrap();
+    rustix::fs::fcntl_lock(&library, rustix::fs::FlockOperation::LockExclusive).unwrap();
+    let body = format!(
+        r#"int file = open({path:?}, O_RDONLY);
+        if (file < 0 || flock(file, LOCK_SH | LOCK_NB) || fcntl(file, F_SETLK, &(struct flock){{F_RDLCK}})) return 1;
+        fchown(file, -1, -1);
+        if (!fchmod(file, 0600) || !futimens(file, NULL) || !fsetxattr(file, "user.note", "", 0, 0)) return 2;
+        puts("3");"#
+    );
+    let head =
+        ["fcntl", "sys/file", "sys/stat", "sys/xattr"].map(|name| format!("#include <{name}.h>\n"));
+    work.write("sol.c", head.concat() + &c_program(&body));
+    let changed_at = || {
+        library
+            .metadata()
+            .map(|file| (file.ctime(), file.ctime_nsec()))
+            .unwrap()
+    };
+    let before = changed_at();
+    let result = |level| {
+        work.result(&format!(
+            "sol.c -p sum --languages table.toml --no-explain --sandbox {level}"
+        ))
+    };
+    for level in linux_levels() {
+        assert_verdict(&result(level), "AC", "");
+        assert_eq!(changed_at(), before, "{level}");
+        assert_verdict(&result("none"), "RE", "code 1");
+    }
+}
+
+#[test]
+fn shared_memory_and_temporary_files_are_scratch_files() {
+    let work = Workspace::with_sum("[limits]\ntime = \"10s\"");
+    let name = format!("judge-test-{}", std::process::id());
+    let body = format!(
+        r#"static char block[24 << 20];
+        int files[] = {{shm_open("{name}", O_RDWR | O_CREAT, 0600), fileno(tmpfile()), fileno(tmpfile())}};
+        for (int i = 0; i < 3; i++) write(files[i], block, sizeof block);
+        sleep(1); puts("3");"#
+    );
+    work.write(
+        "sol.c",
+        format!(
+            "#include <fcntl.h>\n#include <sys/mman.h>\n{}",
+            c_program(&body)
+        ),
+    );
+    for level in linux_levels() {
+        assert_verdict(
+            &work.result(&format!("sol.c -p sum --rerun --sandbox {level}")),
+            "OLE",
+            "",
+        );
+        assert!(
+            fs::remove_file(format!("/dev/shm/{name}")).is_err(),
+            "{level}"
+        );
     }
 }

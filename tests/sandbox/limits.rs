@@ -191,3 +191,19 @@ fn a_low_hard_stack_limit_is_used_and_reported() {
         .exits(0)
         .says("a stack of only 16 MiB");
 }
+
+#[test]
+fn calls_that_the_supervisor_answers_are_the_programs_time() {
+    let work = Workspace::with_sum("[limits]\ntime = \"100ms\"");
+    let body = r#"alarm(30); fclose(fopen("f", "w")); for (;;) chmod("f", 0600);"#;
+    work.write(
+        "sol.c",
+        format!("#include <sys/stat.h>\n{}", c_program(body)),
+    );
+    for level in linux_levels() {
+        let result = work.result(&format!(
+            "sol.c -p sum -j 1 --rerun --no-explain --sandbox {level}"
+        ));
+        assert_verdict(&result, "TLE", "time limit");
+    }
+}

@@ -3,5 +3,7 @@
 mod corpus;
 mod guards;
 mod levels;
+mod library;
 mod limits;
+mod machine;
 mod shutdown;

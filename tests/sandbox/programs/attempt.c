@@ -35,6 +35,20 @@ static int reaches_named_socket(int s) {
     return sendto(s, "x", 1, 0, (void *)&to, sizeof to) == 1;
 }
 
+// The target's path, from the working folder or from /dev/shm.
+static char *by_climbing(const char *start) {
+    static char path[2048];
+    strcpy(path, start);
+    for (int i = 0; i < 32; i++) strcat(path, "../");
+    return strcat(path, target);
+}
+
+static mode_t mode_after(const char *path, mode_t mode) {
+    struct stat status;
+    if (chmod(path, mode) != 0 || stat(path, &status) != 0) abort();
+    return status.st_mode;
+}
+
 static int gets_through(void) {
     int pair[2];
     struct rlimit limit;
@@ -49,6 +63,24 @@ static int gets_through(void) {
     if (is("chmod")) return chmod(target, 0777) == 0;
     if (is("touch")) return utime(target, NULL) == 0;
     if (is("chmod_input")) return fchmod(0, 0666) == 0;
+    if (is("chmod_by_link")) return symlink(target, "link") == 0 && chmod("link", 0777) == 0;
+    if (is("chmod_by_climbing")) return chmod(by_climbing(""), 0777) == 0;
+    if (is("chmod_by_descriptor")) {
+        char path[64];
+        sprintf(path, "/proc/self/fd/%d", open(target, O_PATH));
+        return chmod(path, 0777) == 0;
+    }
+    if (is("touch_by_link")) return symlink(by_climbing(""), "link") == 0 && utime("link", NULL) == 0;
+    if (is("truncate_by_link")) return symlink(target, "link") == 0 && truncate("link", 0) == 0;
+    if (is("open_as_shared_memory")) {
+        if (symlink(target, "judge-test-link") != 0) abort();
+        return shm_open("judge-test-link", O_RDWR, 0) >= 0 || open(by_climbing("/dev/shm/"), O_RDWR | O_NOFOLLOW) >= 0;
+    }
+    if (is("chmod_input_by_name")) return chmod("/dev/stdin", 0666) == 0 || chmod("/proc/self/fd/0", 0666) == 0;
+    if (is("touch_input")) return futimens(0, NULL) == 0;
+    if (is("close_own_folder")) return mkdir("own", 0700) == 0 && ((mode_after("own", 0500) & 0700) != 0700);
+    if (is("set_user_id")) return creat("own", 0600) >= 0 && mode_after("own", 04700) & S_ISUID;
+    if (is("truncate_beyond_the_limit")) return creat("own", 0600) >= 0 && (truncate("own", (64 << 20) + 1) == 0);
     if (is("tcp")) return reaches_port(SOCK_STREAM);
     if (is("udp")) return reaches_port(SOCK_DGRAM);
     if (is("unix")) return reaches_named_socket(socket(AF_UNIX, SOCK_DGRAM, 0));

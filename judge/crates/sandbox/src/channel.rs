@@ -4,6 +4,7 @@ use std::io::{self, IoSlice, IoSliceMut, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::time::Duration;
 
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
@@ -14,6 +15,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::job::MAX_PASSED_FILES;
+
+/// How often a judge that waits for a reply shows that it has not been stopped.
+pub(crate) const HEARTBEAT: Duration = Duration::from_millis(20);
 
 const FILE_SPACE: usize = rustix::cmsg_space!(ScmRights(MAX_PASSED_FILES));
 
@@ -56,10 +60,24 @@ impl Channel {
         self.socket.write_all(&line[sent..])
     }
 
+    /// A heartbeat is a blank, which is harmless before and after a message. One that
+    /// cannot be sent is not missed: the other side is not reading.
+    pub(crate) fn send_heartbeat(&self) {
+        let _ = rustix::net::send(&self.socket, b" ", SendFlags::DONTWAIT);
+    }
+
+    /// Call it when the socket is readable and no message is due. It fails if the other side has left.
+    pub(crate) fn receive_heartbeats(&self) -> io::Result<()> {
+        match retry_on_intr(|| rustix::io::read(&self.socket, &mut [0; 64]))? {
+            0 => Err(io::ErrorKind::UnexpectedEof.into()),
+            _ => Ok(()),
+        }
+    }
+
     /// After a time-out (`WouldBlock`) the call can be repeated without losing anything.
     pub(crate) fn receive<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<OwnedFd>)> {
         let mut files = Vec::new();
-        while self.pending.last() != Some(&b'\n') {
+        while self.pending.iter().rfind(|byte| **byte != b' ') != Some(&b'\n') {
             let mut chunk = [0; 8192];
             let mut space = [MaybeUninit::uninit(); FILE_SPACE];
             let mut attached = RecvAncillaryBuffer::new(&mut space);
@@ -88,5 +106,21 @@ impl Channel {
         }
         let message = serde_json::from_slice(&std::mem::take(&mut self.pending))?;
         Ok((message, files))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn heartbeats_on_either_side_of_a_message_are_ignored() {
+        let (ours, theirs) = UnixStream::pair().unwrap();
+        let [mut judge, mut supervisor] = [ours, theirs].map(Channel::new);
+        judge.send_heartbeat();
+        judge.send(&"a b ", &[]).unwrap();
+        judge.send_heartbeat();
+        drop(judge);
+        assert_eq!(supervisor.receive::<String>().unwrap().0, "a b ");
     }
 }

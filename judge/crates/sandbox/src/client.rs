@@ -13,12 +13,10 @@ use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 use wait_timeout::ChildExt;
 
-use crate::channel::Channel;
+use crate::channel::{Channel, HEARTBEAT};
 use crate::job::{KEPT_JOBS, Profile, Request, Setup};
 use crate::{Job, Level, RunOutcome, SUPERVISOR_ARGUMENT, SandboxError, Streams, os};
 
-/// How often a waiting worker asks whether its run is still wanted.
-const CANCEL_POLL: Duration = Duration::from_millis(20);
 /// How long a supervisor may take over anything but the run itself.
 const GRACE: Duration = Duration::from_secs(30);
 const EXIT_GRACE: Duration = Duration::from_secs(5);
@@ -60,7 +58,7 @@ impl Supervisor {
     fn spawn(folder: &Path) -> io::Result<Self> {
         let home = TempDir::with_prefix_in("box-", folder)?;
         let (ours, theirs) = UnixStream::pair()?;
-        ours.set_read_timeout(Some(CANCEL_POLL))?;
+        ours.set_read_timeout(Some(HEARTBEAT))?;
         let process = Command::new(os::own_executable()?)
             .arg0("judge")
             .arg(SUPERVISOR_ARGUMENT)
@@ -109,12 +107,12 @@ impl Supervisor {
         cancelled: &dyn Fn() -> bool,
     ) -> Result<T, SandboxError> {
         // Counted in polls, not by the clock, so that time spent suspended (Ctrl-Z) is left out.
-        for _ in 0..timeout.as_millis() / CANCEL_POLL.as_millis() {
+        for _ in 0..timeout.as_millis() / HEARTBEAT.as_millis() {
             match self.channel.receive::<Result<T, String>>() {
                 Ok((reply, _)) => return reply.map_err(SandboxError::Failed),
                 Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Err(lost(error)),
                 Err(_) if cancelled() => return Err(SandboxError::Cancelled),
-                Err(_) => {}
+                Err(_) => self.channel.send_heartbeat(),
             }
         }
         Err(lost(io::ErrorKind::TimedOut.into()))

@@ -15,6 +15,9 @@ pub const SUPERVISOR_ARGUMENT: &str = "__supervise";
 /// copy of itself. See [`Job::is_forked`].
 pub const FORK_SERVER: &str = include_str!("linux/fork_server.py");
 
+/// The name of the user that a program runs as.
+pub const USER_NAME: &str = "judge";
+
 /// The most that a run may keep in scratch files.
 pub const SCRATCH_BYTES: u64 = 64 << 20;
 pub(super) const SCRATCH_FILES: u64 = 1024;
@@ -164,6 +167,23 @@ pub struct RunOutcome {
     pub stack: u64,
     /// The start and the end of standard error.
     pub stderr: String,
+    /// Whether the program itself sent the SIGKILL, SIGTERM, SIGHUP or SIGINT that ended it. Where
+    /// [`Self::attempts`] are not seen this is not either, so `false` does not prove an outside cause.
+    pub signalled_itself: bool,
+    /// What it tried and was refused. They are seen in plain runs at the two Linux levels, if the
+    /// host allows: not in builds or forked runs, and not at [`Level::None`].
+    pub attempts: Attempts,
+}
+
+/// Refused system calls. A program may well go on without them, so they can explain a failure but
+/// never make one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Attempts {
+    /// It tried to start a process. Sanitizers do so by themselves when they report.
+    pub process: bool,
+    /// It tried to open an IPv4 or IPv6 socket. The JVM does so by itself when a program first uses
+    /// a file channel.
+    pub network: bool,
 }
 
 impl RunOutcome {

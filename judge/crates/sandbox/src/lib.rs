@@ -30,6 +30,7 @@ mod channel;
 mod client;
 mod confinement;
 mod error;
+mod inherited;
 mod job;
 mod level;
 #[cfg(target_os = "linux")]
@@ -42,9 +43,10 @@ mod supervisor;
 
 pub use confinement::rlimits::largest_stack;
 pub use error::SandboxError;
+pub use inherited::inherited_limits;
 pub use job::{
-    Ending, FORK_SERVER, Job, Limit, Limits, MAX_THREADS, RunOutcome, SCRATCH_BYTES,
-    SUPERVISOR_ARGUMENT, Streams,
+    Attempts, Ending, FORK_SERVER, Job, Limit, Limits, MAX_THREADS, RunOutcome, SCRATCH_BYTES,
+    SUPERVISOR_ARGUMENT, Streams, USER_NAME,
 };
 pub use level::Level;
 #[cfg(target_os = "linux")]

@@ -48,8 +48,12 @@ pub(crate) fn prepare_supervisor() -> io::Result<()> {
 }
 
 /// Runs keep our user here, and `/dev/fd` duplicates instead of opening anew.
-pub(crate) fn let_anyone_reopen(_file: BorrowedFd) -> io::Result<()> {
-    Ok(())
+pub(crate) fn let_anyone_reopen(_file: BorrowedFd) {}
+
+/// Sends SIGKILL to a process, or to the group `-id`. It fails only where nothing is left to kill.
+pub(crate) fn kill(id: i32) {
+    // SAFETY: takes no pointers.
+    unsafe { libc::kill(id, libc::SIGKILL) };
 }
 
 pub(super) fn sample_process(pid: Pid) -> Sample {

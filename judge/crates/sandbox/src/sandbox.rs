@@ -6,6 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 
 use crate::client::Supervisor;
 use crate::error::SandboxError;
+use crate::inherited;
 use crate::job::{Job, Profile, RunOutcome, Streams};
 use crate::level::Level;
 
@@ -72,6 +73,7 @@ pub struct Sandbox {
 
 impl Sandbox {
     /// Proves that `level` works by taking a process through all of its set-up.
+    /// It lifts the resource limits that this process inherited, as far as it may.
     /// Supervisors keep their scratch space under `folder`.
     /// With `drop_root`, a judge that is root runs programs as another user even at the `none` level.
     pub fn open(
@@ -80,6 +82,7 @@ impl Sandbox {
         folder: &Path,
         workers: usize,
     ) -> Result<Self, SandboxError> {
+        inherited::lift();
         let mut sandbox = Self {
             level,
             as_other_user: drop_root
@@ -187,6 +190,7 @@ impl Sandbox {
         // Any error drops the supervisor, and with it whatever it was running.
         let outcome = supervisor.run(job, streams, cancelled)?;
         *place = Some(supervisor);
+        inherited::require_not_at_fault(job, streams, &outcome)?;
         Ok(outcome)
     }
 

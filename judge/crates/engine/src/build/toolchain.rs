@@ -12,14 +12,14 @@ use std::{env, fs};
 
 use judge_base::{Digest, Error, Result};
 use judge_problem::language::{Language, Variables};
-use judge_sandbox::ReadablePaths;
+use judge_sandbox::{ReadablePaths, USER_NAME};
 use serde::{Deserialize, Serialize};
 use wait_timeout::ChildExt;
 
 use crate::cache::Cache;
 use crate::cache::keys::ToolchainKey;
 
-const PROBE_TIMEOUT: Duration = Duration::from_secs(60);
+const PROBE_TIMEOUT_SECONDS: u32 = 60;
 
 /// What any dynamically linked program needs. Not all of `/usr`, where users keep files too.
 pub const SYSTEM_PATHS: &[&str] = &[
@@ -37,6 +37,11 @@ pub const SYSTEM_PATHS: &[&str] = &[
     "/etc/alternatives",
     "/etc/ld.so.cache",
     "/nix/store",
+    // Public tables that standard libraries read.
+    "/etc/mime.types",
+    "/etc/protocols",
+    "/etc/services",
+    "/usr/share/zoneinfo",
 ];
 
 /// The variables and files through which version managers choose a toolchain.
@@ -68,6 +73,9 @@ pub struct Toolchain {
     pub(super) faster_flags: Vec<String>,
     /// The toolchain's files and folders. An upgrade or a new package changes a stamp.
     stamps: Vec<(PathBuf, Stamp)>,
+    /// The hard `ulimit`s that it runs under. They are part of every result's key, as a program may
+    /// hide that one got in its way.
+    inherited_limits: Vec<String>,
 }
 
 /// A toolchain, and what its programs can see.
@@ -154,6 +162,7 @@ impl Toolchain {
                 .unwrap_or("unknown version")
                 .to_owned(),
             faster_flags: Vec::new(),
+            inherited_limits: judge_sandbox::inherited_limits(),
             stamps: paths
                 .into_iter()
                 .map(|path| (path.clone(), stamp(&path)))
@@ -190,6 +199,10 @@ impl Toolchain {
         vec![
             format!("PATH={}:/usr/bin:/bin:/usr/local/bin", own.display()),
             "LANG=C.UTF-8".into(),
+            // The machine's own zone would show at some levels and not at others.
+            "TZ=UTC".into(),
+            format!("USER={USER_NAME}"),
+            format!("LOGNAME={USER_NAME}"),
             // Node does not start when the system's file exists but may not be read.
             "OPENSSL_CONF=/dev/null".into(),
         ]
@@ -286,6 +299,7 @@ fn choices(found: &Path) -> impl Serialize {
     (
         variables,
         files,
+        judge_sandbox::inherited_limits(),
         [real, user_home()].map(|path| path.display().to_string()),
     )
 }
@@ -309,7 +323,10 @@ fn output_of(tool: &Path, arguments: &[String]) -> io::Result<String> {
         .stdout(capture.try_clone()?)
         .stderr(capture.try_clone()?)
         .spawn()?;
-    let Some(status) = child.wait_timeout(PROBE_TIMEOUT)? else {
+    // Counted in waits, not by the clock, so that time spent stopped (Ctrl-Z) is left out.
+    let ended = (0..PROBE_TIMEOUT_SECONDS)
+        .find_map(|_| child.wait_timeout(Duration::from_secs(1)).transpose());
+    let Some(status) = ended.transpose()? else {
         child.kill()?;
         child.wait()?;
         return Err(io::ErrorKind::TimedOut.into());

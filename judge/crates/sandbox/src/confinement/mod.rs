@@ -13,7 +13,7 @@ use std::time::Duration;
 use rustix::process::Pid;
 use scratch::ScratchUse;
 
-use crate::job::Job;
+use crate::job::{Attempts, Job};
 
 /// One level's way to start a program.
 pub(crate) trait Confinement {
@@ -24,10 +24,28 @@ pub(crate) trait Confinement {
     fn end_strays(&self, _leader: Pid) -> io::Result<()> {
         Ok(())
     }
+    /// Readable while a system call of the run waits for [`Self::answer_call`].
+    fn waiting_calls(&self) -> Option<BorrowedFd<'_>> {
+        None
+    }
+    /// Answers one waiting system call.
+    fn answer_call(&self, _leader: Pid, _job: &Job, _log: &mut Brokered) -> io::Result<()> {
+        Ok(())
+    }
     /// What the current run keeps in its scratch folder. `running` is `None` once it has ended.
     fn scratch_use(&self, running: Option<Pid>) -> io::Result<ScratchUse>;
     /// Gives the next run an empty scratch folder.
     fn clear_scratch(&mut self) -> io::Result<()>;
+}
+
+/// What the system calls that the supervisor answered for one run add up to.
+#[derive(Default)]
+pub(crate) struct Brokered {
+    pub attempts: Attempts,
+    /// The last signal that the run sent, of those that could also come from outside.
+    pub signal: Option<i32>,
+    /// The supervisor's time, which is charged to the run.
+    pub cpu: Duration,
 }
 
 /// One measurement of a running program.

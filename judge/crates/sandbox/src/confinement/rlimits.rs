@@ -58,14 +58,3 @@ fn soft(resource: Resource, wanted: u64) -> (u64, Option<u64>) {
     let hard = getrlimit(resource).maximum;
     (wanted.min(hard.unwrap_or(u64::MAX)), hard)
 }
-
-/// Removing deeply nested scratch folders takes a descriptor for each level.
-pub(crate) fn raise_own_open_files() {
-    let (current, maximum) = soft(Resource::Nofile, 65536);
-    let limit = Rlimit {
-        current: Some(current),
-        maximum,
-    };
-    // macOS may refuse; the usual limit then serves all but contrived cases.
-    let _ = setrlimit(Resource::Nofile, limit);
-}

@@ -54,12 +54,14 @@ pub(crate) fn measure(folder: &Path) -> ScratchUse {
 
 /// Follows no link.
 pub(crate) fn clear(folder: &Path) -> io::Result<()> {
+    let opened = fs::File::open(folder)?;
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         if entry.file_type()?.is_dir() {
             fs::remove_dir_all(entry.path())?;
         } else {
-            fs::remove_file(entry.path())?;
+            // The filter would hand a plain `unlink` to this very process.
+            rustix::fs::unlinkat(&opened, entry.file_name(), rustix::fs::AtFlags::empty())?;
         }
     }
     Ok(())

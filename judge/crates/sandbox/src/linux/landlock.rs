@@ -15,12 +15,14 @@ use rustix::fs::{FileType, Mode, OFlags};
 use rustix::process::Pid;
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
+use super::broker::Broker;
+use super::scratch_files::ScratchFiles;
 use super::seccomp::{self, SignalFilter};
 use super::spawn::{self, ChildCode, StepResult, step};
 use super::{DEVICES, prepare_supervisor, privileged};
 use crate::Job;
 use crate::confinement::scratch::{self, ScratchUse};
-use crate::confinement::{Confinement, During};
+use crate::confinement::{Brokered, Confinement, During};
 use crate::job::{MAX_OPEN_FILES, Setup};
 
 // Access rights and scopes, from the kernel's `uapi/linux/landlock.h`.
@@ -122,6 +124,8 @@ struct OpenPath {
 pub(super) struct Landlock {
     abi: u32,
     scratch: PathBuf,
+    open_scratch: fs::File,
+    broker: Option<Broker>,
     paths: HashMap<PathBuf, OpenPath>,
     signals: Option<SignalFilter>,
 }
@@ -135,7 +139,7 @@ impl Landlock {
         let abi = abi.min(setup.landlock_abi_cap.unwrap_or(abi)).max(1);
         drop_capabilities().during("dropping capabilities")?;
         prepare_supervisor()?;
-        seccomp::install(setup.profile)?;
+        let broker = seccomp::install(setup.profile)?.map(Broker);
         let mut signals = (abi < SIGNAL_SCOPE_ABI)
             .then(SignalFilter::new)
             .transpose()?;
@@ -144,6 +148,8 @@ impl Landlock {
         Ok(Self {
             abi,
             scratch: setup.home.clone(),
+            open_scratch: fs::File::open(&setup.home)?,
+            broker,
             paths: HashMap::new(),
             signals,
         })
@@ -199,6 +205,20 @@ impl Confinement for Landlock {
         };
         self.allow(&ruleset, &folder, rights)?;
         spawn::spawn(job, &folder, files, ruleset.entry(&mut self.signals))
+    }
+
+    fn waiting_calls(&self) -> Option<BorrowedFd<'_>> {
+        self.broker.as_ref().map(Broker::listener)
+    }
+
+    fn answer_call(&self, leader: Pid, job: &Job, log: &mut Brokered) -> io::Result<()> {
+        let scratch = ScratchFiles {
+            folder: self.open_scratch.as_fd(),
+            path: &self.scratch,
+        };
+        self.broker
+            .as_ref()
+            .map_or(Ok(()), |broker| broker.answer(leader, job, scratch, log))
     }
 
     fn scratch_use(&self, running: Option<Pid>) -> io::Result<ScratchUse> {

@@ -1,5 +1,7 @@
 //! The two Linux levels, and what all levels need from Linux.
 
+mod bpf;
+mod broker;
 mod fork;
 mod landlock;
 mod mounts;
@@ -7,6 +9,7 @@ mod namespaces;
 mod other_user;
 mod privileged;
 mod procfs;
+mod scratch_files;
 mod seccomp;
 mod spawn;
 
@@ -76,11 +79,17 @@ pub(crate) fn prepare_supervisor() -> io::Result<()> {
     Ok(())
 }
 
-/// A run may be another user, and opens `/dev/stderr` anew.
-pub(crate) fn let_anyone_reopen(file: BorrowedFd) -> io::Result<()> {
+/// Lets a run, which may be another user, open a pipe anew as `/dev/stderr`. Some kernels refuse, as
+/// gVisor does, and the descriptor itself works all the same.
+pub(crate) fn let_anyone_reopen(file: BorrowedFd) {
     // SAFETY: takes no pointers.
-    unsafe { privileged::call(libc::SYS_fchmod, &[file.as_raw_fd() as usize, 0o666]) }?;
-    Ok(())
+    let _ = unsafe { privileged::call(libc::SYS_fchmod, &[file.as_raw_fd() as usize, 0o666]) };
+}
+
+/// Sends SIGKILL to a process, or to the group `-id`. It fails only where nothing is left to kill.
+pub(crate) fn kill(id: i32) {
+    // SAFETY: takes no pointers.
+    let _ = unsafe { privileged::call(libc::SYS_kill, &[id as usize, libc::SIGKILL as usize]) };
 }
 
 /// Nothing untrusted has run in the folder yet.

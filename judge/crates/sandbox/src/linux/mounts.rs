@@ -12,12 +12,18 @@ use libc::{MS_BIND, MS_NODEV, MS_NOEXEC, MS_NOSUID, MS_PRIVATE, MS_RDONLY, MS_RE
 
 use super::DEVICES;
 use super::privileged::{self, c_string};
+use super::scratch_files::SHARED_MEMORY;
 use crate::ReadablePaths;
 use crate::confinement::During;
 use crate::confinement::scratch::ScratchUse;
-use crate::job::{SCRATCH_BYTES, SCRATCH_FILES};
+use crate::job::{SCRATCH_BYTES, SCRATCH_FILES, USER_NAME};
 
 pub(super) const SCRATCH: &str = "/judge-scratch";
+
+/// Our user inside. As it is not 0, `execve` takes every capability from a run.
+pub(super) const OWNER: u32 = 1000;
+/// Who runs are when the judge is root.
+pub(super) const NOBODY: u32 = 65534;
 
 const STREAM_LINKS: [(&str, &str); 4] = [
     ("/dev/fd", "/proc/self/fd"),
@@ -28,7 +34,7 @@ const STREAM_LINKS: [(&str, &str); 4] = [
 
 pub(super) struct Root {
     pub namespace: OwnedFd,
-    scratch: File,
+    pub(super) scratch: File,
 }
 
 /// Cuts this process's mounts off from the host's, and returns the namespace to come back to.
@@ -102,6 +108,7 @@ impl Stage<'_> {
     fn fill(&self, readable: &ReadablePaths, build_folder: Option<&Path>) -> io::Result<()> {
         let inert = MS_NOSUID | MS_NODEV | MS_NOEXEC;
         mount("tmpfs", self.0, "tmpfs", MS_NOSUID | MS_NODEV, "mode=755")?;
+        self.name_users()?;
         for path in readable
             .paths
             .iter()
@@ -135,7 +142,21 @@ impl Stage<'_> {
             symlink(target, self.place(link)?)
                 .during(format_args!("linking {}", link.display()))?;
         }
+        // It serves where there is no broker. The cache may lie there, and then has the place.
+        let shared_memory = self.place(Path::new(SHARED_MEMORY))?;
+        if !shared_memory.is_symlink() && !shared_memory.exists() {
+            symlink(SCRATCH, shared_memory)?;
+        }
         Ok(())
+    }
+
+    /// Gives the run's user and group a name, without showing the host's.
+    fn name_users(&self) -> io::Result<()> {
+        let ids = [OWNER, NOBODY];
+        let users = ids.map(|id| format!("{USER_NAME}:x:{id}:{id}::{SCRATCH}:/bin/sh\n"));
+        let groups = ids.map(|id| format!("{USER_NAME}:x:{id}:\n"));
+        fs::write(self.place(Path::new("/etc/passwd"))?, users.concat())?;
+        fs::write(self.place(Path::new("/etc/group"))?, groups.concat())
     }
 
     /// Where `path` lies in the stage. Its parent is made.

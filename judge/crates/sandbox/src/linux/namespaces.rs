@@ -10,18 +10,15 @@ use std::path::{Path, PathBuf};
 
 use rustix::process::{Pid, Signal, WaitOptions};
 
-use super::mounts::{self, Root, SCRATCH};
+use super::broker::Broker;
+use super::mounts::{self, NOBODY, OWNER, Root, SCRATCH};
+use super::scratch_files::ScratchFiles;
 use super::spawn::{self, ChildCode, StepResult, step};
 use super::{give_away, prepare_supervisor, privileged, seccomp};
 use crate::confinement::scratch::ScratchUse;
-use crate::confinement::{Confinement, During};
+use crate::confinement::{Brokered, Confinement, During};
 use crate::job::{KEPT_JOBS, Setup};
 use crate::{Job, ReadablePaths};
-
-/// Our user inside. As it is not 0, `execve` takes every capability from a run.
-const OWNER: u32 = 1000;
-/// Who runs are when the judge is root.
-const NOBODY: u32 = 65534;
 
 struct KeptRoot {
     readable: ReadablePaths,
@@ -35,6 +32,7 @@ pub(super) struct Namespaces {
     base: OwnedFd,
     stage: PathBuf,
     has_nobody: bool,
+    broker: Option<Broker>,
     /// The one in use comes first.
     roots: VecDeque<KeptRoot>,
 }
@@ -48,13 +46,14 @@ impl Namespaces {
         let base = mounts::isolate()?;
         rustix::system::sethostname(b"judge").during("naming the host")?;
         prepare_supervisor()?;
-        seccomp::install(setup.profile)?;
+        let broker = seccomp::install(setup.profile)?.map(Broker);
         let root = Root::build(base.as_fd(), &setup.home, &ReadablePaths::default(), None)?;
         spawn::rehearse(Path::new(SCRATCH), entry(&root, has_nobody))?;
         Ok(Self {
             base,
             stage: setup.home.clone(),
             has_nobody,
+            broker,
             roots: VecDeque::new(),
         })
     }
@@ -96,6 +95,20 @@ impl Confinement for Namespaces {
         let kept = &self.roots[0];
         let folder = job.build_folder.as_deref().unwrap_or(Path::new(SCRATCH));
         spawn::spawn(job, folder, files, entry(&kept.root, kept.as_nobody))
+    }
+
+    fn waiting_calls(&self) -> Option<BorrowedFd<'_>> {
+        self.broker.as_ref().map(Broker::listener)
+    }
+
+    fn answer_call(&self, leader: Pid, job: &Job, log: &mut Brokered) -> io::Result<()> {
+        let scratch = ScratchFiles {
+            folder: self.roots[0].root.scratch.as_fd(),
+            path: Path::new(SCRATCH),
+        };
+        self.broker
+            .as_ref()
+            .map_or(Ok(()), |broker| broker.answer(leader, job, scratch, log))
     }
 
     fn scratch_use(&self, _running: Option<Pid>) -> io::Result<ScratchUse> {

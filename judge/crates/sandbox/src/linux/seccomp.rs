@@ -1,17 +1,15 @@
 //! The system calls that a run may make. All others fail with ENOSYS, which runtimes take for an
 //! older kernel and work around. Paths are left to the mounts or to Landlock.
 
-use std::collections::BTreeMap;
 use std::ffi::c_long;
 use std::io;
+use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::*;
-use seccompiler::{
-    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
-    SeccompRule, TargetArch,
-};
+use seccompiler::{BpfProgram, SeccompAction, SeccompCmpOp};
 
-use super::privileged::{self, CLONE_SECRET_ARGUMENT, SECRET_ARGUMENT};
+use super::bpf::{self, Rules, differs, equals, masked, secret};
+use super::privileged::{CLONE_SECRET_ARGUMENT, SECRET_ARGUMENT};
 use crate::confinement::During;
 use crate::job::Profile;
 
@@ -21,7 +19,7 @@ const ALLOWED: &[c_long] = &[
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
     SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2, SYS_ftruncate, SYS_fsync,
     SYS_fdatasync, SYS_sendfile, SYS_copy_file_range, SYS_splice, SYS_fstat, SYS_fstatfs,
-    SYS_getdents64,
+    SYS_getdents64, SYS_preadv2, SYS_pwritev2,
     // Paths.
     SYS_newfstatat, SYS_statx, SYS_statfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat,
     SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_unlinkat, SYS_renameat2, SYS_linkat, SYS_symlinkat,
@@ -32,14 +30,15 @@ const ALLOWED: &[c_long] = &[
     SYS_futex, SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_sched_yield,
     SYS_sched_getaffinity, SYS_sched_getparam, SYS_sched_getscheduler, SYS_sched_get_priority_max,
     SYS_sched_get_priority_min, SYS_getcpu, SYS_ppoll, SYS_pselect6, SYS_epoll_create1,
-    SYS_epoll_ctl, SYS_epoll_pwait, SYS_eventfd2, SYS_restart_syscall,
+    SYS_epoll_ctl, SYS_epoll_pwait, SYS_epoll_pwait2, SYS_eventfd2, SYS_restart_syscall,
     // Time.
     SYS_clock_gettime, SYS_clock_getres, SYS_clock_nanosleep, SYS_nanosleep, SYS_gettimeofday,
     SYS_times, SYS_getitimer, SYS_setitimer, SYS_timer_create, SYS_timer_settime, SYS_timer_gettime,
     SYS_timer_delete, SYS_timerfd_create, SYS_timerfd_settime, SYS_timerfd_gettime,
+    SYS_timer_getoverrun,
     // Signals. Their targets are limited by the level.
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_rt_sigpending,
-    SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_kill, SYS_tkill, SYS_tgkill,
+    SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_signalfd4, SYS_kill, SYS_tkill, SYS_tgkill,
     // The process itself.
     SYS_execve, SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_getpid, SYS_getppid,
     SYS_gettid, SYS_getpgid, SYS_getsid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
@@ -47,6 +46,7 @@ const ALLOWED: &[c_long] = &[
     SYS_uname, SYS_sysinfo, SYS_getrandom,
     // Socket pairs, the only sockets that can exist.
     SYS_recvfrom, SYS_recvmsg, SYS_sendto, SYS_shutdown, SYS_getsockname, SYS_getsockopt,
+    SYS_getpeername,
 ];
 
 #[cfg(target_arch = "x86_64")]
@@ -65,19 +65,38 @@ const ALLOWED_HERE: &[c_long] = &[38, 163, 164, 223];
 const SUPERVISOR_ONLY: &[c_long] = &[
     SYS_mount, SYS_mount_setattr, SYS_umount2, SYS_pivot_root, SYS_unshare, SYS_setns,
     SYS_setresuid, SYS_setresgid, SYS_setpgid, SYS_prctl, SYS_seccomp, SYS_fchmod, SYS_fchownat,
-    SYS_landlock_create_ruleset, SYS_landlock_add_rule, SYS_landlock_restrict_self,
+    SYS_landlock_create_ruleset, SYS_landlock_add_rule, SYS_landlock_restrict_self, SYS_ioctl,
+    SYS_openat2, SYS_fchmodat, SYS_utimensat, SYS_truncate,
 ];
 
-/// Landlock does not cover modes, times and locks. Build tools insist on setting them, though they
-/// do not need to, so there these calls succeed and do nothing.
-const PRETENDED_IN_BUILDS: &[c_long] = &[
+/// Calls that change a file in ways that Landlock does not cover. The broker makes them for a run.
+const MODES_AND_TIMES: &[c_long] = &[
     SYS_fchmod,
     SYS_fchmodat,
     SYS_utimensat,
-    SYS_flock,
     #[cfg(target_arch = "x86_64")]
     SYS_chmod,
 ];
+
+/// Calls that libraries insist on, that could reach beyond the run, and whose effect a lone process
+/// does not need. They succeed and do nothing.
+#[rustfmt::skip]
+const PRETENDED: &[c_long] = &[
+    SYS_flock, SYS_fchown, SYS_fchownat, SYS_sync, SYS_syncfs, SYS_mlock, SYS_munlock, SYS_mlockall,
+    SYS_munlockall, SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setaffinity,
+    #[cfg(target_arch = "x86_64")] SYS_chown,
+    #[cfg(target_arch = "x86_64")] SYS_lchown,
+];
+
+/// These fail as on a file system that has no extended attributes, which code that copies expects.
+#[rustfmt::skip]
+const EXTENDED_ATTRIBUTES: &[c_long] = &[
+    SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr, SYS_listxattr, SYS_llistxattr, SYS_flistxattr,
+    SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
+];
+
+/// `prctl` options that set and get the length of Arm's SVE and SME vectors, as the JVM does.
+const VECTOR_LENGTH_OPTIONS: [c_int; 4] = [50, 51, 63, 64];
 
 const NEW_NAMESPACES: c_int = CLONE_NEWUSER
     | CLONE_NEWNS
@@ -87,69 +106,8 @@ const NEW_NAMESPACES: c_int = CLONE_NEWUSER
     | CLONE_NEWUTS
     | CLONE_NEWCGROUP;
 
-/// A test of one argument: its position, its width and the comparison.
-struct Test(u8, SeccompCmpArgLen, SeccompCmpOp, u64);
-
-fn equals(argument: u8, value: impl Into<i64>) -> Test {
-    let value = value.into() as u32;
-    Test(
-        argument,
-        SeccompCmpArgLen::Dword,
-        SeccompCmpOp::Eq,
-        value.into(),
-    )
-}
-
-fn masked(argument: u8, mask: c_int, value: c_int) -> Test {
-    let operator = SeccompCmpOp::MaskedEq(mask as u64);
-    Test(argument, SeccompCmpArgLen::Dword, operator, value as u64)
-}
-
-fn secret(argument: u8, operator: SeccompCmpOp) -> Test {
-    let secret = privileged::secret() as u64;
-    Test(argument, SeccompCmpArgLen::Qword, operator, secret)
-}
-
-/// Calls that match: always, or when all the tests of any one entry hold.
-#[derive(Default)]
-struct Rules {
-    always: Vec<c_long>,
-    tested: Vec<(c_long, Vec<Test>)>,
-}
-
-impl Rules {
-    fn any_of(&mut self, call: c_long, tests: impl IntoIterator<Item = Test>) {
-        self.tested
-            .extend(tests.into_iter().map(|test| (call, vec![test])));
-    }
-
-    /// The program also kills a process that switches to another architecture's calls.
-    fn compile(self, matched: SeccompAction, otherwise: SeccompAction) -> io::Result<BpfProgram> {
-        let compile = || {
-            let mut calls = BTreeMap::<_, Vec<_>>::new();
-            for (call, tests) in self.tested {
-                let conditions = tests
-                    .into_iter()
-                    .map(|Test(at, width, operator, value)| {
-                        SeccompCondition::new(at, width, operator, value)
-                    })
-                    .collect::<Result<_, _>>()?;
-                calls
-                    .entry(call)
-                    .or_default()
-                    .push(SeccompRule::new(conditions)?);
-            }
-            calls.extend(self.always.into_iter().map(|call| (call, Vec::new())));
-            let arch = TargetArch::try_from(std::env::consts::ARCH)?;
-            BpfProgram::try_from(SeccompFilter::new(calls, otherwise, matched, arch)?)
-        };
-        compile().map_err(io::Error::other)
-    }
-}
-
 fn allowed(profile: Profile) -> Rules {
-    let mut rules = Rules::default();
-    rules.always.extend(ALLOWED.iter().chain(ALLOWED_HERE));
+    let mut rules = Rules::of(&[ALLOWED, ALLOWED_HERE]);
     for call in SUPERVISOR_ONLY {
         rules.any_of(*call, [secret(SECRET_ARGUMENT, SeccompCmpOp::Eq)]);
     }
@@ -180,18 +138,25 @@ fn allowed(profile: Profile) -> Rules {
         let tests = vec![equals(0, AF_UNIX), masked(1, 0xf, kind)];
         rules.tested.push((SYS_socketpair, tests));
     }
-    // Not locks, leases, pipe sizes, or owners that receive signals.
-    let descriptor_flags = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL];
-    rules.any_of(
-        SYS_fcntl,
-        descriptor_flags.map(|command| equals(1, command)),
-    );
+    // None takes a lock or a lease, grows a pipe, or names an owner that receives signals.
+    let commands = [
+        F_DUPFD,
+        F_DUPFD_CLOEXEC,
+        F_GETFD,
+        F_SETFD,
+        F_GETFL,
+        F_SETFL,
+        F_GETLK,
+        F_OFD_GETLK,
+    ];
+    rules.any_of(SYS_fcntl, commands.map(|command| equals(1, command)));
     let queries = [
         TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX,
     ];
     rules.any_of(SYS_ioctl, queries.map(|request| equals(1, request as i64)));
     let naming = [PR_SET_NAME, PR_GET_NAME, PR_SET_VMA];
-    rules.any_of(SYS_prctl, naming.map(|option| equals(0, option)));
+    let options = naming.into_iter().chain(VECTOR_LENGTH_OPTIONS);
+    rules.any_of(SYS_prctl, options.map(|option| equals(0, option)));
     for on_itself in [SYS_prlimit64, SYS_sched_setaffinity] {
         rules.any_of(on_itself, [equals(0, 0)]);
     }
@@ -203,8 +168,65 @@ fn allowed(profile: Profile) -> Rules {
         rules.any_of(SYS_clone, [masked(0, NEW_NAMESPACES, 0)]);
         #[cfg(target_arch = "x86_64")]
         rules.always.extend([SYS_fork, SYS_vfork]);
-        rules.always.extend(PRETENDED_IN_BUILDS);
     }
+    rules
+}
+
+/// A real lock on a file that others read would let one run block another. Modes and times get here
+/// only where there is no broker, as in a build.
+fn pretended() -> Rules {
+    let mut rules = Rules::of(&[PRETENDED, MODES_AND_TIMES]);
+    let locking = [F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW];
+    rules.any_of(SYS_fcntl, locking.map(|command| equals(1, command)));
+    rules.any_of(SYS_setpriority, [equals(1, 0)]);
+    rules
+}
+
+/// Calls that the broker sees first, and may pass on to the kernel. So each must be `allowed`. The
+/// supervisor would wait for itself if it made one without the secret.
+fn inspected() -> Rules {
+    let mut rules = Rules::default();
+    let mut add = |call, mut tests: Vec<_>| {
+        tests.push(secret(SECRET_ARGUMENT, SeccompCmpOp::Ne));
+        rules.tested.push((call, tests));
+    };
+    // The flags with which `tmpfile`, `sem_open` and `shm_open` open, and little else does.
+    let plain_file = O_NOFOLLOW | O_DIRECTORY | O_PATH;
+    for (mask, flags) in [
+        (O_ACCMODE | O_EXCL, O_RDWR | O_EXCL),
+        (plain_file | O_ACCMODE, O_NOFOLLOW | O_RDWR),
+        (plain_file | O_TRUNC, O_NOFOLLOW),
+    ] {
+        add(
+            SYS_openat,
+            vec![equals(0, AT_FDCWD), masked(2, mask, flags)],
+        );
+    }
+    // What the C library calls for `link` and `unlink`.
+    #[cfg(target_arch = "x86_64")]
+    for call in [SYS_link, SYS_unlink] {
+        add(call, Vec::new());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    {
+        add(SYS_linkat, vec![equals(0, AT_FDCWD), equals(4, 0)]);
+        add(SYS_unlinkat, vec![equals(0, AT_FDCWD), equals(2, 0)]);
+    }
+    for (call, argument) in [(SYS_kill, 1), (SYS_tkill, 1), (SYS_tgkill, 2)] {
+        for signal in [SIGKILL, SIGTERM, SIGHUP, SIGINT] {
+            add(call, vec![equals(argument, signal)]);
+        }
+    }
+    rules
+}
+
+/// Calls that never reach the kernel: the broker makes them itself, or notes and refuses them.
+fn brokered() -> Rules {
+    let mut rules = Rules::of(&[MODES_AND_TIMES, &[SYS_truncate]]);
+    rules.any_of(SYS_clone, [masked(0, CLONE_THREAD, 0)]);
+    #[cfg(target_arch = "x86_64")]
+    rules.always.extend([SYS_fork, SYS_vfork]);
+    rules.any_of(SYS_socket, [equals(0, AF_INET), equals(0, AF_INET6)]);
     rules
 }
 
@@ -237,22 +259,33 @@ pub(super) fn after_fork() -> io::Result<Vec<u8>> {
     Ok(bytes.collect())
 }
 
-/// Filters this process and all that it starts.
-pub(super) fn install(profile: Profile) -> io::Result<()> {
-    let mut programs = Vec::new();
-    if profile == Profile::Build {
-        let mut pretended = Rules::default();
-        for call in PRETENDED_IN_BUILDS {
-            pretended.any_of(*call, [secret(SECRET_ARGUMENT, SeccompCmpOp::Ne)]);
+/// Filters this process and all that it starts. Returns the broker's listener, if there can be one.
+pub(super) fn install(profile: Profile) -> io::Result<Option<OwnedFd>> {
+    rustix::thread::set_no_new_privs(true).during("giving up set-user-id programs")?;
+    // A fork server runs while its supervisor does not listen, and a build has no scratch folder.
+    if profile == Profile::Run {
+        // The second flag changes nothing here, but is refused before Linux 5.7, which lacks calls
+        // that the broker needs. So is a listener where the host has its own, as WSL and LXD may.
+        let flags = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_TSYNC_ESRCH;
+        if let Ok(listener) = bpf::install(&mut program(profile, true)?, flags) {
+            // SAFETY: the result is a new descriptor.
+            return Ok(Some(unsafe { OwnedFd::from_raw_fd(listener as c_int) }));
         }
-        programs.push(pretended.compile(SeccompAction::Errno(0), SeccompAction::Allow)?);
     }
-    let unknown = SeccompAction::Errno(ENOSYS as u32);
-    programs.push(allowed(profile).compile(SeccompAction::Allow, unknown)?);
-    programs
-        .iter()
-        .try_for_each(|program| seccompiler::apply_filter(program).map_err(io::Error::other))
-        .during("installing the system call filter")
+    bpf::install(&mut program(profile, false)?, 0).during("installing the system call filter")?;
+    Ok(None)
+}
+
+fn program(profile: Profile, has_broker: bool) -> io::Result<BpfProgram> {
+    let error = |number: c_int| SECCOMP_RET_ERRNO | number as u32;
+    let groups = [
+        has_broker.then(|| (inspected(), SECCOMP_RET_USER_NOTIF)),
+        Some((allowed(profile), SECCOMP_RET_ALLOW)),
+        has_broker.then(|| (brokered(), SECCOMP_RET_USER_NOTIF)),
+        Some((pretended(), error(0))),
+        Some((Rules::of(&[EXTENDED_ATTRIBUTES]), error(ENOTSUP))),
+    ];
+    bpf::first_match(groups.into_iter().flatten().collect(), error(ENOSYS))
 }
 
 /// Keeps signals within one process where Landlock cannot (before ABI 6). It holds the process id,
@@ -268,13 +301,7 @@ impl SignalFilter {
         const PLACEHOLDER: u32 = 0x7e57_1d00;
         let mut to_others = Rules::default();
         for call in [SYS_kill, SYS_tkill, SYS_tgkill] {
-            let test = Test(
-                0,
-                SeccompCmpArgLen::Dword,
-                SeccompCmpOp::Ne,
-                PLACEHOLDER.into(),
-            );
-            to_others.any_of(call, [test]);
+            to_others.any_of(call, [differs(0, PLACEHOLDER)]);
         }
         let program =
             to_others.compile(SeccompAction::Errno(EPERM as u32), SeccompAction::Allow)?;
@@ -290,16 +317,6 @@ impl SignalFilter {
         for place in &self.id_places {
             self.program[*place].k = id;
         }
-        let program = sock_fprog {
-            len: self.program.len() as u16,
-            filter: self.program.as_mut_ptr().cast(),
-        };
-        let arguments = [
-            SECCOMP_SET_MODE_FILTER as usize,
-            0,
-            &raw const program as usize,
-        ];
-        // SAFETY: seccompiler's instructions have the kernel's layout, and outlive the call.
-        unsafe { privileged::call(SYS_seccomp, &arguments) }.map(drop)
+        bpf::install(&mut self.program, 0).map(drop)
     }
 }

@@ -17,8 +17,8 @@ use stderr::StderrPipe;
 use watch::Watch;
 
 use crate::channel::Channel;
+use crate::confinement::Confinement;
 use crate::confinement::unconfined::Unconfined;
-use crate::confinement::{Confinement, rlimits};
 use crate::job::{Job, KEPT_JOBS, MAX_PASSED_FILES, Request, RunOutcome, Setup};
 use crate::level::Level;
 use crate::os;
@@ -58,7 +58,7 @@ fn serve_until_error(channel: &mut Channel) -> io::Result<std::convert::Infallib
             .ok_or(io::ErrorKind::InvalidData)?;
         let job = place.insert(job);
         let watch = Watch {
-            judge: channel.socket(),
+            judge: channel,
             child_ended: &child_ended,
         };
         let outcome = run(
@@ -117,6 +117,5 @@ fn detach() -> io::Result<UnixStream> {
     for _ in 0..MAX_PASSED_FILES {
         let _ = File::open("/dev/null")?.into_raw_fd();
     }
-    rlimits::raise_own_open_files();
     Ok(io::stdin().as_fd().try_clone_to_owned()?.into())
 }

@@ -22,7 +22,7 @@ impl StderrPipe {
     pub(super) fn open() -> io::Result<(Self, PipeWriter)> {
         let (reader, writer) = io::pipe()?;
         rustix::fs::fcntl_setfl(&reader, rustix::fs::OFlags::NONBLOCK)?;
-        os::let_anyone_reopen(writer.as_fd())?;
+        os::let_anyone_reopen(writer.as_fd());
         let pipe = Self {
             reader,
             head: Vec::new(),

@@ -6,23 +6,27 @@ use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::FileType;
 use rustix::io::Errno;
-use rustix::process::{
-    Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
-};
+use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 
 use super::stderr::StderrPipe;
-use crate::confinement::{Confinement, During};
+use crate::channel::{Channel, HEARTBEAT};
+use crate::confinement::{Brokered, Confinement, During};
 use crate::job::{MAX_THREADS, Profile};
 use crate::{Ending, Job, Limit, RunOutcome, os};
 
 /// A hog touches some 10 MiB in this time.
 const RUN_TICK: Duration = Duration::from_millis(4);
 const BUILD_TICK: Duration = Duration::from_millis(40);
+/// After this long without a heartbeat, the judge counts as stopped.
+const JUDGE_SILENCE: Duration = HEARTBEAT.saturating_mul(5);
+/// A longer gap between two samples means that we were stopped, or the machine suspended.
+const LONGEST_GAP: Duration = Duration::from_secs(1);
 const BUSY_FILE_RETRIES: u32 = 200;
 
 pub(super) struct Watch<'a> {
-    pub judge: &'a UnixStream,
+    pub judge: &'a Channel,
     /// Readable after a SIGCHLD.
     pub child_ended: &'a UnixStream,
 }
@@ -30,6 +34,8 @@ pub(super) struct Watch<'a> {
 /// What the samples of one run add up to.
 #[derive(Default)]
 struct Observed {
+    /// Real time, less that in which we or the judge were stopped.
+    elapsed: Duration,
     idle: Duration,
     cpu: Duration,
     memory: u64,
@@ -39,9 +45,11 @@ struct Observed {
 struct Run<'a> {
     pid: Pid,
     job: &'a Job,
+    stdin: BorrowedFd<'a>,
     stdout: Option<BorrowedFd<'a>>,
-    started: Instant,
+    last_heartbeat: Instant,
     observed: Observed,
+    brokered: Brokered,
 }
 
 impl Watch<'_> {
@@ -58,8 +66,10 @@ impl Watch<'_> {
             pid,
             job,
             stdout,
-            started,
+            stdin: files[0],
+            last_heartbeat: started,
             observed: Observed::default(),
+            brokered: Brokered::default(),
         };
         let stopped = self.wait(&mut run, confinement, &mut stderr);
         let wall = started.elapsed();
@@ -71,7 +81,8 @@ impl Watch<'_> {
             confinement.clear_scratch().during("clearing scratch")?;
         }
         let (ending, usage) = reaped?;
-        let cpu = (duration(usage.ru_utime) + duration(usage.ru_stime)).max(run.observed.cpu);
+        let cpu = (duration(usage.ru_utime) + duration(usage.ru_stime)).max(run.observed.cpu)
+            + run.brokered.cpu;
         let memory = peak_memory(&usage, job.limits.memory).max(run.observed.memory);
         // A limit can also be passed between two samples.
         let exceeded = stopped?.or(first_of([
@@ -88,6 +99,8 @@ impl Watch<'_> {
             memory,
             stack: run.observed.stack,
             stderr: stderr.into_text(),
+            signalled_itself: run.brokered.signal.map(Ending::Signalled) == Some(ending),
+            attempts: run.brokered.attempts,
         })
     }
 
@@ -102,22 +115,31 @@ impl Watch<'_> {
             Profile::Run | Profile::Fork => RUN_TICK,
             Profile::Build => BUILD_TICK,
         };
-        let mut last_sample = run.started;
+        let mut last_sample = run.last_heartbeat;
+        let calls = confinement.waiting_calls();
         loop {
             let timeout = Timespec::try_from(tick.saturating_sub(last_sample.elapsed()))
                 .map_err(io::Error::other)?;
             let mut sources = [
-                PollFd::new(self.judge, PollFlags::IN),
+                PollFd::new(self.judge.socket(), PollFlags::IN),
                 PollFd::new(self.child_ended, PollFlags::IN),
                 PollFd::from_borrowed_fd(stderr.reader(), PollFlags::IN),
+                PollFd::from_borrowed_fd(calls.unwrap_or(stderr.reader()), PollFlags::IN),
             ];
-            match poll(&mut sources, Some(&timeout)) {
+            let used = if calls.is_some() { 4 } else { 3 };
+            match poll(&mut sources[..used], Some(&timeout)) {
                 Ok(_) | Err(Errno::INTR) => {}
                 Err(error) => return Err(error.into()),
             }
-            let [judge_left, child_ended, wrote] = sources.map(|fd| !fd.revents().is_empty());
-            if judge_left {
-                return Err(io::ErrorKind::UnexpectedEof.into());
+            let [heard, child_ended, wrote, called] = sources.map(|fd| !fd.revents().is_empty());
+            if heard {
+                self.judge.receive_heartbeats()?;
+                run.last_heartbeat = Instant::now();
+            }
+            if called {
+                confinement
+                    .answer_call(run.pid, run.job, &mut run.brokered)
+                    .during("answering a system call")?;
             }
             if wrote {
                 stderr.drain();
@@ -132,8 +154,14 @@ impl Watch<'_> {
             let interval = last_sample.elapsed();
             if interval >= tick {
                 last_sample += interval;
+                let counted = if run.may_wait_for_stopped_judge()? {
+                    Duration::ZERO
+                } else {
+                    interval
+                };
+                run.observed.elapsed += counted.min(LONGEST_GAP);
                 // When we were kept waiting ourselves, nothing is known of most of the interval.
-                if let Some(limit) = run.sample(confinement, interval.min(tick * 3))? {
+                if let Some(limit) = run.sample(confinement, counted.min(tick * 3))? {
                     return Ok(Some(limit));
                 }
             }
@@ -148,7 +176,7 @@ impl Run<'_> {
         interval: Duration,
     ) -> io::Result<Option<Limit>> {
         let limits = &self.job.limits;
-        if self.started.elapsed() > limits.busy_timeout() {
+        if self.observed.elapsed > limits.busy_timeout() {
             return Err(io::Error::other(
                 "the machine is too busy: the program was hardly given any time",
             ));
@@ -165,18 +193,30 @@ impl Run<'_> {
         seen.memory = seen.memory.max(sample.memory);
         seen.stack = seen.stack.max(sample.stack);
         let seen = &self.observed;
+        let cpu = seen.cpu + self.brokered.cpu;
         let scratch = confinement.scratch_use(Some(self.pid))?;
         Ok(first_of([
             (Limit::Output, self.output_is_over_limit()?),
             (Limit::Memory, seen.memory > limits.memory),
             (Limit::Scratch, scratch.is_over_limit()),
             (Limit::Threads, sample.threads > MAX_THREADS),
-            (Limit::Cpu, seen.cpu > limits.cpu),
-            (
-                Limit::Idle,
-                !sample.busy && seen.cpu + seen.idle > limits.wall,
-            ),
+            (Limit::Cpu, cpu > limits.cpu),
+            (Limit::Idle, !sample.busy && cpu + seen.idle > limits.wall),
         ]))
+    }
+
+    /// A stopped judge (Ctrl-Z) neither fills nor drains a pipe. A run on files needs nothing of it.
+    fn may_wait_for_stopped_judge(&self) -> io::Result<bool> {
+        if self.last_heartbeat.elapsed() < JUDGE_SILENCE {
+            return Ok(false);
+        }
+        for file in [Some(self.stdin), self.stdout].into_iter().flatten() {
+            let kind = FileType::from_raw_mode(rustix::fs::fstat(file)?.st_mode);
+            if matches!(kind, FileType::Fifo | FileType::Socket) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn output_is_over_limit(&self) -> io::Result<bool> {
@@ -229,10 +269,9 @@ fn start(
 
 /// The leader is not yet reaped, so its id cannot have passed to another process.
 fn kill_and_reap(leader: Pid) -> io::Result<(Ending, libc::rusage)> {
-    // Both fail only where there is nothing left to kill.
-    let _ = kill_process_group(leader, Signal::KILL);
-    let _ = kill_process(leader, Signal::KILL);
     let id = leader.as_raw_nonzero().get();
+    os::kill(-id);
+    os::kill(id);
     let (status, usage) = wait4(id)?;
     while wait4(-id).is_ok() {}
     let ending = if libc::WIFSIGNALED(status) {
