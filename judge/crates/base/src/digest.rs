@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+/// A BLAKE3 hash. It is shown and serialized in hexadecimal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Digest(blake3::Hash);
@@ -15,10 +16,12 @@ impl From<blake3::Hash> for Digest {
 }
 
 impl Digest {
+    /// Hashes bytes.
     pub fn of(bytes: &[u8]) -> Self {
         Self(blake3::hash(bytes))
     }
 
+    /// Hashes all that a reader gives.
     pub fn of_stream(bytes: impl std::io::Read) -> std::io::Result<Self> {
         Ok(Self(blake3::Hasher::new().update_reader(bytes)?.finalize()))
     }
@@ -28,6 +31,7 @@ impl Digest {
         Self::of(&serde_json::to_vec(value).expect("keys hold only text, numbers and lists"))
     }
 
+    /// The hash itself.
     pub fn bytes(self) -> [u8; 32] {
         self.0.into()
     }

@@ -27,20 +27,20 @@ pub fn require_at_most(path: &Path, bytes: &[u8], limit: u64) -> Result<()> {
     Ok(())
 }
 
-/// For a path that is to be a folder.
+/// Fails if a path that is to be a folder is a file.
 pub fn require_no_file(path: &Path) -> Result<()> {
-    match path.is_file() {
-        true => Err(Error::usage(format!("{} is a file", path.display())).help("give a folder")),
-        false => Ok(()),
+    if path.is_file() {
+        return Err(Error::usage(format!("{} is a file", path.display())).help("give a folder"));
     }
+    Ok(())
 }
 
-/// Makes the folders above `path` too.
+/// Writes a file whole or not at all, and makes the folders above it.
 pub fn write_atomically(path: &Path, mut contents: impl Read) -> Result<()> {
     stream_atomically(path, |file| io::copy(&mut contents, file).map(drop))
 }
 
-/// For contents that are made as they are written.
+/// As [`write_atomically`], for contents that are made as they are written.
 pub fn stream_atomically(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
@@ -48,7 +48,7 @@ pub fn stream_atomically(
     let write = || -> io::Result<()> {
         let folder = path
             .parent()
-            .filter(|it| *it != "")
+            .filter(|parent| *parent != "")
             .unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
         // The umask narrows this, as for any new file.

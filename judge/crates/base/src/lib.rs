@@ -1,4 +1,19 @@
 //! What every other crate of `judge` uses: errors, text, units, digests and verdicts.
+//!
+//! A solution's failure is a [`Verdict`], with a [`FailureCause`]. Any other failure is an
+//! [`Error`], which carries its place and its cure. [`text`] turns users' bytes into text and makes
+//! text safe to show, and [`units`] reads times and sizes as users write them.
+//!
+//! ```
+//! use judge_base::text::decode;
+//! use judge_base::units::{MIB, Size};
+//!
+//! let (text, _) = decode(b"\xef\xbb\xbf256 MB", None);
+//! assert_eq!(text.parse(), Ok(Size(256 * MIB)));
+//! ```
+//!
+//! This crate is internal to `judge`. Its API may change in any release.
+#![warn(missing_docs, unreachable_pub)]
 
 mod cancel;
 mod cause;

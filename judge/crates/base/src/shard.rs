@@ -9,21 +9,25 @@ use crate::Digest;
 
 const MOST: u32 = 10_000;
 
+/// One part of the work, written `2/4`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shard {
-    /// From 1.
+    /// Which part it is, from 1.
     pub number: u32,
+    /// How many parts there are.
     pub count: u32,
 }
 
 impl Shard {
-    /// It depends on the name alone, so that adding work moves nothing, and each shard's cache stays
-    /// warm. Every release must split in this way.
+    /// Whether the work with this name falls to this part. That depends on the name alone, so that
+    /// adding work moves nothing, and each shard's cache stays warm. Every release must split in
+    /// this way.
     pub fn holds(self, name: &str) -> bool {
         let [a, b, c, d, ..] = Digest::of(name.as_bytes()).bytes();
         u32::from_le_bytes([a, b, c, d]) % self.count + 1 == self.number
     }
 
+    /// Whether it is one of a sensible number of parts.
     pub fn is_valid(self) -> bool {
         (1..=self.count).contains(&self.number) && self.count <= MOST
     }
@@ -39,7 +43,7 @@ impl FromStr for Shard {
                 count: count.trim().parse().ok()?,
             })
         });
-        shard.filter(|it| it.is_valid()).ok_or(format!(
+        shard.filter(|shard| shard.is_valid()).ok_or(format!(
             "write K/N, such as 2/4, with K from 1 to N and N at most {MOST}"
         ))
     }

@@ -9,14 +9,18 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, Deserializer, Visitor};
 use serde::{Deserialize, Serialize};
 
+/// The bytes in a kibibyte.
 pub const KIB: u64 = 1 << 10;
+/// The bytes in a mebibyte.
 pub const MIB: u64 = 1 << 20;
+/// The bytes in a gibibyte.
 pub const GIB: u64 = 1 << 30;
 
+/// A duration that is read and shown with its unit, such as `2s`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Time(pub Duration);
 
-/// Bytes.
+/// A number of bytes that is read and shown with its unit, such as `256MiB`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Size(pub u64);
 
@@ -148,7 +152,7 @@ impl<'de> Deserialize<'de> for Size {
 }
 
 impl Size {
-    /// As it can be written in a spec.
+    /// The size without rounding, as it can be written in a spec.
     pub fn exactly(self) -> String {
         match self.0 {
             bytes if bytes.is_multiple_of(MIB) => format!("{}MiB", bytes / MIB),
@@ -181,6 +185,7 @@ impl fmt::Display for Size {
     }
 }
 
+/// A value rounded to so many decimals.
 pub fn rounded(value: f64, decimals: i32) -> f64 {
     let scale = 10f64.powi(decimals);
     // Adding zero turns -0, the sum of nothing, into 0.

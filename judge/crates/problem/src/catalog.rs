@@ -1,208 +1,20 @@
-//! Finds problems by what the user calls them, and loads each once.
+//! Loads each problem once, whatever its format.
 
 use std::collections::HashMap;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use judge_base::text::{TomlFile, natural_order};
-use judge_base::{Error, Result, closest};
+use judge_base::text::TomlFile;
+use judge_base::{Error, Result};
 
-use super::files::{Bundle, list_folder};
-use super::foreign::{self, Format, companion};
-use super::load::load;
-use super::{Overrides, Problem, Program, stored};
-use crate::language::{Source, SourceOptions, is_ignored_name};
+use crate::files::Bundle;
+use crate::foreign::{self, companion};
+use crate::language::{Source, SourceOptions};
+use crate::load::load;
+use crate::origin::{Origin, unknown_problem};
+use crate::{Overrides, Problem, Program};
 
-pub const SPEC_FILE: &str = "problem.toml";
-const LOCAL_PROBLEMS: &str = "problems";
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Origin {
-    /// A folder with a `problem.toml`, or a package of another system.
-    Spec(PathBuf),
-    /// A folder of input and answer files.
-    Tests(PathBuf),
-    /// A zip of either, or a problem in Competitive Companion's JSON.
-    File(PathBuf),
-    Bundled(String),
-}
-
-impl Origin {
-    /// A folder that holds a spec or tests, else a name under `./problems`, else a bundled id.
-    pub fn named(name: &Path, bundle: Bundle) -> Result<Self> {
-        let spec_given = name.ends_with(SPEC_FILE) && name.is_file();
-        let folder = if spec_given {
-            name.parent()
-                .filter(|it| *it != "")
-                .unwrap_or(Path::new("."))
-        } else {
-            name
-        };
-        if Format::of(folder).is_some() {
-            return Ok(Self::Spec(folder.to_owned()));
-        }
-        if let Some(file) = Self::of_file(name) {
-            return Ok(file);
-        }
-        let listed = name
-            .to_str()
-            .and_then(|name| Self::listed(name.trim_end_matches('/'), bundle));
-        match (holds_tests(folder), listed) {
-            (Ok(true), _) => Ok(Self::Tests(folder.to_owned())),
-            (_, Some(listed)) => Ok(listed),
-            (Err(error), None) if folder.is_dir() => Err(error),
-            _ => Err(unknown(name, bundle)),
-        }
-    }
-
-    /// A folder or a zip that is to be taken for tests, whatever else it holds.
-    pub fn of_tests(path: &Path) -> Self {
-        match Format::of(path) {
-            Some(_) => Self::Spec(path.to_owned()),
-            None => Self::of_file(path).unwrap_or(Self::Tests(path.to_owned())),
-        }
-    }
-
-    fn of_file(path: &Path) -> Option<Self> {
-        let extension = path.extension()?.to_ascii_lowercase();
-        let is_known = ["zip", "kpp", "json", "prob"]
-            .iter()
-            .any(|it| extension == *it);
-        (is_known && path.is_file()).then(|| Self::File(path.to_owned()))
-    }
-
-    /// Whether it is a `problem.toml` problem.
-    pub fn is_native(&self) -> bool {
-        matches!(self, Self::Bundled(_))
-            || self.folder().is_some_and(|it| it.join(SPEC_FILE).is_file())
-    }
-
-    /// The problem that a submission's path or a leading id in its name points to.
-    pub fn of_submission(path: &Path, bundle: Bundle) -> Option<Self> {
-        let absolute = path.canonicalize().ok()?;
-        let listed = |path: &Path| Self::listed(path.file_name()?.to_str()?, bundle);
-        let with_leading_id = |path: &Path| {
-            let stem = path.file_stem()?.to_str()?;
-            let word = stem.split(|it: char| !it.is_alphanumeric()).next()?;
-            let number = stem.split(|it: char| !it.is_ascii_digit()).next()?;
-            [stem, word, number]
-                .into_iter()
-                .find_map(|name| Self::listed(name, bundle))
-        };
-        let with_spec = |folder: &Path| {
-            let here = std::env::current_dir().unwrap_or_default();
-            let short = folder
-                .strip_prefix(&here)
-                .map_or(folder.to_owned(), |it| Path::new(".").join(it));
-            Format::of(folder).map(|_| Self::Spec(short))
-        };
-        let mut folders = absolute.ancestors();
-        folders
-            .find_map(|folder| with_spec(folder).or_else(|| listed(folder)))
-            .or_else(|| absolute.ancestors().take(2).find_map(with_leading_id))
-            .or_else(|| companion::file_of_source(path).map(Self::File))
-            .or_else(|| {
-                let mut beside = ["test", "tests"]
-                    .map(|name| path.with_file_name(name))
-                    .into_iter();
-                beside
-                    .find(|folder| folder.is_dir() && holds_tests(folder).unwrap_or(true))
-                    .map(Self::Tests)
-            })
-    }
-
-    /// Those under `./problems`, and the bundled ones that they do not replace.
-    pub fn all(bundle: Bundle) -> Vec<Self> {
-        all_names(bundle)
-            .iter()
-            .filter_map(|name| Self::listed(name, bundle))
-            .collect()
-    }
-
-    /// The problem in the current folder, else what lies in `./problems`. Never a bundled one.
-    pub fn of_repository() -> Result<Vec<PathBuf>> {
-        match Path::new(LOCAL_PROBLEMS) {
-            _ if Format::of(Path::new(".")).is_some() => Ok(vec![".".into()]),
-            local if local.is_dir() => subfolders(local),
-            _ => Ok(Vec::new()),
-        }
-    }
-
-    pub fn folder(&self) -> Option<&Path> {
-        match self {
-            Self::Spec(folder) | Self::Tests(folder) => Some(folder),
-            Self::File(_) | Self::Bundled(_) => None,
-        }
-    }
-
-    /// What to give to `-p` for it.
-    pub fn argument(&self) -> String {
-        match self {
-            Self::Spec(path) | Self::Tests(path) | Self::File(path) => path.display().to_string(),
-            Self::Bundled(id) => id.clone(),
-        }
-    }
-
-    fn listed(name: &str, bundle: Bundle) -> Option<Self> {
-        let local = Path::new(LOCAL_PROBLEMS).join(name);
-        if name.is_empty() || name.starts_with('.') {
-            None
-        } else if Format::of(&local).is_some() {
-            Some(Self::Spec(local))
-        } else if holds_tests(&local).unwrap_or(false) {
-            Some(Self::Tests(local))
-        } else {
-            bundle.problem(name).map(|_| Self::Bundled(name.to_owned()))
-        }
-    }
-}
-
-/// In natural order.
-pub fn subfolders(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let mut entries = entries.map_err(|error| Error::unreadable(folder, error))?;
-    entries.retain(|entry| !is_ignored_name(&entry.file_name()) && entry.path().is_dir());
-    let mut folders: Vec<_> = entries.iter().map(fs::DirEntry::path).collect();
-    folders.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
-    Ok(folders)
-}
-
-/// A learner's lone `input.txt` does not make their source folder a problem.
-pub fn holds_tests(folder: &Path) -> Result<bool> {
-    let paired = stored::pair(list_folder(folder, Path::new("/"))?)?;
-    Ok(paired.tests.iter().any(|test| test.answer.is_some()))
-}
-
-fn all_names(bundle: Bundle) -> Vec<String> {
-    let local = fs::read_dir(LOCAL_PROBLEMS).into_iter().flatten().flatten();
-    let mut names: Vec<_> = local
-        .filter_map(|entry| entry.file_name().into_string().ok())
-        .collect();
-    names.extend(bundle.ids());
-    names.sort_by(|a, b| natural_order(a, b));
-    names.dedup();
-    names
-}
-
-fn unknown(name: &Path, bundle: Bundle) -> Error {
-    if name.is_dir() {
-        return Error::usage(format!(
-            "{} holds neither a {SPEC_FILE} nor tests",
-            name.display()
-        ))
-        .help("tests are pairs such as 1.in and 1.ans; `judge new` starts a problem");
-    }
-    let name = name.to_string_lossy();
-    let names = all_names(bundle);
-    let guess = closest(&name, names.iter().map(String::as_str));
-    let guess = guess
-        .map(|meant| format!("did you mean `{meant}`? "))
-        .unwrap_or_default();
-    Error::usage(format!("there is no problem `{name}`"))
-        .help(format!("{guess}`judge list` shows them all"))
-}
-
+/// Loads problems, applies the command line's overrides to them, and keeps them.
 pub struct Catalog<'a> {
     options: SourceOptions<'a>,
     /// Where a bundled id is looked up.
@@ -214,6 +26,7 @@ pub struct Catalog<'a> {
 }
 
 impl<'a> Catalog<'a> {
+    /// An empty catalog.
     pub fn new(options: SourceOptions<'a>, bundle: Bundle, overrides: Overrides) -> Self {
         Self {
             // `--lang` speaks of submissions, not of a problem's own programs.
@@ -228,6 +41,7 @@ impl<'a> Catalog<'a> {
         }
     }
 
+    /// The problem at `origin`, which is loaded only the first time.
     pub fn get(&mut self, origin: &Origin) -> Result<Arc<Problem>> {
         if !self.loaded.contains_key(origin) {
             let problem = self.load(origin)?;
@@ -236,19 +50,19 @@ impl<'a> Catalog<'a> {
         Ok(self.loaded[origin].clone())
     }
 
-    /// A copy of its own, for a caller that changes it.
+    /// Loads a copy of its own, for a caller that changes it.
     pub fn load(&mut self, origin: &Origin) -> Result<Problem> {
         let problem = match origin {
             Origin::Bundled(id) => {
                 let files = self.bundle.problem(id);
-                let files = files.ok_or_else(|| unknown(id.as_ref(), self.bundle))?;
+                let files = files.ok_or_else(|| unknown_problem(id.as_ref(), self.bundle))?;
                 load(id, &files, self.options, &mut self.notes)?
             }
             Origin::Spec(folder) | Origin::Tests(folder) => self.load_folder(folder)?,
             Origin::File(path)
                 if path
                     .extension()
-                    .is_some_and(|it| it == "json" || it == "prob") =>
+                    .is_some_and(|extension| extension == "json" || extension == "prob") =>
             {
                 let file = TomlFile::read(path)?;
                 companion::load(&file.name, &file.text)?

@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use include_dir::{Dir, DirEntry};
-use judge_base::text::Encoding;
+use judge_base::text::{Encoding, natural_order};
 use judge_base::{Error, Result};
+use walkdir::WalkDir;
 
 use crate::language::{Source, SourceFile, is_generated_folder, is_ignored_name};
 
@@ -38,21 +39,29 @@ impl Bundle {
     }
 }
 
+/// An input or an answer, wherever its bytes are.
 #[derive(Clone)]
 pub enum StoredFile {
+    /// A file on disk.
     Disk(PathBuf),
+    /// Bytes in the binary, or from a package's JSON.
     Memory {
+        /// What messages call it.
         name: String,
+        /// Its contents.
         bytes: Cow<'static, [u8]>,
     },
     /// What a program prints. Only the engine can open it.
     Generated {
+        /// The generator.
         source: Arc<Source>,
+        /// Its arguments.
         arguments: Vec<String>,
     },
 }
 
 impl StoredFile {
+    /// Opens it for reading.
     pub fn open(&self) -> io::Result<Box<dyn Read + '_>> {
         Ok(match self {
             Self::Disk(path) => Box::new(File::open(path)?),
@@ -61,7 +70,7 @@ impl StoredFile {
         })
     }
 
-    /// The first `limit` bytes.
+    /// Reads the first `limit` bytes.
     pub fn start(&self, limit: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         self.open()
@@ -70,6 +79,7 @@ impl StoredFile {
         Ok(bytes)
     }
 
+    /// The error for a failure to read it.
     pub fn unreadable(&self, error: io::Error) -> Error {
         Error::usage(format!("cannot read {self}: {error}"))
     }
@@ -90,6 +100,7 @@ impl fmt::Display for StoredFile {
     }
 }
 
+/// The files of one problem with a spec.
 pub enum Files<'a> {
     Folder(&'a Path),
     Bundled(&'static Dir<'static>),
@@ -99,7 +110,7 @@ impl Files<'_> {
     pub fn get(&self, name: &str) -> Option<StoredFile> {
         match self {
             Self::Folder(folder) => Some(folder.join(name))
-                .filter(|it| it.is_file())
+                .filter(|path| path.is_file())
                 .map(StoredFile::Disk),
             Self::Bundled(folder) => folder.get_file(folder.path().join(name)).map(bundled_file),
         }
@@ -109,12 +120,11 @@ impl Files<'_> {
     pub fn beneath(&self, subfolder: &str) -> Result<Vec<(String, StoredFile)>> {
         match self {
             Self::Folder(folder) => {
-                let entries =
-                    fs::read_dir(folder).map_err(|error| Error::unreadable(folder, error))?;
                 let mut found = Vec::new();
-                for entry in entries.flatten() {
-                    if entry.file_name().eq_ignore_ascii_case(subfolder) && entry.path().is_dir() {
-                        found.extend(list_folder(&entry.path(), folder)?);
+                for path in entries(folder)? {
+                    let name = path.file_name().unwrap_or_default();
+                    if name.eq_ignore_ascii_case(subfolder) && is_folder(&path)? {
+                        found.extend(list_folder(&path, folder)?);
                     }
                 }
                 Ok(found)
@@ -148,48 +158,109 @@ fn bundled_file(file: &'static include_dir::File) -> StoredFile {
     }
 }
 
-/// All files beneath `folder`. Links must stay within `boundary`.
+/// All files beneath `folder`, by their names within it. Links must stay within `boundary`.
 pub fn list_folder(folder: &Path, boundary: &Path) -> Result<Vec<(String, StoredFile)>> {
     require_inside(folder, boundary)?;
     let mut found = Vec::new();
-    let mut pending = vec![(folder.to_owned(), 0)];
-    let mut seen = 0;
-    while let Some((current, depth)) = pending.pop() {
-        let unreadable = |error| Error::unreadable(&current, error);
-        for entry in fs::read_dir(&current).map_err(unreadable)? {
-            let entry = entry.map_err(unreadable)?;
-            let path = entry.path();
-            seen += 1;
-            if seen > MAX_FILES || depth > MAX_DEPTH {
-                let reason = format!("it holds more than {MAX_FILES} files or {MAX_DEPTH} levels");
-                return Err(Error::unreadable(folder, reason));
-            }
-            if is_ignored_name(&entry.file_name()) || is_generated_folder(&path) {
+    for (seen, entry) in walk(folder, MAX_DEPTH + 2).enumerate() {
+        let entry = match entry {
+            Ok(entry) => entry,
+            // An editor's lock is a hidden link that leads nowhere.
+            Err(error)
+                if error.depth() > 0
+                    && error
+                        .path()
+                        .and_then(Path::file_name)
+                        .is_some_and(is_ignored_name) =>
+            {
                 continue;
             }
-            if entry.file_type().map_err(unreadable)?.is_symlink() {
-                require_inside(&path, boundary)?;
+            Err(error) => {
+                let path = error.path().unwrap_or(folder);
+                let reason = error.io_error().map(ToString::to_string);
+                return Err(Error::unreadable(
+                    path,
+                    reason.as_deref().unwrap_or("it links to a folder above it"),
+                ));
             }
-            if path.is_dir() {
-                pending.push((path, depth + 1));
-            } else if path.is_file() {
-                let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy();
-                found.push((name.into_owned(), StoredFile::Disk(path.clone())));
-            }
+        };
+        if seen >= MAX_FILES || entry.depth() > MAX_DEPTH + 1 {
+            let reason = format!("it holds more than {MAX_FILES} files or {MAX_DEPTH} levels");
+            return Err(Error::unreadable(folder, reason));
+        }
+        if entry.path_is_symlink() {
+            require_inside(entry.path(), boundary)?;
+        }
+        if entry.file_type().is_file() {
+            found.push(name_within(folder, entry.into_path()));
         }
     }
     Ok(found)
 }
 
+/// What lies beneath `folder`, through links, and without what tools leave there.
+pub(crate) fn walk(
+    folder: &Path,
+    depth: usize,
+) -> impl Iterator<Item = walkdir::Result<walkdir::DirEntry>> {
+    let walk = WalkDir::new(folder)
+        .min_depth(1)
+        .max_depth(depth)
+        .follow_links(true);
+    walk.into_iter().filter_entry(|entry| {
+        let is_generated = entry.file_type().is_dir() && is_generated_folder(entry.path());
+        !is_generated && !is_ignored_name(entry.file_name())
+    })
+}
+
+/// A file beneath `folder`, with its name within it.
+pub(crate) fn name_within(folder: &Path, path: PathBuf) -> (String, StoredFile) {
+    let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy();
+    (name.into_owned(), StoredFile::Disk(path))
+}
+
+/// The entries of a folder, but for what tools leave there.
+pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+    let mut entries = entries.map_err(|error| Error::unreadable(folder, error))?;
+    entries.retain(|entry| !is_ignored_name(&entry.file_name()));
+    let mut paths: Vec<_> = entries.iter().map(fs::DirEntry::path).collect();
+    paths.sort();
+    Ok(paths)
+}
+
+/// The folders in a folder, linked ones too, in natural order.
+pub fn subfolders(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut folders = entries(folder)?;
+    folders.retain(|path| path.is_dir());
+    folders.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
+    Ok(folders)
+}
+
+/// Whether nothing has this name. A broken link, or a file that we may not look at, is not absent.
+pub(crate) fn is_absent(path: &Path) -> bool {
+    use io::ErrorKind::{NotADirectory, NotFound};
+    fs::symlink_metadata(path).is_err_and(|error| matches!(error.kind(), NotFound | NotADirectory))
+}
+
+/// Whether it is a folder. It is an error if that cannot be told, as for a broken link.
+fn is_folder(path: &Path) -> Result<bool> {
+    let metadata = fs::metadata(path).map_err(|error| Error::unreadable(path, error))?;
+    Ok(metadata.is_dir())
+}
+
 /// The folders under a problem's `include/`. One that cannot be read is an error, as right solutions
 /// would not build without their driver.
 pub fn driver_folders(root: &Path) -> Result<Vec<PathBuf>> {
-    let include = root.join("include");
-    match fs::symlink_metadata(&include) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
-        _ if include.is_file() => Ok(Vec::new()),
-        _ => super::subfolders(&include),
+    let (include, mut folders) = (root.join("include"), Vec::new());
+    if !is_absent(&include) && is_folder(&include)? {
+        for path in entries(&include)? {
+            if is_folder(&path)? {
+                folders.push(path);
+            }
+        }
     }
+    Ok(folders)
 }
 
 /// Everything in one language's folder under `include/`.
@@ -209,6 +280,8 @@ pub fn driver_files(
         .collect()
 }
 
+/// Fails if `path` leads out of `boundary`.
+///
 /// A problem from elsewhere must not be able to read, and then show, the user's other files.
 pub fn require_inside(path: &Path, boundary: &Path) -> Result<()> {
     let real = |path: &Path| {

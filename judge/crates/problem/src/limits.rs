@@ -26,7 +26,7 @@ pub struct Limits {
     /// Limits of single languages, by their ids.
     #[schemars(with = "BTreeMap<String, OwnLimits>")]
     pub language: BTreeMap<Spanned<String>, OwnLimits>,
-    /// From the command line, and so the last word for every language.
+    /// The limits from the command line, which are the last word for every language.
     #[serde(skip)]
     pub forced: OwnLimits,
     /// Replaces `time` once a package's solutions have been measured.
@@ -34,25 +34,34 @@ pub struct Limits {
     pub derived: OnceLock<Time>,
 }
 
+/// The extra time and memory that slow languages get.
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Allowance {
+    /// Every language has the same limits.
     None,
+    /// Each language gets what Baekjoon gives it.
     Baekjoon,
 }
 
+/// Limits that replace the problem's.
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct OwnLimits {
+    /// CPU time.
     pub time: Option<Time>,
+    /// Peak memory.
     pub memory: Option<Size>,
 }
 
 /// What one program gets. Sizes are in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RunLimits {
+    /// CPU time.
     pub time: Duration,
+    /// Peak memory.
     pub memory: u64,
+    /// The size of standard output.
     pub output: u64,
 }
 
@@ -71,7 +80,7 @@ impl Default for Limits {
 }
 
 impl Limits {
-    /// Those that give each language just what is listed for it.
+    /// The limits that give each language just what is listed for it.
     pub fn of_languages(listed: BTreeMap<String, RunLimits>) -> Self {
         let mut limits = Self::default();
         for (id, own) in listed {
@@ -85,6 +94,7 @@ impl Limits {
         limits
     }
 
+    /// What a solution in this language gets.
     pub fn for_language(&self, language: &Language) -> RunLimits {
         let (mut time, mut memory) = (self.base_time().0, self.memory.0);
         if let (Allowance::Baekjoon, Some(extra)) = (self.allowance, language.baekjoon) {
@@ -107,7 +117,7 @@ impl Limits {
         }
     }
 
-    /// Before any language's extra.
+    /// The time limit before any language's extra.
     pub fn base_time(&self) -> Time {
         self.forced
             .time
@@ -115,6 +125,7 @@ impl Limits {
             .unwrap_or(self.time)
     }
 
+    /// Whether slow languages get Baekjoon's extra.
     pub fn is_baekjoon(&self) -> bool {
         self.allowance == Allowance::Baekjoon
     }

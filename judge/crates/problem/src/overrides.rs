@@ -15,20 +15,28 @@ use crate::language::{Source, SourceOptions};
 
 const DEFAULT_TOLERANCE: f64 = 1e-6;
 
+/// The flags that change a problem. Each replaces the problem's own setting.
 #[derive(Clone, Default)]
 pub struct Overrides {
+    /// `--time-limit`, for every language.
     pub time_limit: Option<Time>,
+    /// `--memory-limit`, for every language.
     pub memory_limit: Option<Size>,
-    /// A kind, or the path of a program.
+    /// `--checker`: a kind, or the path of a program.
     pub checker: Option<PathBuf>,
+    /// `--tolerance`, for the `float` checker.
     pub tolerance: Option<f64>,
+    /// The path of a reference solution.
     pub reference: Option<PathBuf>,
+    /// `--input`: a description, which replaces all the tests.
     pub input: Option<String>,
+    /// `--gen`: the path of a generator, which replaces all the tests.
     pub generator: Option<PathBuf>,
 }
 
 impl Overrides {
-    pub fn apply(&self, problem: &mut Problem, options: SourceOptions) -> Result<()> {
+    /// Changes the problem, and reads the programs that are named.
+    pub(crate) fn apply(&self, problem: &mut Problem, options: SourceOptions) -> Result<()> {
         let program = |path: &Path| {
             Source::from_file(path, options)
                 .map(Arc::new)
@@ -105,7 +113,7 @@ impl Overrides {
     }
 }
 
-/// `None` for the kinds that need a program.
+/// The comparison for a kind of checker, or `None` for the kinds that need a program.
 pub fn builtin_checker(
     kind: CheckerKind,
     tolerance: Option<f64>,

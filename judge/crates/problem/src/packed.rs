@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use judge_base::Digest;
+use judge_base::{Digest, Error, Result};
 use judge_compare::Comparison;
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +11,7 @@ use super::{
 };
 use crate::language::{Languages, PackedSource};
 
+/// All of a problem that decides a score, but for its tests. It can be serialized.
 #[derive(Serialize, Deserialize)]
 pub struct PackedProblem {
     /// By the language's id.
@@ -50,20 +51,21 @@ struct PackedGroup {
 }
 
 impl PackedProblem {
+    /// Packs a problem. `groups` are those of the suite that is judged.
     pub fn of(problem: &Problem, groups: &[Group], languages: &Languages) -> Self {
-        let call = |it: &CheckerProgram| PackedCall {
-            program: match &it.program {
+        let call = |call: &CheckerProgram| PackedCall {
+            program: match &call.program {
                 Program::Builtin { id, .. } => PackedProgram::Builtin(id.clone()),
                 Program::Source(source) => PackedProgram::Source(PackedSource::of(source)),
             },
-            convention: it.convention,
-            arguments: it.arguments.clone(),
-            full_score: it.full_score,
+            convention: call.convention,
+            arguments: call.arguments.clone(),
+            full_score: call.full_score,
         };
         let limits = languages
             .all()
             .iter()
-            .map(|it| (it.id.clone(), problem.limits.for_language(it)));
+            .map(|language| (language.id.clone(), problem.limits.for_language(language)));
         let groups = groups.iter().map(|group| PackedGroup {
             name: group.name.clone(),
             points: group.points,
@@ -82,7 +84,7 @@ impl PackedProblem {
         }
     }
 
-    /// The same wherever the problem's folder lies.
+    /// Its digest, which is the same wherever the problem's folder lies.
     pub fn digest(mut self) -> Digest {
         let checker = match &mut self.checker {
             PackedChecker::Program(call) => Some(call),
@@ -97,11 +99,9 @@ impl PackedProblem {
     }
 
     /// A problem without tests that judges by these rules.
-    pub fn unpack(self, name: &str, languages: &Languages) -> judge_base::Result<Problem> {
-        use judge_base::Error;
-
-        let call = |it: PackedCall| {
-            let program = match it.program {
+    pub fn unpack(self, name: &str, languages: &Languages) -> Result<Problem> {
+        let call = |packed: PackedCall| {
+            let program = match packed.program {
                 PackedProgram::Source(source) => Program::Source(source.unpack(languages)?.into()),
                 PackedProgram::Builtin(id) => Program::Builtin {
                     builtin: judge_reference::find(&id)
@@ -111,9 +111,9 @@ impl PackedProblem {
             };
             Ok::<_, Error>(CheckerProgram {
                 program,
-                convention: it.convention,
-                arguments: it.arguments,
-                full_score: it.full_score,
+                convention: packed.convention,
+                arguments: packed.arguments,
+                full_score: packed.full_score,
             })
         };
         self.files.check().map_err(Error::fault)?;
@@ -121,8 +121,8 @@ impl PackedProblem {
         if self
             .groups
             .iter()
-            .flat_map(|it| &it.depends)
-            .any(|it| *it >= count)
+            .flat_map(|group| &group.depends)
+            .any(|index| *index >= count)
         {
             return Err(Error::fault("a group depends on one that does not exist"));
         }

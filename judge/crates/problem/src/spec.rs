@@ -11,8 +11,13 @@ use toml::Spanned;
 
 use super::{Limits, NamedFiles, Scoring};
 
+/// The name of the file that makes a folder a problem.
+pub const SPEC_FILE: &str = "problem.toml";
+
+/// The version of the format that this release reads.
 pub const FORMAT: u32 = 1;
 
+/// A problem's settings. Every key has a default.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(title = "problem.toml")]
@@ -62,6 +67,7 @@ pub struct Spec {
     pub files: Option<Spanned<NamedFiles>>,
 }
 
+/// The `[checker]` or `[interactor]` table.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct CheckerSpec {
@@ -80,18 +86,27 @@ pub struct CheckerSpec {
     pub full_score: Option<f64>,
 }
 
+/// A built-in comparison, or the convention of a program.
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum CheckerKind {
+    /// The same tokens, whatever the whitespace.
     Tokens,
+    /// The same lines, apart from blanks at their ends.
     Lines,
+    /// The same bytes.
     Exact,
+    /// The same tokens, with numbers within `tolerance`.
     Float,
+    /// A program that follows testlib.h.
     Testlib,
+    /// A Kattis output validator, or without a program the default one.
     Kattis,
+    /// A CMS checker.
     Cms,
 }
 
+/// One `[[group]]` table.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GroupSpec {
@@ -124,7 +139,9 @@ pub struct GroupSpec {
 
 /// `"gen.py"` makes all of a group's tests; `{ program = "gen.py", tests = 4 }` adds to them.
 pub struct GeneratorSpec {
+    /// The generator's file.
     pub program: String,
+    /// How many tests it adds, or `None` if it makes them all.
     pub tests: Option<usize>,
 }
 

@@ -1,33 +1,57 @@
 //! Pairs input files with answer files, in the namings that judges and people use.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use judge_base::text::natural_order;
 use judge_base::{Error, Result};
+use judge_compare::Comparison;
 use regex_lite::Regex;
+use serde::{Deserialize, Serialize};
 
-use super::{CheckOverrides, StoredFile};
+use crate::files::StoredFile;
+use crate::language::Languages;
 
 /// Begins the names of the tests that `judge harden` writes.
 pub const HARDENING_PREFIX: &str = "harden-";
 
-/// And of those that `judge stress` saves.
+/// Begins the names of the tests that `judge stress` saves.
 pub const STRESS_PREFIX: &str = "stress-";
 
+/// How one test differs from its problem.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CheckOverrides {
+    /// The comparison that replaces the problem's.
+    pub comparison: Option<Comparison>,
+    /// More arguments for the checker or the interactor.
+    pub arguments: Vec<String>,
+    /// The score that the checker reports for an output that earns all of the test's points.
+    pub full_score: Option<f64>,
+    /// The arguments for a package's input validators.
+    pub validator_arguments: Vec<String>,
+}
+
+/// A test that comes with its problem, and has not been read yet.
 pub struct StoredTest {
+    /// Its name in reports, such as `samples/1`.
     pub name: String,
+    /// Whether students may see it.
     pub is_sample: bool,
     /// The group that its subfolder names.
     pub group: Option<usize>,
+    /// Its input.
     pub input: StoredFile,
+    /// Its answer. Without one, the reference gives it.
     pub answer: Option<StoredFile>,
+    /// How its checking differs from the problem's.
     pub checking: Arc<CheckOverrides>,
-    /// Of the input and of the answer, where a package states them.
+    /// The hashes of the input and of the answer, where a package states them.
     pub sha256: [Option<String>; 2],
 }
 
 impl StoredTest {
+    /// A hidden test in no group.
     pub fn new(name: String, input: StoredFile, answer: Option<StoredFile>) -> Self {
         Self {
             name,
@@ -39,9 +63,7 @@ impl StoredTest {
             sha256: [None, None],
         }
     }
-}
 
-impl StoredTest {
     /// Whether its group generates no tests by default. What we add ourselves must take nothing away.
     pub(super) fn replaces_generated(&self) -> bool {
         let file = self.name.rsplit('/').next().unwrap_or_default();
@@ -59,6 +81,7 @@ enum Role {
     Bare,
 }
 
+/// A folder's files, sorted into tests and others.
 #[derive(Default)]
 pub struct Paired {
     /// In natural order.
@@ -68,43 +91,30 @@ pub struct Paired {
 }
 
 impl Paired {
-    /// Of the files that were left out, those that could have been meant as tests.
-    pub fn notes(&self) -> impl Iterator<Item = String> {
+    /// A note on the files that were left out, if one could have been meant as a test.
+    pub fn note(&self, languages: &Languages) -> Option<String> {
+        const NOT_DATA: [&str; 7] = ["md", "sh", "toml", "yaml", "desc", "png", "pdf"];
         let could_be_data = |name: &String| {
-            let extension = std::path::Path::new(name)
-                .extension()
-                .unwrap_or_default()
-                .to_ascii_lowercase();
-            ![
-                "md", "c", "cpp", "cc", "h", "py", "java", "rs", "go", "js", "sh", "toml", "yaml",
-                "desc", "png", "pdf",
-            ]
-            .iter()
-            .any(|it| extension == *it)
+            let path = Path::new(name);
+            let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+            let headers = languages.all().iter().flat_map(|row| &row.headers);
+            let mut others = headers.map(String::as_str).chain(NOT_DATA);
+            languages.of_file(path).is_none() && !others.any(|other| extension == other)
         };
-        let names: Vec<_> = self
-            .ignored
-            .iter()
-            .map(ToString::to_string)
-            .filter(could_be_data)
-            .collect();
-        let more = names
-            .get(1..)
-            .filter(|rest| !rest.is_empty())
-            .map(|rest| format!(", like {} more", rest.len()));
-        names
-            .into_iter()
-            .min()
-            .map(|first| {
-                format!(
-                    "{first} is not named like a test, and is left out{}",
-                    more.unwrap_or_default()
-                )
-            })
-            .into_iter()
+        let names = self.ignored.iter().map(ToString::to_string);
+        let names: Vec<_> = names.filter(could_be_data).collect();
+        let first = names.iter().min()?;
+        let more = match names.len() - 1 {
+            0 => String::new(),
+            more => format!(", like {more} more"),
+        };
+        Some(format!(
+            "{first} is not named like a test, and is left out{more}"
+        ))
     }
 }
 
+/// Makes tests of files, which are given with their names within their folder.
 pub fn pair(files: Vec<(String, StoredFile)>) -> Result<Paired> {
     let mut paired = Paired::default();
     let mut by_name = BTreeMap::<String, (String, BTreeMap<Role, StoredFile>)>::new();

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+/// Compares names with their numbers by value, and without regard to letter case.
 pub fn natural_order(a: &str, b: &str) -> Ordering {
     pieces(a).cmp(pieces(b)).then_with(|| a.cmp(b))
 }

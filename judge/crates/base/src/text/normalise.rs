@@ -40,7 +40,7 @@ impl fmt::Display for Repairs {
         let all: Vec<_> = converted
             .as_deref()
             .into_iter()
-            .chain(others.map(|it| it.1))
+            .chain(others.map(|(_, words)| words))
             .collect();
         f.write_str(&all.join(", "))
     }

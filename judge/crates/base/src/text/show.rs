@@ -53,13 +53,14 @@ pub fn clip(text: &str, lines: usize, width: usize) -> String {
     clipped
 }
 
+/// The last `lines` lines, without the blanks at the end.
 pub fn last_lines(text: &str, lines: usize) -> &str {
     let text = text.trim_end();
     let start = text.rmatch_indices('\n').nth(lines.saturating_sub(1));
     &text[start.map_or(0, |(at, _)| at + 1)..]
 }
 
-/// "1 test", "2 tests".
+/// A number with its noun: "1 test", "2 tests".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

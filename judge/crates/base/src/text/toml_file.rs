@@ -13,12 +13,16 @@ use crate::{Error, Result, closest};
 
 const MAX_BYTES: u64 = 4 * MIB;
 
+/// A small text file, decoded, that can be parsed as TOML.
 pub struct TomlFile {
+    /// What messages call it.
     pub name: String,
+    /// Its contents, with LF line ends.
     pub text: String,
 }
 
 impl TomlFile {
+    /// Reads a file of at most 4 MiB.
     pub fn read(path: &Path) -> Result<Self> {
         let bytes = read_bounded(path, MAX_BYTES)?;
         if bytes.starts_with(b"PK\x03\x04") {
@@ -31,6 +35,7 @@ impl TomlFile {
         Ok(Self::new(path.display(), &bytes))
     }
 
+    /// Decodes bytes that were read elsewhere.
     pub fn new(name: impl Display, bytes: &[u8]) -> Self {
         Self {
             name: name.to_string(),
@@ -38,6 +43,7 @@ impl TomlFile {
         }
     }
 
+    /// Parses it. An error points at the place, and suggests a key for one that is misspelt.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         toml::from_str(&self.text).map_err(|error| {
             let span = error.span().unwrap_or(0..0);
@@ -48,7 +54,8 @@ impl TomlFile {
         })
     }
 
-    /// Call it before `parse`: a later format may hold keys that this release does not know.
+    /// Fails unless its `format` key is absent or `known`. Call it before `parse`: a later format
+    /// may hold keys that this release does not know.
     pub fn require_format(&self, known: u32) -> Result<()> {
         #[derive(serde::Deserialize)]
         struct Version {
@@ -64,6 +71,7 @@ impl TomlFile {
         }
     }
 
+    /// A usage error that points at some bytes of the text.
     pub fn error(&self, span: Range<usize>, message: impl Display) -> Error {
         Error::usage(message).at(&self.name, &self.text, span)
     }

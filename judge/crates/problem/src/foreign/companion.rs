@@ -11,14 +11,14 @@ use crate::{Checker, NamedFiles, Problem, StoredFile, StoredTest};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Sent {
+struct CompanionProblem {
     name: String,
     url: Option<String>,
     #[serde(default)]
     interactive: bool,
     time_limit: Option<f64>,
     memory_limit: Option<f64>,
-    tests: Vec<SentTest>,
+    tests: Vec<CompanionTest>,
     input: Option<Stream>,
     output: Option<Stream>,
     /// Only CPH writes these two.
@@ -27,7 +27,7 @@ struct Sent {
 }
 
 #[derive(Deserialize)]
-struct SentTest {
+struct CompanionTest {
     input: String,
     output: String,
 }
@@ -44,10 +44,10 @@ enum Stream {
     Regex,
 }
 
-/// `origin` names the text in messages.
+/// Loads a problem from Competitive Companion's JSON. `origin` names the text in messages.
 pub fn load(origin: &str, json: &str) -> Result<Problem> {
     let wrong = |reason: &dyn std::fmt::Display| Error::usage(format!("{origin}: {reason}"));
-    let sent: Sent = serde_json::from_str(json)
+    let sent: CompanionProblem = serde_json::from_str(json)
         .map_err(|error| wrong(&format!("not a Competitive Companion problem: {error}")))?;
     let origin = format!("{origin} ({})", sent.name);
     let unsupported = |feature: &str| Error::usage(format!("{origin}: {feature} is not supported"));
@@ -64,11 +64,11 @@ pub fn load(origin: &str, json: &str) -> Result<Problem> {
     problem.title = sent.name;
     problem.source = sent.url.filter(|url| url.starts_with("http"));
     // Some sites give no limit, which arrives as 0.
-    if let Some(milliseconds) = sent.time_limit.filter(|it| *it != 0.0) {
-        problem.limits.time = seconds(milliseconds / 1e3).map_err(|it| wrong(&it))?;
+    if let Some(milliseconds) = sent.time_limit.filter(|limit| *limit != 0.0) {
+        problem.limits.time = seconds(milliseconds / 1e3).map_err(|reason| wrong(&reason))?;
     }
-    if let Some(megabytes) = sent.memory_limit.filter(|it| *it != 0.0) {
-        problem.limits.memory = mebibytes(megabytes).map_err(|it| wrong(&it))?;
+    if let Some(megabytes) = sent.memory_limit.filter(|limit| *limit != 0.0) {
+        problem.limits.memory = mebibytes(megabytes).map_err(|reason| wrong(&reason))?;
     }
     if matches!(sent.input, Some(Stream::Regex)) {
         problem
@@ -86,7 +86,7 @@ pub fn load(origin: &str, json: &str) -> Result<Problem> {
         input: file(sent.input.as_ref()),
         output: file(sent.output.as_ref()),
     };
-    problem.files.check().map_err(|it| wrong(&it))?;
+    problem.files.check().map_err(|reason| wrong(&reason))?;
     if sent.src_path.is_some() {
         problem.checker = Checker::Compare(Comparison::Lines);
     }
@@ -110,7 +110,7 @@ pub fn load(origin: &str, json: &str) -> Result<Problem> {
 fn folder_name(title: &str) -> String {
     let lower = title.to_lowercase();
     let words: Vec<_> = lower
-        .split(|it: char| !it.is_alphanumeric())
+        .split(|character: char| !character.is_alphanumeric())
         .filter(|word| !word.is_empty())
         .collect();
     let name: String = words.join("-").chars().take(60).collect();
@@ -129,11 +129,16 @@ pub fn file_of_source(source: &Path) -> Option<PathBuf> {
         let hash = name
             .strip_prefix(&start)
             .and_then(|rest| rest.strip_suffix(".prob"));
-        hash.is_some_and(|hash| hash.chars().all(|it| it.is_ascii_hexdigit()))
+        hash.is_some_and(|hash| hash.chars().all(|digit| digit.is_ascii_hexdigit()))
     };
     let entries = source.with_file_name(".cph").read_dir().ok()?.flatten();
     let files = entries.filter(|entry| is_for_source(&entry.file_name().to_string_lossy()));
     files
-        .max_by_key(|entry| entry.metadata().and_then(|it| it.modified()).ok())
+        .max_by_key(|entry| {
+            entry
+                .metadata()
+                .and_then(|metadata| metadata.modified())
+                .ok()
+        })
         .map(|entry| entry.path())
 }

@@ -7,7 +7,7 @@ use judge_base::units::{GIB, MIB, Size};
 use judge_base::{Result, Verdict};
 use serde::Deserialize;
 
-use super::{Root, headers, seconds};
+use super::{PackageFolder, headers, seconds};
 use crate::language::{Source, SourceFile};
 use crate::package::{ExpectedVerdicts, PackageSolution, Rule, Validator};
 use crate::{Checker, CheckerProgram, Convention, Problem, Program, StoredFile, StoredTest};
@@ -24,22 +24,22 @@ struct Info {
     checker: Option<String>,
     verifier: Option<String>,
     #[serde(default)]
-    tests: Vec<Tests>,
+    tests: Vec<TestsEntry>,
     #[serde(default)]
-    solutions: Vec<Solution>,
+    solutions: Vec<SolutionEntry>,
     #[serde(default)]
     params: toml::Table,
 }
 
 #[derive(Deserialize)]
-struct Tests {
+struct TestsEntry {
     name: String,
     number: usize,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Solution {
+struct SolutionEntry {
     name: String,
     expect: Option<Verdict>,
     allow_wa: bool,
@@ -48,14 +48,14 @@ struct Solution {
     function: bool,
 }
 
-pub fn load(root: &Root, problem: &mut Problem) -> Result<()> {
+pub fn load(root: &PackageFolder, problem: &mut Problem) -> Result<()> {
     let info: Info = root
         .text(INFO)?
         .ok_or_else(|| root.wrong(INFO, "it is missing"))?
         .parse()?;
     problem.title = info.title.clone().unwrap_or(problem.name.clone());
     problem.statement = root.text("task.md")?.map(|file| file.text);
-    problem.limits.time = seconds(info.timelimit).map_err(|it| root.wrong(INFO, it))?;
+    problem.limits.time = seconds(info.timelimit).map_err(|reason| root.wrong(INFO, reason))?;
     // The format has no keys for these; they are the site's.
     problem.limits.memory = Size(GIB);
     problem.limits.output = Size(256 * MIB);
@@ -80,12 +80,12 @@ pub fn load(root: &Root, problem: &mut Problem) -> Result<()> {
 }
 
 /// The format puts these in `common/` at the top of the repository, two folders up.
-fn common_headers(root: &Root) -> Result<Vec<SourceFile>> {
+fn common_headers(root: &PackageFolder) -> Result<Vec<SourceFile>> {
     let real = root.folder.canonicalize().unwrap_or_default();
-    let mut places = real.ancestors().take(4).map(|it| it.join("common"));
-    let common = places.find(|it| it.join("testlib.h").is_file() && !it.is_symlink());
+    let mut places = real.ancestors().take(4).map(|folder| folder.join("common"));
+    let common = places.find(|folder| folder.join("testlib.h").is_file() && !folder.is_symlink());
     let entries = common
-        .and_then(|it| it.read_dir().ok())
+        .and_then(|folder| folder.read_dir().ok())
         .into_iter()
         .flatten()
         .flatten();
@@ -97,7 +97,7 @@ fn common_headers(root: &Root) -> Result<Vec<SourceFile>> {
     headers(&paths, root.options)
 }
 
-fn params_header(root: &Root, info: &Info) -> Result<String> {
+fn params_header(root: &PackageFolder, info: &Info) -> Result<String> {
     let define = |(name, value): (&String, &toml::Value)| match value {
         toml::Value::Integer(number) => Ok(format!("#define {name} (long long){number}\n")),
         toml::Value::Float(number) => Ok(format!("#define {name} {number:?}\n")),
@@ -111,23 +111,24 @@ fn params_header(root: &Root, info: &Info) -> Result<String> {
 }
 
 fn add_solutions(
-    root: &Root,
+    root: &PackageFolder,
     info: &Info,
     library: &[SourceFile],
     problem: &mut Problem,
 ) -> Result<()> {
-    let correct = Solution {
+    let correct = SolutionEntry {
         name: CORRECT.into(),
-        ..Solution::default()
+        ..SolutionEntry::default()
     };
     for solution in [&correct]
         .into_iter()
-        .chain(info.solutions.iter().filter(|it| it.name != CORRECT))
+        .chain(info.solutions.iter().filter(|other| other.name != CORRECT))
     {
         let name = format!("sol/{}", solution.name);
-        let source = match solution.function {
-            true => with_grader(root, &name, library)?,
-            false => root.source(&name, library)?,
+        let source = if solution.function {
+            with_grader(root, &name, library)?
+        } else {
+            root.source(&name, library)?
         };
         if solution.name == CORRECT {
             problem.reference = Some(Program::Source(source.clone()));
@@ -147,10 +148,10 @@ fn add_solutions(
         ];
         let allowed: Vec<_> = allowed
             .into_iter()
-            .filter(|it| it.0)
-            .flat_map(|it| meant(it.1))
+            .filter(|(is_allowed, _)| *is_allowed)
+            .flat_map(|(_, verdict)| meant(verdict))
             .collect();
-        let required = solution.expect.filter(|it| *it != Verdict::Ac);
+        let required = solution.expect.filter(|verdict| *verdict != Verdict::Ac);
         let names = required.iter().chain(&allowed).map(Verdict::to_string);
         let label = required
             .is_none()
@@ -171,7 +172,7 @@ fn add_solutions(
     Ok(())
 }
 
-fn with_grader(root: &Root, name: &str, library: &[SourceFile]) -> Result<Arc<Source>> {
+fn with_grader(root: &PackageFolder, name: &str, library: &[SourceFile]) -> Result<Arc<Source>> {
     let library = [library, &headers(&root.entries("grader")?, root.options)?].concat();
     Ok(Arc::new(root.source(name, &library)?.with_driver(
         &root.source("grader/grader.cpp", &library)?.files,
@@ -179,7 +180,7 @@ fn with_grader(root: &Root, name: &str, library: &[SourceFile]) -> Result<Arc<So
 }
 
 fn add_tests(
-    root: &Root,
+    root: &PackageFolder,
     info: &Info,
     library: &[SourceFile],
     problem: &mut Problem,
@@ -209,7 +210,6 @@ fn add_tests(
             };
             let mut test = StoredTest::new(case.clone(), input, None);
             test.is_sample = stem == "example";
-
             test.sha256 =
                 ["in", "out"].map(|extension| hashes.get(&format!("{case}.{extension}")).cloned());
             problem.stored.push(test);

@@ -16,20 +16,25 @@ use judge_base::units::{Size, Time};
 use judge_base::{Error, Result};
 pub use unzip::unzip;
 
-use super::files::{list_folder, require_inside};
+use super::files::{self, is_absent, list_folder, require_inside};
 use super::{Problem, Program, SPEC_FILE, StoredFile, stored};
 use crate::language::{Source, SourceFile, SourceOptions};
 
+/// The formats of a problem's folder, other than plain tests.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
+    /// Our own, with a `problem.toml`.
     Native,
+    /// A Kattis or ICPC package.
     Kattis,
+    /// A Polygon package.
     Polygon,
+    /// A Library Checker problem.
     LibraryChecker,
 }
 
 impl Format {
-    /// By the file that marks it.
+    /// The format of a folder, by the file that marks it.
     pub fn of(folder: &Path) -> Option<Self> {
         let has = |name: &str| folder.join(name).exists();
         let marks = [
@@ -48,30 +53,36 @@ impl Format {
     }
 }
 
+/// Loads a folder in any format, or as plain tests.
 pub fn load(
     name: &str,
     folder: &Path,
     options: SourceOptions,
     notes: &mut Vec<String>,
 ) -> Result<Problem> {
-    let root = Root { folder, options };
+    let root = PackageFolder { folder, options };
     let mut problem = Problem::bare(name);
     match Format::of(folder) {
         Some(Format::Native) => {
-            return super::load::load(name, &super::files::Files::Folder(folder), options, notes);
+            return super::load::load(name, &files::Files::Folder(folder), options, notes);
         }
         Some(Format::Kattis) => kattis::load(&root, &mut problem)?,
         Some(Format::Polygon) => polygon::load(&root, &mut problem)?,
         Some(Format::LibraryChecker) => library_checker::load(&root, &mut problem)?,
-        None => return plain_tests(name, folder, notes),
+        None => return load_plain_tests(name, folder, options, notes),
     }
     Ok(problem)
 }
 
-fn plain_tests(name: &str, folder: &Path, notes: &mut Vec<String>) -> Result<Problem> {
+fn load_plain_tests(
+    name: &str,
+    folder: &Path,
+    options: SourceOptions,
+    notes: &mut Vec<String>,
+) -> Result<Problem> {
     let mut problem = Problem::bare(name);
     let paired = stored::pair(list_folder(folder, Path::new("/"))?)?;
-    notes.extend(paired.notes());
+    notes.extend(paired.note(options.languages));
     problem.stored = paired.tests;
     for test in &mut problem.stored {
         test.is_sample = test
@@ -79,21 +90,21 @@ fn plain_tests(name: &str, folder: &Path, notes: &mut Vec<String>) -> Result<Pro
             .split('/')
             .rev()
             .skip(1)
-            .any(|it| matches!(it, "sample" | "samples"));
+            .any(|folder| matches!(folder, "sample" | "samples"));
     }
     Ok(problem)
 }
 
 /// A package's folder. Nothing outside it is read through this.
-struct Root<'a> {
+struct PackageFolder<'a> {
     folder: &'a Path,
     options: SourceOptions<'a>,
 }
 
-impl Root<'_> {
+impl PackageFolder<'_> {
     fn existing(&self, name: &str) -> Result<Option<PathBuf>> {
         let path = self.folder.join(name.replace('\\', "/"));
-        if !path.exists() {
+        if is_absent(&path) {
             return Ok(None);
         }
         require_inside(&path, self.folder).map(|()| Some(path))
@@ -113,17 +124,10 @@ impl Root<'_> {
 
     /// The entries of a subfolder, sorted.
     fn entries(&self, name: &str) -> Result<Vec<PathBuf>> {
-        let Some(folder) = self.existing(name)?.filter(|it| it.is_dir()) else {
+        let Some(folder) = self.existing(name)?.filter(|path| path.is_dir()) else {
             return Ok(Vec::new());
         };
-        let entries = folder
-            .read_dir()
-            .map_err(|error| Error::unreadable(&folder, error))?;
-        let wanted = entries
-            .flatten()
-            .filter(|entry| !crate::language::is_ignored_name(&entry.file_name()));
-        let mut paths: Vec<_> = wanted.map(|entry| entry.path()).collect();
-        paths.sort();
+        let paths = files::entries(&folder)?;
         paths
             .iter()
             .try_for_each(|path| require_inside(path, self.folder))?;
@@ -156,7 +160,10 @@ impl Root<'_> {
 /// The C and C++ headers among `paths`, under their bare names.
 fn headers(paths: &[PathBuf], options: SourceOptions) -> Result<Vec<SourceFile>> {
     let is_header = |path: &&PathBuf| {
-        path.is_file() && path.extension().is_some_and(|it| it == "h" || it == "hpp")
+        path.is_file()
+            && path
+                .extension()
+                .is_some_and(|extension| extension == "h" || extension == "hpp")
     };
     let read = |path: &PathBuf| {
         SourceFile::read(

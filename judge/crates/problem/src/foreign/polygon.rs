@@ -7,7 +7,7 @@ use judge_base::Verdict::{Mle, Ole, Re, Tle, Wa};
 use judge_base::units::Size;
 use roxmltree::{Document, Node};
 
-use super::{Root, headers, seconds};
+use super::{PackageFolder, headers, seconds};
 use crate::language::{Source, SourceFile};
 use crate::package::{ExpectedVerdicts, PackageSolution, Rule, Validator};
 use crate::{
@@ -17,23 +17,23 @@ use crate::{
 
 const XML: &str = "problem.xml";
 
-struct Package<'a> {
-    root: &'a Root<'a>,
+struct PolygonPackage<'a> {
+    root: &'a PackageFolder<'a>,
     top: Node<'a, 'a>,
     library: Vec<SourceFile>,
 }
 
-pub fn load(root: &Root, problem: &mut Problem) -> Result<()> {
+pub fn load(root: &PackageFolder, problem: &mut Problem) -> Result<()> {
     let text = root.text(XML)?.map(|file| file.text).unwrap_or_default();
     let document = Document::parse(&text).map_err(|error| root.wrong(XML, error))?;
-    let package = Package {
+    let package = PolygonPackage {
         root,
         top: document.root_element(),
         library: headers(&root.entries("files")?, root.options)?,
     };
     let testset = all(package.top, "judging/testset")
         .into_iter()
-        .find(|it| it.attribute("name") == Some("tests"));
+        .find(|testset| testset.attribute("name") == Some("tests"));
     let testset = testset.ok_or_else(|| root.wrong(XML, "it has no testset called `tests`"))?;
     package.describe(testset, problem)?;
     package.add_programs(problem)?;
@@ -57,11 +57,11 @@ fn text<'a>(node: Node<'a, 'a>, path: &str) -> Option<&'a str> {
     all(node, path).first()?.text().map(str::trim)
 }
 
-impl Package<'_> {
+impl PolygonPackage<'_> {
     fn number(&self, what: &str, text: Option<&str>) -> Result<f64> {
         let number = text
-            .and_then(|it| it.parse::<f64>().ok())
-            .filter(|it| (0.0..1e15).contains(it));
+            .and_then(|text| text.parse::<f64>().ok())
+            .filter(|number| (0.0..1e15).contains(number));
         number.ok_or_else(|| {
             self.root
                 .wrong(XML, format!("`{what}` is missing or is not a number"))
@@ -81,10 +81,10 @@ impl Package<'_> {
         let names = all(self.top, "names/name");
         let name = names
             .iter()
-            .find(|it| it.attribute("language") == Some("english"))
+            .find(|name| name.attribute("language") == Some("english"))
             .or(names.first());
         problem.title = name
-            .and_then(|it| it.attribute("value"))
+            .and_then(|name| name.attribute("value"))
             .unwrap_or(&problem.name)
             .to_owned();
         problem.limits.time =
@@ -104,7 +104,7 @@ impl Package<'_> {
         let file = |key| {
             judging
                 .attribute(key)
-                .filter(|it| !matches!(*it, "" | "stdin" | "stdout"))
+                .filter(|name| !matches!(*name, "" | "stdin" | "stdout"))
                 .map(Into::into)
         };
         problem.files = NamedFiles {
@@ -115,7 +115,7 @@ impl Package<'_> {
         let is_grader = |file: &Node| {
             all(*file, "assets/asset")
                 .iter()
-                .any(|it| it.attribute("name") == Some("solution"))
+                .any(|asset| asset.attribute("name") == Some("solution"))
         };
         if all(self.top, "files/resources/file").iter().any(is_grader) {
             return Err(self
@@ -199,7 +199,7 @@ impl Package<'_> {
             }
             let path = all(solution, "source")
                 .first()
-                .and_then(|it| it.attribute("path"))
+                .and_then(|source| source.attribute("path"))
                 .unwrap_or_default();
             problem.package.solutions.push(PackageSolution {
                 path: self.root.folder.join(path),
@@ -259,7 +259,7 @@ impl Package<'_> {
         let is_named = |executable: &Node| {
             let path = all(*executable, "source")
                 .first()
-                .and_then(|it| it.attribute("path"))
+                .and_then(|source| source.attribute("path"))
                 .unwrap_or_default();
             std::path::Path::new(path)
                 .file_stem()
@@ -286,10 +286,10 @@ impl Package<'_> {
             .map(|test| self.points(*test))
             .collect::<Result<Vec<_>>>()?;
         let declared = all(testset, "groups/group");
-        if points.iter().all(|it| *it == 0.0)
+        if points.iter().all(|points| *points == 0.0)
             && declared
                 .iter()
-                .all(|it| self.points(*it).is_ok_and(|it| it == 0.0))
+                .all(|group| self.points(*group).is_ok_and(|points| points == 0.0))
         {
             problem.make_pass_or_fail();
             return Ok(());
@@ -302,15 +302,15 @@ impl Package<'_> {
                 continue;
             }
             let members: Vec<_> = (0..tests.len())
-                .filter(|it| tests[*it].attribute("group") == name)
+                .filter(|test| tests[*test].attribute("group") == name)
                 .collect();
             let node = declared
                 .iter()
-                .find(|it| name.is_some() && it.attribute("name") == name);
+                .find(|group| name.is_some() && group.attribute("name") == name);
             let mut depends = Vec::new();
             for dependency in node
                 .into_iter()
-                .flat_map(|it| all(*it, "dependencies/dependency"))
+                .flat_map(|group| all(*group, "dependencies/dependency"))
             {
                 let earlier = made
                     .iter()
@@ -322,12 +322,14 @@ impl Package<'_> {
                 depends.extend(
                     groups
                         .iter()
-                        .flat_map(|it| problem.groups[*it].depends.iter().chain([it])),
+                        .flat_map(|group| problem.groups[*group].depends.iter().chain([group])),
                 );
             }
             let is_complete =
-                node.and_then(|it| it.attribute("points-policy")) == Some("complete-group");
-            let is_even = members.iter().all(|it| points[*it] == points[members[0]]);
+                node.and_then(|group| group.attribute("points-policy")) == Some("complete-group");
+            let is_even = members
+                .iter()
+                .all(|test| points[*test] == points[members[0]]);
             let parts = members.chunks(if is_complete || is_even {
                 members.len()
             } else {
@@ -336,12 +338,12 @@ impl Package<'_> {
             let first = problem.groups.len();
             for part in parts {
                 let stated = node
-                    .filter(|it| is_complete && it.has_attribute("points"))
-                    .map(|it| self.points(*it));
+                    .filter(|group| is_complete && group.has_attribute("points"))
+                    .map(|group| self.points(*group));
                 let mut group = Group::whole(
                     stated
                         .transpose()?
-                        .unwrap_or(part.iter().map(|it| points[*it]).sum()),
+                        .unwrap_or(part.iter().map(|test| points[*test]).sum()),
                 );
                 let own = if part.len() < members.len() {
                     format!("-{:02}", part[0] + 1)

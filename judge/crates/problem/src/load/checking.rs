@@ -42,10 +42,12 @@ impl Loader<'_> {
         };
         match (convention, &spec.program) {
             (Some(convention), Some(name)) => {
-                let program =
-                    self.program(name.get_ref(), name.span(), ProgramRole::Checker, |it| {
-                        it.check.is_some()
-                    })?;
+                let program = self.program(
+                    name.get_ref(),
+                    name.span(),
+                    ProgramRole::Checker,
+                    |builtin| builtin.check.is_some(),
+                )?;
                 let (arguments, full_score) = (spec.arguments.clone(), spec.full_score);
                 Ok(Checker::Program(CheckerProgram {
                     program,
@@ -56,7 +58,7 @@ impl Loader<'_> {
             }
             (Some(Convention::Kattis), None) => Comparison::of_kattis_flags(&spec.arguments)
                 .map(Checker::Compare)
-                .map_err(|it| wrong(&it)),
+                .map_err(|reason| wrong(&reason)),
             (None, None) if spec.arguments.is_empty() && spec.full_score.is_none() => {
                 Ok(Checker::Compare(
                     builtin_checker(kind, spec.tolerance, spec.exact_integers)
@@ -77,12 +79,12 @@ impl Loader<'_> {
     pub(super) fn add_streams(&self, problem: &mut Problem, spec: &Spec) -> Result<()> {
         if let Some(table) = &spec.interactor {
             problem.interactor = match self.checker(table)? {
-                Checker::Program(it)
-                    if it.convention != Convention::Cms
-                        && matches!(it.program, Program::Source(_))
+                Checker::Program(interactor)
+                    if interactor.convention != Convention::Cms
+                        && matches!(interactor.program, Program::Source(_))
                         && spec.files.is_none() =>
                 {
-                    Some(it)
+                    Some(interactor)
                 }
                 _ => {
                     let error = self.toml.error(

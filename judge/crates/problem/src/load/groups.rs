@@ -4,8 +4,9 @@ use judge_base::Result;
 use toml::Spanned;
 
 use super::Loader;
+use crate::model::DEFAULT_POINTS;
 use crate::spec::{GeneratorSpec, GroupSpec, Spec};
-use crate::{DEFAULT_POINTS, Generator, Group, InputFormat, Problem, Program, ProgramRole};
+use crate::{Generator, Group, InputFormat, Problem, Program, ProgramRole};
 
 /// For a group that can generate tests, has no stored ones and names no number.
 const DEFAULT_GENERATED: usize = 40;
@@ -15,7 +16,7 @@ const MAX_GENERATED: usize = 10_000;
 const MAX_SEARCH: usize = 10_000_000;
 
 /// The keys that say how a group's tests are made. Without groups they stand at the top.
-struct Making<'a> {
+struct GenerationKeys<'a> {
     generate: &'a Option<Spanned<usize>>,
     search: Option<usize>,
     generator: &'a Option<Spanned<GeneratorSpec>>,
@@ -29,14 +30,14 @@ impl Loader<'_> {
             .map(|points| self.points(points))
             .transpose()?;
         if spec.group.is_empty() {
-            let making = Making {
+            let keys = GenerationKeys {
                 generate: &spec.generate,
                 search: spec.search,
                 generator: &spec.generator,
             };
             let mut group = Group::whole(total.unwrap_or(DEFAULT_POINTS));
             let has_stored = problem.stored.iter().any(|test| test.replaces_generated());
-            self.plan_generation(problem, &mut group, &making, has_stored)?;
+            self.plan_generation(problem, &mut group, &keys, has_stored)?;
             problem.groups = vec![group];
             return Ok(());
         }
@@ -59,7 +60,7 @@ impl Loader<'_> {
             test.group = spec
                 .group
                 .iter()
-                .position(|it| Some(it.name.get_ref().to_lowercase()) == subfolder);
+                .position(|group| Some(group.name.get_ref().to_lowercase()) == subfolder);
         }
         problem.groups.clear();
         let share = self.share_of_points(spec, total)?;
@@ -108,9 +109,9 @@ impl Loader<'_> {
         let name = spec.name.get_ref();
         let earlier = |name: &str| {
             let mut names = problem.groups.iter().map(|group| group.name.as_deref());
-            names.position(|it| it.is_some_and(|it| it.eq_ignore_ascii_case(name)))
+            names.position(|other| other.is_some_and(|other| other.eq_ignore_ascii_case(name)))
         };
-        let is_plain = |it: char| it.is_alphanumeric() || "-_. ".contains(it);
+        let is_plain = |character: char| character.is_alphanumeric() || "-_. ".contains(character);
         if !name.starts_with(char::is_alphanumeric)
             || !name.chars().all(is_plain)
             || name == "samples"
@@ -129,7 +130,11 @@ impl Loader<'_> {
                 )
                 .help("rename one"));
         }
-        let mut group = Group::whole(spec.points.as_ref().map_or(share, |it| *it.get_ref()));
+        let mut group = Group::whole(
+            spec.points
+                .as_ref()
+                .map_or(share, |points| *points.get_ref()),
+        );
         group.name = Some(name.clone());
         group.scoring = spec.scoring;
         for wanted in &spec.depends {
@@ -158,12 +163,12 @@ impl Loader<'_> {
             })?;
             let narrowed = format.description.restrict(condition.get_ref());
             group.condition = Some(InputFormat {
-                description: narrowed.map_err(|error| self.misdescribed(condition, error))?,
+                description: narrowed.map_err(|error| self.description_error(condition, error))?,
                 text: format!("{}\nwhere {condition}", format.text),
                 condition: Some(condition.get_ref().clone()),
             });
         }
-        let making = Making {
+        let keys = GenerationKeys {
             generate: &spec.generate,
             search: spec.search,
             generator: &spec.generator,
@@ -171,7 +176,7 @@ impl Loader<'_> {
         let has_stored = problem.stored.iter().any(|test| {
             test.replaces_generated() && test.group.is_none_or(|own| own == problem.groups.len())
         });
-        self.plan_generation(problem, &mut group, &making, has_stored)?;
+        self.plan_generation(problem, &mut group, &keys, has_stored)?;
         Ok(group)
     }
 
@@ -179,10 +184,10 @@ impl Loader<'_> {
         &self,
         problem: &Problem,
         group: &mut Group,
-        making: &Making,
+        keys: &GenerationKeys,
         has_stored: bool,
     ) -> Result<()> {
-        let asked = making.generate.as_ref();
+        let asked = keys.generate.as_ref();
         let can_describe = problem.input.is_some() && problem.can_answer();
         let by_default = if can_describe && !has_stored {
             DEFAULT_GENERATED
@@ -194,25 +199,29 @@ impl Loader<'_> {
             Some(Program::Source(source)) => source.language.is_native(),
             _ => true,
         };
-        let search = making.search.or(is_native.then_some(NATIVE_SEARCH));
+        let search = keys.search.or(is_native.then_some(NATIVE_SEARCH));
         group.search = search.map(|search| search.min(MAX_SEARCH));
         let mut span = asked.map(Spanned::span);
-        if let Some(spec) = making.generator {
+        if let Some(spec) = keys.generator {
             let GeneratorSpec { program, tests } = spec.get_ref();
             let tests = tests.unwrap_or_else(|| {
                 group.described = 0;
                 asked.map_or(DEFAULT_GENERATED, |count| *count.get_ref())
             });
-            let program = self.program(program, spec.span(), ProgramRole::Generator, |it| {
-                it.generate.is_some()
-            })?;
+            let program =
+                self.program(program, spec.span(), ProgramRole::Generator, |builtin| {
+                    builtin.generate.is_some()
+                })?;
             group.generator = Some(Generator { program, tests });
             span = span.or(Some(spec.span()));
         }
         let wrong = |message: &str| self.toml.error(span.clone().unwrap_or_default(), message);
-        let count = group
-            .described
-            .saturating_add(group.generator.as_ref().map_or(0, |it| it.tests));
+        let count = group.described.saturating_add(
+            group
+                .generator
+                .as_ref()
+                .map_or(0, |generator| generator.tests),
+        );
         if count > MAX_GENERATED {
             Err(wrong(&format!(
                 "a group can generate at most {MAX_GENERATED} tests"

@@ -44,11 +44,13 @@ pub fn load(
     loader.add_drivers(&mut problem)?;
     loader.add_tests(&mut problem, notes)?;
     loader.add_groups(&mut problem, &spec)?;
-    let mut astray = problem
+    let mut ungrouped = problem
         .stored
         .iter()
         .filter(|test| !test.is_sample && test.group.is_none() && test.name.contains('/'));
-    if let Some(test) = astray.next().filter(|_| spec.group.len() > 1) {
+    if spec.group.len() > 1
+        && let Some(test) = ungrouped.next()
+    {
         notes.push(format!(
             "the folder of {} names no group, so it counts in every group whose `where` it meets",
             test.input
@@ -96,7 +98,7 @@ impl Loader<'_> {
         if let Some(text) = &spec.input {
             problem.input = Some(InputFormat {
                 description: Description::parse(text.get_ref())
-                    .map_err(|it| self.misdescribed(text, it))?,
+                    .map_err(|error| self.description_error(text, error))?,
                 text: text.get_ref().clone(),
                 condition: None,
             });
@@ -107,7 +109,7 @@ impl Loader<'_> {
                 .languages
                 .all()
                 .iter()
-                .any(|it| it.id == *id.get_ref())
+                .any(|language| language.id == *id.get_ref())
             {
                 let error = self
                     .toml
@@ -203,7 +205,7 @@ impl Loader<'_> {
     }
 
     /// Points into the string where it is written without escapes, and else at the whole of it.
-    fn misdescribed(&self, text: &Spanned<String>, error: DescriptionError) -> Error {
+    fn description_error(&self, text: &Spanned<String>, error: DescriptionError) -> Error {
         let span = match self.toml.text[text.span()].find(text.get_ref()) {
             Some(offset) => {
                 let start = text.span().start + offset;
@@ -218,7 +220,7 @@ impl Loader<'_> {
     fn add_tests(&self, problem: &mut Problem, notes: &mut Vec<String>) -> Result<()> {
         for folder in ["samples", "tests"] {
             let paired = stored::pair(self.files.beneath(folder)?)?;
-            notes.extend(paired.notes());
+            notes.extend(paired.note(self.options.languages));
             for mut test in paired.tests {
                 if folder == "samples" {
                     test.name = format!("samples/{}", test.name);
@@ -228,8 +230,8 @@ impl Loader<'_> {
                 if problem
                     .stored
                     .iter()
-                    .take_while(|it| it.is_sample)
-                    .any(|it| it.name == test.name)
+                    .take_while(|other| other.is_sample)
+                    .any(|other| other.name == test.name)
                 {
                     test.name = format!("tests/{}", test.name);
                 }

@@ -3,7 +3,7 @@
 use judge_base::{Error, Result};
 use serde_json::{Map, Value};
 
-use super::super::Root;
+use super::super::PackageFolder;
 
 #[derive(Clone, Default)]
 pub struct Config {
@@ -14,9 +14,10 @@ pub struct Config {
 
 impl Config {
     /// A file that is absent or empty has no keys. `problem` supplies the constants.
-    pub fn read(root: &Root, name: &str, problem: &Self) -> Result<Self> {
+    pub fn read(root: &PackageFolder, name: &str, problem: &Self) -> Result<Self> {
         let file = root.folder.join(name).display().to_string();
-        let text = problem.with_constants(&root.text(name)?.map(|it| it.text).unwrap_or_default());
+        let text =
+            problem.with_constants(&root.text(name)?.map(|file| file.text).unwrap_or_default());
         let is_blank = text
             .lines()
             .all(|line| matches!(line.trim(), "" | "---") || line.trim_start().starts_with('#'));
@@ -77,7 +78,7 @@ impl Config {
         let parse = |value| {
             let number = scalar(value)
                 .and_then(|text| text.trim().parse::<f64>().ok())
-                .filter(|it| it.is_finite());
+                .filter(|number| number.is_finite());
             number.ok_or_else(|| self.wrong(format!("`{key}` must be a number")))
         };
         self.get(key).map(parse).transpose()

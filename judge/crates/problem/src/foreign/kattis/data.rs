@@ -6,7 +6,7 @@ use std::sync::Arc;
 use judge_base::Result;
 use judge_compare::Comparison;
 
-use super::Package;
+use super::KattisPackage;
 use super::config::Config;
 use crate::files::list_folder;
 use crate::{CheckOverrides, Checker, Problem, StoredTest};
@@ -24,7 +24,7 @@ pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(parent, _)| parent)
 }
 
-pub fn add_tests(package: &Package, problem: &mut Problem) -> Result<Folders> {
+pub fn add_tests(package: &KattisPackage, problem: &mut Problem) -> Result<Folders> {
     let root = package.root;
     let mut folders = Folders::new();
     read_folder(package, "", &mut folders)?;
@@ -60,7 +60,7 @@ pub fn add_tests(package: &Package, problem: &mut Problem) -> Result<Folders> {
             let config = own.inheriting(&folders[parent(&name)].inherited);
             let mut test = StoredTest::new(name, input, answer);
             test.is_sample = top == "sample";
-            test.checking = Arc::new(terms(package, &config, problem)?);
+            test.checking = Arc::new(check_overrides(package, &config, problem)?);
             problem.stored.push(test);
         }
     }
@@ -73,13 +73,13 @@ pub fn add_tests(package: &Package, problem: &mut Problem) -> Result<Folders> {
         problem.checker = Checker::Compare(
             first
                 .map_or_else(flags, Ok)
-                .map_err(|it| package.config.wrong(it))?,
+                .map_err(|reason| package.config.wrong(reason))?,
         );
     }
     Ok(folders)
 }
 
-fn read_folder(package: &Package, path: &str, folders: &mut Folders) -> Result<()> {
+fn read_folder(package: &KattisPackage, path: &str, folders: &mut Folders) -> Result<()> {
     if folders.contains_key(path) {
         return Ok(());
     }
@@ -93,7 +93,7 @@ fn read_folder(package: &Package, path: &str, folders: &mut Folders) -> Result<(
     let file = |name: &str| {
         ["data", path, name]
             .iter()
-            .filter(|it| !it.is_empty())
+            .filter(|part| !part.is_empty())
             .copied()
             .collect::<Vec<_>>()
             .join("/")
@@ -116,7 +116,11 @@ fn read_folder(package: &Package, path: &str, folders: &mut Folders) -> Result<(
     Ok(())
 }
 
-fn terms(package: &Package, config: &Config, problem: &Problem) -> Result<CheckOverrides> {
+fn check_overrides(
+    package: &KattisPackage,
+    config: &Config,
+    problem: &Problem,
+) -> Result<CheckOverrides> {
     if !config.words("args").is_empty() {
         return Err(config.wrong("`args` (arguments for the submission) is not supported"));
     }
@@ -136,8 +140,9 @@ fn terms(package: &Package, config: &Config, problem: &Problem) -> Result<CheckO
     };
     match problem.checker {
         Checker::Compare(_) if problem.interactor.is_none() => {
-            checking.comparison =
-                Some(Comparison::of_kattis_flags(&arguments).map_err(|it| config.wrong(it))?);
+            checking.comparison = Some(
+                Comparison::of_kattis_flags(&arguments).map_err(|reason| config.wrong(reason))?,
+            );
         }
         _ => checking.arguments = arguments,
     }

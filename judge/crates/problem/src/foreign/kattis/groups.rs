@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use judge_base::{Error, Result};
 
-use super::Package;
+use super::KattisPackage;
 use super::data::{Folders, parent};
 use crate::{Group, Problem, Scoring};
 
-pub fn add_groups(package: &Package, folders: &Folders, problem: &mut Problem) -> Result<()> {
+pub fn add_groups(package: &KattisPackage, folders: &Folders, problem: &mut Problem) -> Result<()> {
     if !package.is_scoring {
         problem.make_pass_or_fail();
         return Ok(());
@@ -36,7 +36,7 @@ pub fn add_groups(package: &Package, folders: &Folders, problem: &mut Problem) -
 }
 
 struct Tree<'a> {
-    package: &'a Package<'a>,
+    package: &'a KattisPackage<'a>,
     folders: &'a Folders,
     problem: &'a mut Problem,
 }
@@ -90,11 +90,11 @@ impl<'a> Tree<'a> {
         {
             test.group = Some(index);
             Arc::make_mut(&mut test.checking).full_score =
-                Some(share).filter(|it| has_own_scores && *it > 0.0);
+                Some(share).filter(|share| has_own_scores && *share > 0.0);
         }
         let indirect = depends
             .iter()
-            .flat_map(|it| &self.problem.groups[*it].depends);
+            .flat_map(|group| &self.problem.groups[*group].depends);
         let mut depends: Vec<_> = indirect.chain(depends).copied().collect();
         depends.sort_unstable();
         depends.dedup();
@@ -127,13 +127,13 @@ impl<'a> Tree<'a> {
             .inherited
             .words("grader_flags")
             .iter()
-            .any(|it| it == flag)
+            .any(|word| word == flag)
     }
 
     /// `weight` is 0 for samples that are ignored.
     fn add_legacy(&mut self, path: &str, depends: &[usize], weight: f64) -> Result<()> {
         let config = &self.folders[path].inherited;
-        let beneath = || self.folders.iter().filter(|(it, _)| lies_in(it, path));
+        let beneath = || self.folders.iter().filter(|(name, _)| lies_in(name, path));
         if beneath()
             .any(|(_, folder)| folder.inherited.text("grading").as_deref() == Some("custom"))
         {
@@ -154,11 +154,12 @@ impl<'a> Tree<'a> {
             self.folders[path]
                 .inherited
                 .number("accept_score")
-                .map(|it| it.unwrap_or(1.0))
+                .map(|score| score.unwrap_or(1.0))
         };
         let each = accept(path)?;
-        let is_one_minimum = beneath()
-            .all(|(it, _)| self.aggregation(it) == "min" && accept(it).is_ok_and(|it| it == each));
+        let is_one_minimum = beneath().all(|(name, _)| {
+            self.aggregation(name) == "min" && accept(name).is_ok_and(|score| score == each)
+        });
         if path.is_empty() && children.is_empty() {
             return Ok(());
         }
@@ -180,7 +181,7 @@ impl<'a> Tree<'a> {
                 config
                     .words("range")
                     .get(1)
-                    .and_then(|it| it.parse().ok())
+                    .and_then(|bound| bound.parse().ok())
                     .unwrap_or(f64::INFINITY)
             };
             return self.add(
@@ -251,7 +252,7 @@ impl<'a> Tree<'a> {
                 .stored
                 .iter()
                 .any(|test| is_outside(&test.name))
-                || aggregation(self, "secret").is_some_and(|it| it != "sum")
+                || aggregation(self, "secret").is_some_and(|kind| kind != "sum")
             {
                 return Err(self.unsupported("secret", "anything but the sum of groups"));
             }
@@ -272,7 +273,7 @@ impl<'a> Tree<'a> {
         if self.folders.contains_key("sample")
             && paths
                 .iter()
-                .any(|path| required(self, path).iter().any(|it| it == "sample"))
+                .any(|path| required(self, path).iter().any(|name| name == "sample"))
         {
             self.add("sample", 0.0, Scoring::AllOrNothing, &[])?;
             added.push("sample");
@@ -284,7 +285,7 @@ impl<'a> Tree<'a> {
             } else {
                 f64::INFINITY
             };
-            let points = stated.map_or(by_default, |it| it.parse().unwrap_or(f64::INFINITY));
+            let points = stated.map_or(by_default, |text| text.parse().unwrap_or(f64::INFINITY));
             let scoring = match aggregation(self, path).as_deref() {
                 Some("sum") => Scoring::PerTest,
                 None if path == "secret" => Scoring::PerTest,
@@ -294,7 +295,7 @@ impl<'a> Tree<'a> {
                 }
             };
             let index = |name: &String| {
-                let found = added.iter().position(|it| it == name);
+                let found = added.iter().position(|earlier| earlier == name);
                 found.ok_or_else(|| {
                     self.folders[path].own.wrong(format!(
                         "`require_pass` names `{name}`, which is no earlier group"

@@ -11,7 +11,8 @@ use std::sync::Arc;
 use config::Config;
 use judge_base::Result;
 
-use super::{Root, mebibytes, seconds};
+use super::{PackageFolder, mebibytes, seconds};
+use crate::files::{driver_files, driver_folders};
 use crate::language::{Source, SourceFile, SourceOptions};
 use crate::package::{Derivation, Validator};
 use crate::{Checker, CheckerProgram, Convention, Problem, Program};
@@ -20,8 +21,8 @@ const YAML: &str = "problem.yaml";
 const VALID: i32 = 42;
 
 /// What `problem.yaml` says of the kind of problem.
-struct Package<'a> {
-    root: &'a Root<'a>,
+struct KattisPackage<'a> {
+    root: &'a PackageFolder<'a>,
     config: Config,
     is_legacy: bool,
     is_scoring: bool,
@@ -29,8 +30,8 @@ struct Package<'a> {
     kinds: Vec<String>,
 }
 
-pub fn load(root: &Root, problem: &mut Problem) -> Result<()> {
-    let package = Package::read(root)?;
+pub fn load(root: &PackageFolder, problem: &mut Problem) -> Result<()> {
+    let package = KattisPackage::read(root)?;
     package.describe(problem)?;
     package.add_limits(problem)?;
     package.add_output_validator(problem)?;
@@ -41,8 +42,8 @@ pub fn load(root: &Root, problem: &mut Problem) -> Result<()> {
     submissions::add_solutions(&package, problem)
 }
 
-impl<'a> Package<'a> {
-    fn read(root: &'a Root<'a>) -> Result<Self> {
+impl<'a> KattisPackage<'a> {
+    fn read(root: &'a PackageFolder<'a>) -> Result<Self> {
         let config = Config::read(root, YAML, &Config::default())?;
         let is_legacy = match config.text("problem_format_version").as_deref() {
             None | Some("legacy" | "legacy-icpc") => true,
@@ -83,7 +84,7 @@ impl<'a> Package<'a> {
     }
 
     fn is(&self, kind: &str) -> bool {
-        self.kinds.iter().any(|it| it == kind)
+        self.kinds.iter().any(|known| known == kind)
     }
 
     /// Our ids for one of the format's language codes. A code that we do not know stays as it is.
@@ -140,17 +141,18 @@ impl<'a> Package<'a> {
             mebibytes(limits.number("output")?.unwrap_or(8.0)).map_err(wrong)?;
         if let Some(time) = limits
             .number("time_limit")?
-            .map_or_else(|| self.time_limit_of_domjudge(), |it| Ok(Some(it)))?
+            .map_or_else(|| self.time_limit_of_domjudge(), |time| Ok(Some(time)))?
         {
             problem.limits.time = seconds(time).map_err(wrong)?;
             return Ok(());
         }
-        let factor = match self.is_legacy {
-            true => limits.number("time_multiplier")?.unwrap_or(5.0),
-            false => limits
+        let factor = if self.is_legacy {
+            limits.number("time_multiplier")?.unwrap_or(5.0)
+        } else {
+            limits
                 .table("time_multipliers")
                 .number("ac_to_time_limit")?
-                .unwrap_or(2.0),
+                .unwrap_or(2.0)
         };
         let resolution = limits.number("time_resolution")?.unwrap_or(1.0);
         if !(1.0..=1000.0).contains(&factor) || !(0.001..=1000.0).contains(&resolution) {
@@ -212,7 +214,7 @@ impl<'a> Package<'a> {
             file.text
                 .lines()
                 .next()
-                .is_some_and(|it| it.starts_with("#!") && it.contains("python2"))
+                .is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
         };
         if source.files.iter().any(is_python_2) {
             return Err(self.root.unsupported(&name, "Python 2"));
@@ -249,9 +251,10 @@ impl<'a> Package<'a> {
         };
         let source = Arc::new(self.source(path, self.root.options)?);
         let program = CheckerProgram::new(Program::Source(source), Convention::Kattis);
-        match self.is("interactive") {
-            true => problem.interactor = Some(program),
-            false => problem.checker = Checker::Program(program),
+        if self.is("interactive") {
+            problem.interactor = Some(program);
+        } else {
+            problem.checker = Checker::Program(program);
         }
         Ok(())
     }
@@ -278,14 +281,8 @@ impl<'a> Package<'a> {
     }
 
     fn add_included_files(&self, problem: &mut Problem) -> Result<()> {
-        for folder in self
-            .root
-            .entries("include")?
-            .iter()
-            .filter(|it| it.is_dir())
-        {
-            let mut files =
-                crate::files::driver_files(folder, self.root.folder, self.root.options.encoding)?;
+        for folder in &driver_folders(self.root.folder)? {
+            let mut files = driver_files(folder, self.root.folder, self.root.options.encoding)?;
             files
                 .iter_mut()
                 .for_each(|file| file.text = self.config.with_constants(&file.text));

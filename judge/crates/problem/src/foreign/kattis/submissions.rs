@@ -6,7 +6,7 @@ use std::sync::Arc;
 use judge_base::Result;
 use judge_base::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
 
-use super::Package;
+use super::KattisPackage;
 use super::config::Config;
 use crate::language::SourceOptions;
 use crate::package::{ExpectedVerdicts, Glob, PackageSolution, Rule};
@@ -27,12 +27,16 @@ const KEYS: [&str; 9] = [
     "model_solution",
 ];
 
-pub fn add_solutions(package: &Package, problem: &mut Problem) -> Result<()> {
+pub fn add_solutions(package: &KattisPackage, problem: &mut Problem) -> Result<()> {
     let root = package.root;
     let yaml = Config::read(root, "submissions/submissions.yaml", &Config::default())?;
-    for folder in root.entries("submissions")?.iter().filter(|it| it.is_dir()) {
+    for folder in root
+        .entries("submissions")?
+        .iter()
+        .filter(|path| path.is_dir())
+    {
         let label = folder.file_name().unwrap_or_default().to_string_lossy();
-        let Some(base) = folder_demands(package, &label) else {
+        let Some(base) = expected_by_folder(package, &label) else {
             problem.package.remarks.push(format!(
                 "submissions/{label} is not a folder of the format, and is not run"
             ));
@@ -89,7 +93,7 @@ pub fn add_solutions(package: &Package, problem: &mut Problem) -> Result<()> {
     Ok(())
 }
 
-fn folder_demands(package: &Package, folder: &str) -> Option<ExpectedVerdicts> {
+fn expected_by_folder(package: &KattisPackage, folder: &str) -> Option<ExpectedVerdicts> {
     let is_legacy = package.is_legacy;
     let rule = match folder {
         "accepted" => Rule::new(&[], &[]),
@@ -173,7 +177,7 @@ fn rule(config: &Config) -> Result<Rule> {
     let bounds = config
         .words("score")
         .iter()
-        .map(|it| it.parse())
+        .map(|bound| bound.parse())
         .collect::<Result<Vec<f64>, _>>();
     let bounds = bounds.map_err(|_| config.wrong("`score` must be a number, or a list of two"))?;
     Ok(Rule {

@@ -1,0 +1,343 @@
+//! The one model of a problem that the engine judges, whatever format it was loaded from.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use judge_base::text::Encoding;
+use judge_compare::Comparison;
+use judge_input::Description;
+use judge_reference::Builtin;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::language::{Source, SourceFile};
+use crate::limits::Limits;
+use crate::package::Package;
+use crate::stored::StoredTest;
+
+/// What a problem is worth unless it says otherwise.
+pub(crate) const DEFAULT_POINTS: f64 = 100.0;
+
+/// A problem: its tests, its limits, its own programs and its scoring.
+pub struct Problem {
+    /// Its name in reports: a bundled id or the name of a folder.
+    pub name: String,
+    /// Its title, which is its name unless one is given.
+    pub title: String,
+    /// Where it comes from, often a URL.
+    pub source: Option<String>,
+    /// Its statement, in Markdown.
+    pub statement: Option<String>,
+    /// The canonical path of its folder. A bundled problem has none.
+    pub folder: Option<PathBuf>,
+    /// What a solution may use on each test.
+    pub limits: Limits,
+    /// What decides whether an output is right.
+    pub checker: Checker,
+    /// The program that a solution talks to, in an interactive problem.
+    pub interactor: Option<CheckerProgram>,
+    /// The files that stand in for the standard streams.
+    pub files: NamedFiles,
+    /// Files that are built with each solution, by the language's id or under `default`.
+    pub drivers: BTreeMap<String, Vec<SourceFile>>,
+    /// What it brings as a package of another system.
+    pub package: Package,
+    /// The solution that answers tests without an answer file.
+    pub reference: Option<Program>,
+    /// The program that refuses invalid inputs.
+    pub validator: Option<Program>,
+    /// The description that validates, generates and shrinks inputs.
+    pub input: Option<InputFormat>,
+    /// The text that varies its generated tests.
+    pub seed: String,
+    /// Its groups. There is always one: a problem that declares none has a nameless one that is
+    /// scored per test.
+    pub groups: Vec<Group>,
+    /// The tests that are files, or that a package's generators print.
+    pub stored: Vec<StoredTest>,
+    /// What may make its marks wrong, such as tests that are not read. Each is a sentence.
+    pub warnings: Vec<String>,
+    /// The encoding that was guessed for its files, and so for its submissions. A wrong guess can
+    /// fail a right program.
+    pub guessed_encoding: Option<Encoding>,
+}
+
+impl Problem {
+    /// A problem with every key at its default, and no tests.
+    pub fn bare(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            title: name.to_owned(),
+            source: None,
+            statement: None,
+            folder: None,
+            limits: Limits::default(),
+            checker: Checker::Compare(Comparison::Tokens),
+            interactor: None,
+            files: NamedFiles::default(),
+            drivers: BTreeMap::new(),
+            package: Package::default(),
+            reference: None,
+            validator: None,
+            input: None,
+            seed: String::new(),
+            groups: vec![Group::whole(DEFAULT_POINTS)],
+            stored: Vec::new(),
+            warnings: Vec::new(),
+            guessed_encoding: None,
+        }
+    }
+
+    /// All the tests, samples too, become one group that is solved or not.
+    pub(crate) fn make_pass_or_fail(&mut self) {
+        self.groups = vec![Group {
+            scoring: Scoring::AllOrNothing,
+            ..Group::whole(DEFAULT_POINTS)
+        }];
+        self.stored.iter_mut().for_each(|test| test.group = Some(0));
+    }
+
+    /// Whether a test may lack an answer file: a reference makes one, and an interactor needs none.
+    pub fn can_answer(&self) -> bool {
+        self.reference.is_some() || self.interactor.is_some()
+    }
+
+    /// The text of the input's description, if there is one.
+    pub fn description_text(&self) -> Option<&str> {
+        self.input.as_ref().map(|format| &*format.text)
+    }
+
+    /// The points of all its groups.
+    pub fn max_score(&self) -> f64 {
+        self.groups.iter().map(|group| group.points).sum()
+    }
+
+    /// The generator programs of all its groups.
+    pub fn generators(&self) -> impl Iterator<Item = &Program> {
+        self.groups
+            .iter()
+            .filter_map(|group| Some(&group.generator.as_ref()?.program))
+    }
+
+    /// The problem's own programs, each with its role.
+    pub fn programs(&self) -> impl Iterator<Item = (ProgramRole, &Program)> {
+        let checker = match &self.checker {
+            Checker::Program(checker) => Some(&checker.program),
+            Checker::Compare(_) => None,
+        };
+        let interactor = self
+            .interactor
+            .as_ref()
+            .map(|interactor| &interactor.program);
+        [
+            (ProgramRole::Reference, self.reference.as_ref()),
+            (ProgramRole::Validator, self.validator.as_ref()),
+            (ProgramRole::Checker, checker),
+            (ProgramRole::Interactor, interactor),
+        ]
+        .into_iter()
+        .filter_map(|(role, program)| Some((role, program?)))
+        .chain(
+            self.generators()
+                .map(|program| (ProgramRole::Generator, program)),
+        )
+    }
+
+    /// The problem's own programs that have source files.
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.programs().filter_map(|(_, program)| match program {
+            Program::Source(source) => Some(&**source),
+            Program::Builtin { .. } => None,
+        })
+    }
+}
+
+/// What one of a problem's own programs is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ProgramRole {
+    /// Gives the right answer to an input.
+    Reference,
+    /// Says whether an input is legal.
+    Validator,
+    /// Prints an input.
+    Generator,
+    /// Says whether an output is right.
+    Checker,
+    /// Talks with the solution while it runs.
+    Interactor,
+}
+
+impl fmt::Display for ProgramRole {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Reference => "reference",
+            Self::Validator => "validator",
+            Self::Generator => "generator",
+            Self::Checker => "checker",
+            Self::Interactor => "interactor",
+        })
+    }
+}
+
+/// A reference, checker, validator or generator.
+#[derive(Clone)]
+pub enum Program {
+    /// Trusted code in this binary.
+    Builtin {
+        /// The id of the bundled problem that it is written for.
+        id: String,
+        /// Its functions.
+        builtin: &'static Builtin,
+    },
+    /// Source files, which are built and run in the sandbox.
+    Source(Arc<Source>),
+}
+
+/// What decides whether an output is right.
+#[derive(Clone)]
+pub enum Checker {
+    /// A built-in comparison with the answer.
+    Compare(Comparison),
+    /// A program of the problem's own.
+    Program(CheckerProgram),
+}
+
+/// A checker or an interactor.
+#[derive(Clone)]
+pub struct CheckerProgram {
+    /// The program to run.
+    pub program: Program,
+    /// How it is called, and how it gives its verdict.
+    pub convention: Convention,
+    /// Its arguments, after those that the convention gives.
+    pub arguments: Vec<String>,
+    /// The score that it reports for an output that earns all of a test's points.
+    pub full_score: Option<f64>,
+}
+
+impl CheckerProgram {
+    /// A program without arguments or a score of its own.
+    pub fn new(program: Program, convention: Convention) -> Self {
+        Self {
+            program,
+            convention,
+            arguments: Vec::new(),
+            full_score: None,
+        }
+    }
+}
+
+/// How a checker or an interactor is called, and how it gives its verdict.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Convention {
+    /// As with testlib.h: the exit code gives the verdict.
+    Testlib,
+    /// As testlib, but every exit code other than 0 rejects.
+    LibraryChecker,
+    /// As a Kattis output validator: 42 accepts and 43 rejects.
+    Kattis,
+    /// As in CMS: it prints a score between 0 and 1.
+    Cms,
+}
+
+/// The `[files]` table: names that stand in for the standard streams.
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NamedFiles {
+    /// The file that holds the input, which is on standard input too.
+    pub input: Option<String>,
+    /// The file that is judged in place of standard output.
+    pub output: Option<String>,
+}
+
+impl NamedFiles {
+    /// Whether the problem uses only the standard streams.
+    pub fn is_empty(&self) -> bool {
+        self.input.is_none() && self.output.is_none()
+    }
+
+    /// Fails, with the reason, unless the names are plain and differ.
+    pub fn check(&self) -> Result<(), String> {
+        let is_bad = |name: &&String| {
+            matches!(name.as_str(), "" | "." | "..")
+                || name.contains(['/', '\0'])
+                || name.len() > 200
+        };
+        match self.input.iter().chain(&self.output).find(is_bad) {
+            Some(name) => Err(format!("`{name}` is not a plain file name")),
+            None if self.input.is_some() && self.input == self.output => {
+                Err("the input and the output need different names".into())
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// A description of the valid inputs, with the text that it was made from.
+pub struct InputFormat {
+    /// What the description was made from, for seeds and cache keys.
+    pub text: String,
+    /// The `where` of a group, as it is written. A problem's own description has none.
+    pub condition: Option<String>,
+    /// The parsed description, narrowed by the condition if there is one.
+    pub description: Description,
+}
+
+/// Tests that are scored together.
+pub struct Group {
+    /// Its name, or `None` for the one group of a problem that declares none.
+    pub name: Option<String>,
+    /// What it is worth.
+    pub points: f64,
+    /// How its tests' results make its score.
+    pub scoring: Scoring,
+    /// The earlier groups, direct or not, that must pass in full for this one to score.
+    pub depends: Vec<usize>,
+    /// The problem's description narrowed by the group's `where`.
+    pub condition: Option<InputFormat>,
+    /// How many tests to make from the description.
+    pub described: usize,
+    /// How many candidates the reference may answer while they are chosen.
+    pub search: Option<usize>,
+    /// The program that makes more of its tests.
+    pub generator: Option<Generator>,
+}
+
+impl Group {
+    /// The nameless group of a problem that declares none.
+    pub fn whole(points: f64) -> Self {
+        Self {
+            name: None,
+            points,
+            scoring: Scoring::PerTest,
+            depends: Vec::new(),
+            condition: None,
+            described: 0,
+            search: None,
+            generator: None,
+        }
+    }
+}
+
+/// A program that prints inputs, and how many a group takes from it.
+pub struct Generator {
+    /// The program. Its argument is a seed.
+    pub program: Program,
+    /// How many tests it makes.
+    pub tests: usize,
+}
+
+/// How the results of a group's tests make its score.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scoring {
+    /// The worst test decides.
+    #[default]
+    AllOrNothing,
+    /// Each test earns an equal share.
+    PerTest,
+    /// Each test earns an equal share, up to the first that earns nothing.
+    UntilFailure,
+}
