@@ -37,6 +37,7 @@ fn a_mistake_gets_its_line_and_its_cure() {
             1,
             "kind = \"float\"",
         ),
+        ("encoding = \"korean-ish\"", 1, "try cp949"),
         ("points = nan", 1, "between 0 and"),
         (
             "input = \"\"\"\na: int(1, 9)\nb: itn(1, 9)\n\"\"\"",
@@ -78,14 +79,16 @@ fn utf16(text: &str) -> Vec<u8> {
 #[test]
 fn files_saved_on_windows_give_the_clean_result_with_a_note() {
     let clean = Workspace::with_sum("").submit("sol.c", RIGHT_C);
-    let forms: [fn(&str) -> Vec<u8>; 3] = [
-        |text| text.into(),
-        |text| format!("\u{feff}{text}").into(),
-        utf16,
+    type Save = fn(&str) -> Vec<u8>;
+    // `exact` converts no encoding.
+    let forms: [(Save, &str); 3] = [
+        (|text| text.into(), "exact"),
+        (|text| format!("\u{feff}{text}").into(), "exact"),
+        (utf16, "lines"),
     ];
-    for save in forms {
+    for (save, kind) in forms {
         let work = Workspace::with_sum("");
-        work.write("sum/problem.toml", save("input = \"\"\"\r\na: int(1, 9) b: int(1, 9)\r\n\"\"\"\r\n[checker]\r\nkind = \"exact\"\r\n"));
+        work.write("sum/problem.toml", save(&format!("input = \"\"\"\r\na: int(1, 9) b: int(1, 9)\r\n\"\"\"\r\n[checker]\r\nkind = \"{kind}\"\r\n")));
         work.write("sum/tests/1.in", save("1 2 \r\n\r\n"))
             .write("sum/tests/1.ans", save("3\r\n"))
             .write("sol.c", RIGHT_C);

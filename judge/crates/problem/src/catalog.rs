@@ -8,11 +8,11 @@ use judge_base::text::TomlFile;
 use judge_base::{Error, Result};
 
 use crate::files::Bundle;
-use crate::foreign::{self, companion};
+use crate::foreign::{self, Format, companion};
 use crate::language::{Source, SourceOptions};
 use crate::load::load;
 use crate::origin::{Origin, unknown_problem};
-use crate::{Overrides, Problem, Program};
+use crate::{Overrides, Problem, Program, text, unread};
 
 /// Loads problems, applies the command line's overrides to them, and keeps them.
 pub struct Catalog<'a> {
@@ -82,19 +82,39 @@ impl<'a> Catalog<'a> {
             .canonicalize()
             .map_err(|error| Error::unreadable(folder, error))?;
         let name = real.file_name().unwrap_or_default().to_string_lossy();
-        let mut problem = foreign::load(&name, folder, self.options, &mut self.notes)?;
+        let mut notes = Vec::new();
+        let mut problem = foreign::load(&name, folder, self.options, &mut notes)?;
+        // Only a first reading shows which files are the problem's.
+        if problem.encoding.is_none()
+            && matches!(Format::of(folder), None | Some(Format::Native))
+            && let encoding @ Some(_) = text::guess_encoding(&problem, folder)?
+        {
+            notes.clear();
+            let options = SourceOptions {
+                encoding,
+                ..self.options
+            };
+            problem = foreign::load(&name, folder, options, &mut notes)?;
+            problem.guessed_encoding = encoding;
+        }
+        self.notes.extend(notes);
         problem.folder = Some(real);
         Ok(problem)
     }
 
-    /// Applies the command line's overrides.
+    /// Applies the command line's overrides, and checks the tests that then remain.
     pub fn finish(&mut self, mut problem: Problem) -> Result<Problem> {
         if let Some(Program::Source(source)) = &problem.reference {
             problem.reference = Some(Program::Source(Arc::new(Source::clone(
                 &problem.prepare_solution(source),
             ))));
         }
-        self.overrides.apply(&mut problem, self.options)?;
+        let options = problem.source_options(self.options);
+        self.overrides.apply(&mut problem, options)?;
+        unread::refuse_lfs_pointers(&problem)?;
+        unread::report_only_samples(&mut problem);
+        text::adapt_to_exact_checker(&mut problem)?;
+        text::report_binary_tests(&mut problem)?;
         self.notes
             .extend(problem.sources().flat_map(|source| source.notes.clone()));
         Ok(problem)

@@ -101,13 +101,13 @@ impl fmt::Display for StoredFile {
 }
 
 /// The files of one problem with a spec.
-pub enum Files<'a> {
+pub(crate) enum Files<'a> {
     Folder(&'a Path),
     Bundled(&'static Dir<'static>),
 }
 
 impl Files<'_> {
-    pub fn get(&self, name: &str) -> Option<StoredFile> {
+    pub(crate) fn get(&self, name: &str) -> Option<StoredFile> {
         match self {
             Self::Folder(folder) => Some(folder.join(name))
                 .filter(|path| path.is_file())
@@ -117,7 +117,7 @@ impl Files<'_> {
     }
 
     /// All files beneath `subfolder`, by their names within it. Its letter case does not matter.
-    pub fn beneath(&self, subfolder: &str) -> Result<Vec<(String, StoredFile)>> {
+    pub(crate) fn beneath(&self, subfolder: &str) -> Result<Vec<(String, StoredFile)>> {
         match self {
             Self::Folder(folder) => {
                 let mut found = Vec::new();
@@ -251,7 +251,7 @@ fn is_folder(path: &Path) -> Result<bool> {
 
 /// The folders under a problem's `include/`. One that cannot be read is an error, as right solutions
 /// would not build without their driver.
-pub fn driver_folders(root: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) fn driver_folders(root: &Path) -> Result<Vec<PathBuf>> {
     let (include, mut folders) = (root.join("include"), Vec::new());
     if !is_absent(&include) && is_folder(&include)? {
         for path in entries(&include)? {
@@ -264,7 +264,7 @@ pub fn driver_folders(root: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// Everything in one language's folder under `include/`.
-pub fn driver_files(
+pub(crate) fn driver_files(
     folder: &Path,
     boundary: &Path,
     encoding: Option<Encoding>,
@@ -283,7 +283,7 @@ pub fn driver_files(
 /// Fails if `path` leads out of `boundary`.
 ///
 /// A problem from elsewhere must not be able to read, and then show, the user's other files.
-pub fn require_inside(path: &Path, boundary: &Path) -> Result<()> {
+pub(crate) fn require_inside(path: &Path, boundary: &Path) -> Result<()> {
     let real = |path: &Path| {
         path.canonicalize()
             .map_err(|error| Error::unreadable(path, error))

@@ -42,6 +42,8 @@ mod packed;
 mod solution;
 mod spec;
 mod stored;
+mod text;
+mod unread;
 
 pub use catalog::Catalog;
 pub use files::{Bundle, StoredFile, embedded_files, list_folder, subfolders};
@@ -49,8 +51,8 @@ pub use foreign::Format;
 pub use foreign::companion::load as from_companion;
 pub use limits::{Limits, RunLimits};
 pub use model::{
-    Checker, CheckerProgram, Convention, Generator, Group, InputFormat, NamedFiles, Problem,
-    Program, ProgramRole, Scoring,
+    Checker, CheckerProgram, Convention, Generator, Group, InputFormat, NamedFiles, Normalisation,
+    Problem, Program, ProgramRole, Scoring,
 };
 pub use origin::{Origin, holds_tests};
 pub use overrides::Overrides;

@@ -12,7 +12,8 @@ use judge_reference::Builtin;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::language::{Source, SourceFile};
+use crate::files::StoredFile;
+use crate::language::{Source, SourceFile, SourceOptions};
 use crate::limits::Limits;
 use crate::package::Package;
 use crate::stored::StoredTest;
@@ -59,6 +60,12 @@ pub struct Problem {
     pub stored: Vec<StoredTest>,
     /// What may make its marks wrong, such as tests that are not read. Each is a sentence.
     pub warnings: Vec<String>,
+    /// The encoding of its files and submissions that are not Unicode, whether named or guessed.
+    pub encoding: Option<Encoding>,
+    /// What may be changed in its stored inputs.
+    pub input_normalisation: Normalisation,
+    /// What may be changed in its stored answers.
+    pub answer_normalisation: Normalisation,
     /// The encoding that was guessed for its files, and so for its submissions. A wrong guess can
     /// fail a right program.
     pub guessed_encoding: Option<Encoding>,
@@ -86,8 +93,39 @@ impl Problem {
             groups: vec![Group::whole(DEFAULT_POINTS)],
             stored: Vec::new(),
             warnings: Vec::new(),
+            encoding: None,
+            input_normalisation: Normalisation::Text,
+            answer_normalisation: Normalisation::Text,
             guessed_encoding: None,
         }
+    }
+
+    /// The options with which its submissions are read, so that bytes that are equal in a source
+    /// and in an answer become equal text. An encoding that `options` names comes first.
+    pub fn source_options<'a>(&self, options: SourceOptions<'a>) -> SourceOptions<'a> {
+        SourceOptions {
+            encoding: options.encoding.or(self.encoding),
+            ..options
+        }
+    }
+
+    /// Changes no more in its tests than `most` allows.
+    pub(crate) fn limit_normalisation(&mut self, most: Normalisation) {
+        self.input_normalisation = self.input_normalisation.min(most);
+        self.answer_normalisation = self.answer_normalisation.min(most);
+    }
+
+    /// Whether it has a hidden test, stored or generated.
+    pub(crate) fn has_hidden_tests(&self) -> bool {
+        let generates = |group: &Group| group.described > 0 || group.generator.is_some();
+        self.groups.iter().any(generates) || self.stored.iter().any(|test| !test.is_sample)
+    }
+
+    /// The inputs and answers of its stored tests.
+    pub(crate) fn test_files(&self) -> impl Iterator<Item = &StoredFile> {
+        self.stored
+            .iter()
+            .flat_map(|test| std::iter::once(&test.input).chain(&test.answer))
     }
 
     /// All the tests, samples too, become one group that is solved or not.
@@ -152,6 +190,17 @@ impl Problem {
             Program::Builtin { .. } => None,
         })
     }
+}
+
+/// What may be changed in a stored test before it is used, from the least to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub enum Normalisation {
+    /// Nothing: it stays byte for byte.
+    Bytes,
+    /// Its line ends and its BOM, but not its encoding.
+    LineEnds,
+    /// Its encoding too, which becomes UTF-8.
+    Text,
 }
 
 /// What one of a problem's own programs is for.

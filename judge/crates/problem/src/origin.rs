@@ -2,9 +2,11 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use judge_base::text::natural_order;
 use judge_base::{Error, Result, closest};
+use regex_lite::Regex;
 
 use crate::files::{Bundle, list_folder, subfolders};
 use crate::foreign::{Format, companion};
@@ -103,15 +105,29 @@ impl Origin {
             Format::of(folder).map(|_| Self::Spec(short))
         };
         let mut folders = absolute.ancestors();
-        folders
+        let named = folders
             .find_map(|folder| with_spec(folder).or_else(|| listed(folder)))
-            .or_else(|| absolute.ancestors().take(2).find_map(with_leading_id))
-            .or_else(|| companion::file_of_source(path).map(Self::File))
+            .or_else(|| absolute.ancestors().take(2).find_map(with_leading_id));
+        match named {
+            Some(Self::Bundled(_))
+                if absolute.ancestors().take(2).any(is_named_as_on_codeforces) =>
+            {
+                Self::beside(path).or(named)
+            }
+            Some(_) => named,
+            None => Self::beside(path),
+        }
+    }
+
+    /// The tests that an editor's plug-in, or the user, keeps beside a source.
+    fn beside(source: &Path) -> Option<Self> {
+        companion::file_of_source(source)
+            .map(Self::File)
             .or_else(|| {
-                let mut beside = ["test", "tests"]
-                    .map(|name| path.with_file_name(name))
+                let mut folders = ["test", "tests"]
+                    .map(|name| source.with_file_name(name))
                     .into_iter();
-                beside
+                folders
                     .find(|folder| folder.is_dir() && holds_tests(folder).unwrap_or(true))
                     .map(Self::Tests)
             })
@@ -169,6 +185,16 @@ impl Origin {
 pub fn holds_tests(folder: &Path) -> Result<bool> {
     let paired = stored::pair(list_folder(folder, Path::new("/"))?)?;
     Ok(paired.tests.iter().any(|test| test.answer.is_some()))
+}
+
+/// Whether a name is like `1963A`, `1963_b2`, `1963AWatermelon` or `A`. The number in it, or in its
+/// folder's name, is then a contest's and not a bundled problem's.
+fn is_named_as_on_codeforces(path: &Path) -> bool {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^(?:\d+[A-Z]|(?:\d+[-_ .]?[A-Za-z]|[A-Z])(?:$|[^A-Za-z]))")
+            .expect("a valid pattern")
+    });
+    NAME.is_match(&path.file_stem().unwrap_or_default().to_string_lossy())
 }
 
 fn all_names(bundle: Bundle) -> Vec<String> {

@@ -114,7 +114,7 @@ impl Overrides {
 }
 
 /// The comparison for a kind of checker, or `None` for the kinds that need a program.
-pub fn builtin_checker(
+pub(crate) fn builtin_checker(
     kind: CheckerKind,
     tolerance: Option<f64>,
     exact_integers: bool,
@@ -132,7 +132,7 @@ pub fn builtin_checker(
     })
 }
 
-pub fn check_tolerance(tolerance: f64) -> Result<f64, String> {
+pub(crate) fn check_tolerance(tolerance: f64) -> Result<f64, String> {
     if tolerance.is_finite() && tolerance >= 0.0 {
         Ok(tolerance)
     } else {

@@ -14,8 +14,11 @@ use super::{Limits, NamedFiles, Scoring};
 /// The name of the file that makes a folder a problem.
 pub const SPEC_FILE: &str = "problem.toml";
 
+/// The name of the statement beside it.
+pub(crate) const STATEMENT_FILE: &str = "statement.md";
+
 /// The version of the format that this release reads.
-pub const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 1;
 
 /// A problem's settings. Every key has a default.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -39,6 +42,10 @@ pub struct Spec {
     /// The description that validates, generates and shrinks inputs.
     #[schemars(with = "Option<String>")]
     pub input: Option<Spanned<String>>,
+    /// The encoding of files and submissions that are not Unicode, such as `cp949`. `bytes` leaves
+    /// the tests exactly as they are.
+    #[schemars(with = "Option<String>")]
+    pub encoding: Option<Spanned<String>>,
     /// Varies the generated tests.
     pub seed: Seed,
     /// The total, 100 by default.

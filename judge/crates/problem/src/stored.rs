@@ -83,7 +83,7 @@ enum Role {
 
 /// A folder's files, sorted into tests and others.
 #[derive(Default)]
-pub struct Paired {
+pub(crate) struct Paired {
     /// In natural order.
     pub tests: Vec<StoredTest>,
     /// Files that are not named like tests.
@@ -92,7 +92,7 @@ pub struct Paired {
 
 impl Paired {
     /// A note on the files that were left out, if one could have been meant as a test.
-    pub fn note(&self, languages: &Languages) -> Option<String> {
+    pub(crate) fn note(&self, languages: &Languages) -> Option<String> {
         const NOT_DATA: [&str; 7] = ["md", "sh", "toml", "yaml", "desc", "png", "pdf"];
         let could_be_data = |name: &String| {
             let path = Path::new(name);
@@ -115,7 +115,7 @@ impl Paired {
 }
 
 /// Makes tests of files, which are given with their names within their folder.
-pub fn pair(files: Vec<(String, StoredFile)>) -> Result<Paired> {
+pub(crate) fn pair(files: Vec<(String, StoredFile)>) -> Result<Paired> {
     let mut paired = Paired::default();
     let mut by_name = BTreeMap::<String, (String, BTreeMap<Role, StoredFile>)>::new();
     for (path, file) in files {
@@ -152,6 +152,32 @@ pub fn pair(files: Vec<(String, StoredFile)>) -> Result<Paired> {
     }
     paired.tests.sort_by(|a, b| natural_order(&a.name, &b.name));
     Ok(paired)
+}
+
+/// One file of each test that these files seem to hold, wherever they lie. Unlike [`pair`], it
+/// refuses nothing, and passes over what is as likely a scratch file, such as a lone `input.txt`.
+pub(crate) fn likely_tests(files: impl Iterator<Item = (String, StoredFile)>) -> Vec<StoredFile> {
+    let mut by_name = BTreeMap::<String, BTreeMap<Role, StoredFile>>::new();
+    for (path, file) in files {
+        if let Some((name, role)) = classify(&path) {
+            by_name
+                .entry(name.to_lowercase())
+                .or_default()
+                .insert(role, file);
+        }
+    }
+    let likely = |roles: BTreeMap<Role, StoredFile>| {
+        let has = |role| roles.contains_key(&role);
+        // `sol` and `sol.out` are two builds of a program.
+        let is_pair = has(Role::Input) && has(Role::Output)
+            || (has(Role::Input) || has(Role::Bare)) && has(Role::Answer);
+        let first = roles.into_values().next()?;
+        let name = first.to_string().to_lowercase();
+        let is_numbered = |stem: &str| stem.ends_with(|last: char| last.is_ascii_digit());
+        let stem = name.strip_suffix(".in").or(name.strip_suffix(".ans"));
+        (is_pair || stem.is_some_and(is_numbered)).then_some(first)
+    };
+    by_name.into_values().filter_map(likely).collect()
 }
 
 /// The test that a file belongs to, and its part in it.

@@ -1,13 +1,18 @@
-//! Finds the encoding of a file. Valid UTF-8 is never second-guessed.
+//! Turns bytes into text. `encoding_rs` decodes and `chardetng` guesses; UTF-8 stays UTF-8.
 
 use std::borrow::Cow;
+use std::io::{self, Read};
 use std::str::FromStr;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{EUC_KR, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{EUC_KR, UTF_8};
 
+/// The detector is slow, and more than this would not change its mind.
+const GUESS_FROM_BYTES: usize = 1 << 20;
+
+/// A text encoding, such as CP949.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Encoding(pub(super) &'static encoding_rs::Encoding);
+pub struct Encoding(&'static encoding_rs::Encoding);
 
 impl Encoding {
     /// Whether it is UTF-8 or UTF-16, which a file shows by itself and which are never a guess.
@@ -15,6 +20,7 @@ impl Encoding {
         self.0.output_encoding() == UTF_8
     }
 
+    /// Its usual name, which `--encoding` takes.
     pub fn name(self) -> &'static str {
         // The web's "EUC-KR" is what Windows and its users call CP949.
         if self.0 == EUC_KR {
@@ -42,70 +48,117 @@ impl FromStr for Encoding {
     }
 }
 
-/// The text without its BOM, and its encoding unless that was UTF-8. `legacy` replaces the guess for
-/// a file that is neither UTF-8 nor UTF-16.
+/// Gives the text without its BOM, and its encoding unless that was UTF-8.
+///
+/// Bytes that are not UTF-8, and have no BOM, are read in the encoding `legacy`, or else in a guess.
 pub fn decode(bytes: &[u8], legacy: Option<Encoding>) -> (Cow<'_, str>, Option<Encoding>) {
-    let encoding = match unicode_encoding(bytes) {
-        Some(encoding) => encoding,
-        None if str::from_utf8(bytes).is_ok() => UTF_8,
-        None => legacy.map_or_else(|| guess_legacy(bytes), |chosen| chosen.0),
+    let guess = || {
+        let mut guesser = EncodingGuesser::default();
+        guesser.feed(bytes);
+        guesser.guess()
     };
-    let (text, _) = encoding.decode_with_bom_removal(bytes);
+    let chosen = if is_legacy(bytes) {
+        legacy.or_else(guess)
+    } else {
+        None
+    };
+    let (text, encoding, _) = chosen.map_or(UTF_8, |chosen| chosen.0).decode(bytes);
     (text, (encoding != UTF_8).then_some(Encoding(encoding)))
 }
 
-/// By the BOM, or by the zero bytes that UTF-16 puts beside each ASCII character.
-pub(super) fn unicode_encoding(start: &[u8]) -> Option<&'static encoding_rs::Encoding> {
-    if let Some((encoding, _)) = encoding_rs::Encoding::for_bom(start) {
-        return Some(encoding);
-    }
-    let pairs = start.as_chunks::<2>().0;
-    let pairs = &pairs[..pairs.len().min(512)];
-    let mostly_ascii = |low: usize| {
-        let is_ascii =
-            |pair: &&[u8; 2]| pair[1 - low] == 0 && matches!(pair[low], 9..=13 | 32..127);
-        pairs.iter().filter(is_ascii).count() * 2 > pairs.len()
-    };
-    [UTF_16LE, UTF_16BE]
-        .into_iter()
-        .enumerate()
-        .find_map(|(low, encoding)| mostly_ascii(low).then_some(encoding))
+/// Whether the bytes do not say their own encoding, by being UTF-8 or by a BOM.
+fn is_legacy(bytes: &[u8]) -> bool {
+    encoding_rs::Encoding::for_bom(bytes).is_none() && str::from_utf8(bytes).is_err()
 }
 
-fn guess_legacy(bytes: &[u8]) -> &'static encoding_rs::Encoding {
-    // A word or two is too little for the detector, and is all that most programs hold.
-    if is_everyday_korean(bytes) {
-        return EUC_KR;
+/// Whether all that a reader gives is UTF-8. It takes little memory, however much that is.
+pub fn is_utf8(mut from: impl Read) -> io::Result<bool> {
+    let mut pending = Vec::new();
+    while from.by_ref().take(1 << 16).read_to_end(&mut pending)? > 0 {
+        match str::from_utf8(&pending) {
+            Ok(_) => pending.clear(),
+            // The piece ends within a character.
+            Err(error) if error.error_len().is_none() => drop(pending.drain(..error.valid_up_to())),
+            Err(_) => return Ok(false),
+        }
     }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Deny)
+    Ok(pending.is_empty())
 }
 
-/// Whether all that is not ASCII is a common Hangul syllable or a symbol in CP949.
-fn is_everyday_korean(bytes: &[u8]) -> bool {
-    let mut rest = bytes;
-    let mut has_syllable = false;
-    loop {
-        rest = match rest {
-            [] => return has_syllable,
-            [0..=0x7f, rest @ ..] => rest,
-            [lead @ (0xa1..=0xa4 | 0xb0..=0xc8), 0xa1..=0xfe, rest @ ..] => {
-                has_syllable |= *lead >= 0xb0;
-                rest
-            }
-            _ => return false,
-        };
+/// Makes one guess for several files, so that equal bytes in them become equal text.
+pub struct EncodingGuesser {
+    detector: EncodingDetector,
+    fed: usize,
+}
+
+impl Default for EncodingGuesser {
+    fn default() -> Self {
+        Self {
+            detector: EncodingDetector::new(Iso2022JpDetection::Deny),
+            fed: 0,
+        }
+    }
+}
+
+impl EncodingGuesser {
+    /// Adds a whole file. One that is Unicode says nothing of the others.
+    pub fn feed(&mut self, file: &[u8]) {
+        if self.is_full() || !is_legacy(file) {
+            return;
+        }
+        // A long start in ASCII must not use up the budget. The detector looks two bytes back.
+        let rest = &file[encoding_rs::Encoding::ascii_valid_up_to(file).saturating_sub(2)..];
+        let piece = &rest[..rest.len().min(GUESS_FROM_BYTES - self.fed)];
+        self.detector.feed(piece, false);
+        self.fed += piece.len();
+        if !self.is_full() {
+            self.detector.feed(b"\n", false);
+        }
+    }
+
+    /// Whether more files would be ignored.
+    pub fn is_full(&self) -> bool {
+        self.fed == GUESS_FROM_BYTES
+    }
+
+    /// The encoding of the files, or `None` if all were Unicode.
+    pub fn guess(&self) -> Option<Encoding> {
+        (self.fed > 0).then(|| Encoding(self.detector.guess(None, Utf8Detection::Deny)))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases!())]
+
+        #[test]
+        fn utf8_is_known_across_the_ends_of_pieces(
+            start in 65530..65537usize,
+            end in proptest::sample::subsequence("합é😀".as_bytes(), 0..=9),
+        ) {
+            let bytes = [&vec![b'a'; start][..], &end].concat();
+            prop_assert_eq!(is_utf8(&bytes[..]).unwrap(), str::from_utf8(&bytes).is_ok());
+        }
+    }
+
+    #[test]
+    fn a_guess_reaches_past_a_long_start() {
+        let korean = EUC_KR.encode("두 수의 합을 구합니다 ").0.repeat(3);
+        let mut guesser = EncodingGuesser::default();
+        guesser.feed("é".as_bytes());
+        assert_eq!(guesser.guess(), None);
+        guesser.feed(&[&vec![b'1'; 2 * GUESS_FROM_BYTES], &korean[..]].concat());
+        assert_eq!(guesser.guess(), Some(Encoding(EUC_KR)));
+    }
 
     #[test]
     fn each_way_of_saving_gives_the_same_text() {
-        let text = "print(\"합\")\n";
+        let text = "print(\"두 수의 합을 구합니다\")\n";
         let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
         let saved = [
@@ -113,8 +166,6 @@ mod tests {
             [b"\xef\xbb\xbf", text.as_bytes()].concat(),
             [b"\xff\xfe", &little[..]].concat(),
             [b"\xfe\xff", &big[..]].concat(),
-            little,
-            big,
             EUC_KR.encode(text).0.into_owned(),
         ];
         for bytes in saved {

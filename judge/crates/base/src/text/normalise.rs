@@ -3,15 +3,14 @@
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Read, Write};
 
-use encoding_rs::UTF_8;
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
-use super::decode::{Encoding, decode, unicode_encoding};
+use super::decode::{Encoding, decode};
 
 const BOM: &[u8] = b"\xef\xbb\xbf";
 
+/// What was changed in a file. It is shown as a list, for a note.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Repairs {
+    /// The encoding that it was converted from.
     pub encoding: Option<Encoding>,
     bom: bool,
     line_ends: bool,
@@ -20,6 +19,7 @@ pub struct Repairs {
 }
 
 impl Repairs {
+    /// Whether anything was changed.
     pub fn any(self) -> bool {
         self != Self::default()
     }
@@ -46,46 +46,49 @@ impl fmt::Display for Repairs {
     }
 }
 
-/// For a file that fits in memory. Binary data is left as it is.
+/// Brings a file to UTF-8, by [`decode`], and then does what [`normalise_line_ends`] does.
 pub fn normalise(bytes: &[u8], legacy: Option<Encoding>) -> (Vec<u8>, Repairs) {
-    if unicode_encoding(bytes).is_none() && bytes.contains(&0) {
-        return (bytes.to_vec(), Repairs::default());
-    }
     let (text, encoding) = decode(bytes, legacy);
-    let mut repairs = Repairs {
-        encoding,
-        bom: bytes.starts_with(BOM),
-        ..Repairs::default()
-    };
-    let mut clean = Vec::with_capacity(text.len());
-    if text.contains('\n') {
-        repairs.line_ends = copy_without_cr(text.as_bytes(), &mut clean).unwrap_or_default();
+    let (clean, mut repairs) = normalise_line_ends(text.as_bytes());
+    repairs.encoding = encoding;
+    repairs.bom |= bytes.starts_with(BOM);
+    (clean, repairs)
+}
+
+/// Ends each line with LF and removes UTF-8's BOM, whatever the encoding of the rest is. Data with a
+/// zero byte is not made of lines, and stays as it is.
+pub fn normalise_line_ends(bytes: &[u8]) -> (Vec<u8>, Repairs) {
+    let mut repairs = Repairs::default();
+    if bytes.contains(&0) {
+        return (bytes.to_vec(), repairs);
+    }
+    repairs.bom = bytes.starts_with(BOM);
+    let lines = bytes.strip_prefix(BOM).unwrap_or(bytes);
+    let mut clean = Vec::with_capacity(lines.len());
+    if lines.contains(&b'\n') {
+        repairs.line_ends = copy_without_cr(lines, &mut clean).unwrap_or_default();
     } else {
         // Old Macs end lines with CR alone.
-        repairs.line_ends = text.contains('\r');
-        clean = text.replace('\r', "\n").into_bytes();
+        repairs.line_ends = lines.contains(&b'\r');
+        clean.extend(
+            lines
+                .iter()
+                .map(|&byte| if byte == b'\r' { b'\n' } else { byte }),
+        );
     }
     (clean, repairs)
 }
 
-/// For a file of any size. Legacy encodings, which cannot be told from a file's start, stay.
+/// Copies UTF-8 of any length without its BOM, and with each CRLF as LF.
 pub fn normalise_stream(from: impl Read, to: &mut impl Write) -> io::Result<Repairs> {
     let mut from = BufReader::with_capacity(1 << 16, from);
-    let mut repairs = Repairs::default();
-    repairs.line_ends = match unicode_encoding(from.fill_buf()?) {
-        Some(encoding) if encoding != UTF_8 => {
-            repairs.encoding = Some(Encoding(encoding));
-            let mut decoder = DecodeReaderBytesBuilder::new();
-            let decoded = decoder.encoding(Some(encoding)).strip_bom(true).build(from);
-            copy_without_cr(BufReader::new(decoded), to)?
-        }
-        found => {
-            repairs.bom = found.is_some();
-            from.consume(if repairs.bom { BOM.len() } else { 0 });
-            copy_without_cr(from, to)?
-        }
-    };
-    Ok(repairs)
+    let bom = from.fill_buf()?.starts_with(BOM);
+    from.consume(if bom { BOM.len() } else { 0 });
+    Ok(Repairs {
+        bom,
+        line_ends: copy_without_cr(from, to)?,
+        ..Repairs::default()
+    })
 }
 
 /// Copies with each CRLF as LF, and says whether there was one.
@@ -143,9 +146,11 @@ mod tests {
             };
             let (clean, repairs) = normalise(&saved, None);
             prop_assert_eq!(&clean, text.as_bytes());
-            let mut streamed = Vec::new();
-            prop_assert_eq!(normalise_stream(&saved[..], &mut streamed).unwrap(), repairs);
-            prop_assert_eq!(streamed, clean);
+            if form < 2 {
+                let mut streamed = Vec::new();
+                prop_assert_eq!(normalise_stream(&saved[..], &mut streamed).unwrap(), repairs);
+                prop_assert_eq!(streamed, clean);
+            }
         }
     }
 

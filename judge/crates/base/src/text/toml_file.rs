@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use super::normalise;
+use super::{Encoding, normalise};
 use crate::files::{read_bounded, require_at_most};
 use crate::units::MIB;
 use crate::{Error, Result, closest};
@@ -24,6 +24,11 @@ pub struct TomlFile {
 impl TomlFile {
     /// Reads a file of at most 4 MiB.
     pub fn read(path: &Path) -> Result<Self> {
+        Self::read_in(path, None)
+    }
+
+    /// As [`Self::read`], with the encoding that replaces the guess.
+    pub fn read_in(path: &Path, encoding: Option<Encoding>) -> Result<Self> {
         let bytes = read_bounded(path, MAX_BYTES)?;
         if bytes.starts_with(b"PK\x03\x04") {
             return Err(
@@ -32,14 +37,18 @@ impl TomlFile {
             );
         }
         require_at_most(path, &bytes, MAX_BYTES)?;
-        Ok(Self::new(path.display(), &bytes))
+        Ok(Self::decode(path.display(), &bytes, encoding))
     }
 
     /// Decodes bytes that were read elsewhere.
     pub fn new(name: impl Display, bytes: &[u8]) -> Self {
+        Self::decode(name, bytes, None)
+    }
+
+    fn decode(name: impl Display, bytes: &[u8], encoding: Option<Encoding>) -> Self {
         Self {
             name: name.to_string(),
-            text: String::from_utf8_lossy(&normalise(bytes, None).0).into_owned(),
+            text: String::from_utf8_lossy(&normalise(bytes, encoding).0).into_owned(),
         }
     }
 

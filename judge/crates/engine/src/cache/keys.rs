@@ -4,7 +4,7 @@
 //! and tests appear as their digests. The cache adds the key's type and the build's fingerprint.
 
 use judge_base::Digest;
-use judge_problem::{NamedFiles, RunLimits};
+use judge_problem::{NamedFiles, Normalisation, RunLimits};
 use serde::Serialize;
 
 use super::kind::CacheKind;
@@ -113,9 +113,11 @@ impl CacheKey for QuickRunKey {
 pub struct StoredFileKey<'a> {
     /// The file as it is stored.
     pub contents: Digest,
+    /// What may be changed in it.
+    pub normalisation: Normalisation,
     /// Whether trailing blanks are removed.
     pub tidies_blanks: bool,
-    /// The encoding that the user named.
+    /// The encoding that was named, or guessed for the problem.
     pub encoding: Option<&'a str>,
 }
 

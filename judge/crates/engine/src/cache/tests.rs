@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use judge_base::Digest;
-use judge_problem::{NamedFiles, RunLimits};
+use judge_problem::{NamedFiles, Normalisation, RunLimits};
 
 use super::Cache;
 use super::keys::*;
@@ -68,6 +68,7 @@ fn changing_any_field_of_any_key_misses_the_entry() {
     });
     assert_each_field_matters!(cache, StoredFileKey {
         contents: one => other,
+        normalisation: Normalisation::Text => Normalisation::Bytes,
         tidies_blanks: false => true,
         encoding: None => Some("a"),
     });

@@ -2,10 +2,12 @@
 
 use std::io::{BufRead, Read};
 
-use judge_base::text::{Repairs, normalise, normalise_stream, tidy_blanks};
+use judge_base::text::{
+    Repairs, is_utf8, normalise, normalise_line_ends, normalise_stream, tidy_blanks,
+};
 use judge_base::units::{KIB, MIB};
 use judge_base::{Digest, Error, Result};
-use judge_problem::{StoredFile, StoredTest};
+use judge_problem::{Normalisation, StoredFile, StoredTest};
 use rayon::prelude::*;
 use sha2::{Digest as _, Sha256};
 
@@ -17,7 +19,7 @@ use crate::test_case::TestCase;
 
 /// A file up to this size stays in memory.
 const SMALL: u64 = 64 * KIB;
-/// Up to this size a file is read whole, which lets its encoding be guessed.
+/// Above this size a file in UTF-8 is not read into memory whole.
 const MEDIUM: u64 = 8 * MIB;
 
 impl SuiteBuilder<'_> {
@@ -60,7 +62,9 @@ impl SuiteBuilder<'_> {
         };
         let groups = self.cached_groups(test, &input)?;
         let answer = match &test.answer {
-            Some(file) => self.read_file(file, false, &mut notes)?,
+            Some(file) => {
+                self.read_file(file, self.problem.answer_normalisation, false, &mut notes)?
+            }
             None if !self.problem.can_answer() => {
                 return Err(Error::usage(format!("{} has no answer file", test.input))
                     .help("add a .ans file beside it, or name a `reference` in problem.toml"));
@@ -94,19 +98,27 @@ impl SuiteBuilder<'_> {
 
     /// Reads a user's file as an input of this problem, and adds a note if it had to be normalised.
     pub fn read_input(&self, file: &StoredFile, notes: &mut Vec<String>) -> Result<Data> {
+        let normalisation = self.problem.input_normalisation;
         // A description is exact about blanks.
-        self.read_file(file, self.problem.input.is_some(), notes)
+        let tidies_blanks = self.problem.input.is_some() && normalisation != Normalisation::Bytes;
+        self.read_file(file, normalisation, tidies_blanks, notes)
     }
 
     fn read_file(
         &self,
         file: &StoredFile,
+        normalisation: Normalisation,
         tidies_blanks: bool,
         notes: &mut Vec<String>,
     ) -> Result<Data> {
+        let encoding = self.encoding.or(self.problem.encoding);
         let describe = |repairs: Repairs| repairs.any().then(|| repairs.to_string());
         let clean = |bytes: &[u8]| {
-            let (mut bytes, mut repairs) = normalise(bytes, self.encoding);
+            let (mut bytes, mut repairs) = match normalisation {
+                Normalisation::Bytes => (bytes.to_vec(), Repairs::default()),
+                Normalisation::LineEnds => normalise_line_ends(bytes),
+                Normalisation::Text => normalise(bytes, encoding),
+            };
             if tidies_blanks {
                 bytes = tidy_blanks(&bytes, &mut repairs);
             }
@@ -120,16 +132,21 @@ impl SuiteBuilder<'_> {
         } else {
             let key = StoredFileKey {
                 contents: Digest::of_stream(open()?).map_err(|error| file.unreadable(error))?,
+                normalisation,
                 tidies_blanks,
-                encoding: self.encoding.map(|encoding| encoding.name()),
+                encoding: encoding.map(|encoding| encoding.name()),
             };
             let (folder, (data, repairs)) = self.cache.folder_or_fill(&key, |draft| {
-                let bytes = file.start(if tidies_blanks { u64::MAX } else { MEDIUM + 1 })?;
-                if tidies_blanks || bytes.len() as u64 <= MEDIUM {
-                    let (bytes, repairs) = clean(&bytes);
+                if normalisation == Normalisation::Bytes {
+                    return Ok((DataFile::write(draft, "data", open()?)?, None));
+                }
+                let can_stream = !tidies_blanks
+                    && file.start(MEDIUM + 1)?.len() as u64 > MEDIUM
+                    && is_utf8(open()?).map_err(|error| file.unreadable(error))?;
+                if !can_stream {
+                    let (bytes, repairs) = clean(&file.start(u64::MAX)?);
                     return Ok((DataFile::write(draft, "data", &bytes[..])?, repairs));
                 }
-                drop(bytes);
                 let mut writer = DataWriter::create(draft, "data")?;
                 let repairs = normalise_stream(open()?, &mut writer).map_err(cache_error)?;
                 Ok((writer.finish()?, describe(repairs)))

@@ -123,7 +123,7 @@ fn folder_name(title: &str) -> String {
 
 /// CPH's file for a source. The hash in its name goes stale when a folder moves, so any will do,
 /// and the newest counts.
-pub fn file_of_source(source: &Path) -> Option<PathBuf> {
+pub(crate) fn file_of_source(source: &Path) -> Option<PathBuf> {
     let start = format!(".{}_", source.file_name()?.to_string_lossy());
     let is_for_source = |name: &str| {
         let hash = name

@@ -48,7 +48,7 @@ struct SolutionEntry {
     function: bool,
 }
 
-pub fn load(root: &PackageFolder, problem: &mut Problem) -> Result<()> {
+pub(crate) fn load(root: &PackageFolder, problem: &mut Problem) -> Result<()> {
     let info: Info = root
         .text(INFO)?
         .ok_or_else(|| root.wrong(INFO, "it is missing"))?

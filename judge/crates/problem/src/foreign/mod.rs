@@ -1,7 +1,7 @@
 //! Loaders for the problems that people already have. Each makes the one [`Problem`] model, and
 //! refuses by name what that model cannot judge rightly.
 
-pub mod companion;
+pub(crate) mod companion;
 mod kattis;
 mod library_checker;
 mod polygon;
@@ -14,10 +14,10 @@ use std::sync::Arc;
 use judge_base::text::TomlFile;
 use judge_base::units::{Size, Time};
 use judge_base::{Error, Result};
-pub use unzip::unzip;
+pub(crate) use unzip::unzip;
 
 use super::files::{self, is_absent, list_folder, require_inside};
-use super::{Problem, Program, SPEC_FILE, StoredFile, stored};
+use super::{Normalisation, Problem, Program, SPEC_FILE, StoredFile, stored};
 use crate::language::{Source, SourceFile, SourceOptions};
 
 /// The formats of a problem's folder, other than plain tests.
@@ -54,7 +54,7 @@ impl Format {
 }
 
 /// Loads a folder in any format, or as plain tests.
-pub fn load(
+pub(crate) fn load(
     name: &str,
     folder: &Path,
     options: SourceOptions,
@@ -71,6 +71,8 @@ pub fn load(
         Some(Format::LibraryChecker) => library_checker::load(&root, &mut problem)?,
         None => return load_plain_tests(name, folder, options, notes),
     }
+    problem.encoding = options.encoding;
+    problem.limit_normalisation(Normalisation::LineEnds);
     Ok(problem)
 }
 
@@ -84,6 +86,7 @@ fn load_plain_tests(
     let paired = stored::pair(list_folder(folder, Path::new("/"))?)?;
     notes.extend(paired.note(options.languages));
     problem.stored = paired.tests;
+    problem.encoding = options.encoding;
     for test in &mut problem.stored {
         test.is_sample = test
             .name

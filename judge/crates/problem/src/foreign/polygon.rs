@@ -23,7 +23,7 @@ struct PolygonPackage<'a> {
     library: Vec<SourceFile>,
 }
 
-pub fn load(root: &PackageFolder, problem: &mut Problem) -> Result<()> {
+pub(crate) fn load(root: &PackageFolder, problem: &mut Problem) -> Result<()> {
     let text = root.text(XML)?.map(|file| file.text).unwrap_or_default();
     let document = Document::parse(&text).map_err(|error| root.wrong(XML, error))?;
     let package = PolygonPackage {

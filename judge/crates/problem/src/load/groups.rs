@@ -52,6 +52,13 @@ impl Loader<'_> {
                 .error(span, "with groups, each group makes its own tests")
                 .help("move this key into a [[group]]"));
         }
+        if spec.search.is_some() {
+            // To apply it would change the tests of a problem that has not changed.
+            problem.warnings.push(format!(
+                "{}: `search` has no effect beside groups; move it into each [[group]]",
+                self.toml.name
+            ));
+        }
         for test in problem.stored.iter_mut().filter(|test| !test.is_sample) {
             let subfolder = test
                 .name

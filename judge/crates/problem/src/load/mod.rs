@@ -6,39 +6,51 @@ mod groups;
 use std::ops::Range;
 use std::sync::Arc;
 
-use judge_base::text::{TomlFile, decode};
+use judge_base::text::{Encoding, TomlFile, decode};
 use judge_base::units::MIB;
 use judge_base::{Error, Result, closest};
 use judge_input::{Description, DescriptionError};
 use toml::Spanned;
 
 use super::files::{Files, driver_files, require_inside};
-use super::spec::{FORMAT, Spec};
+use super::spec::{FORMAT, STATEMENT_FILE, Spec};
 use super::{InputFormat, Problem, Program, SPEC_FILE, StoredFile, stored};
-use crate::ProgramRole;
 use crate::language::{Source, SourceOptions};
+use crate::{Normalisation, ProgramRole, unread};
 
 const MAX_STATEMENT_BYTES: u64 = 4 * MIB;
 
-pub fn load(
+/// Loads the problem whose spec is among `files`.
+pub(crate) fn load(
     name: &str,
     files: &Files,
     options: SourceOptions,
     notes: &mut Vec<String>,
 ) -> Result<Problem> {
-    let toml = match files.get(SPEC_FILE) {
-        Some(StoredFile::Disk(path)) => TomlFile::read(&path)?,
-        Some(StoredFile::Memory { name, bytes }) => TomlFile::new(name, &bytes),
-        _ => return Err(Error::usage(format!("{name} has no {SPEC_FILE}"))),
-    };
-    toml.require_format(FORMAT)?;
-    let spec: Spec = toml.parse()?;
+    let mut problem = Problem::bare(name);
+    let (mut toml, mut spec) = read_spec(name, files, options.encoding)?;
+    match &spec.encoding {
+        Some(key) if key.get_ref().eq_ignore_ascii_case("bytes") => {
+            problem.limit_normalisation(Normalisation::Bytes);
+        }
+        Some(key) => {
+            let unknown = |reason| {
+                toml.error(key.span(), format!("`{key}` is {reason}"))
+                    .help("`bytes` leaves the tests exactly as they are")
+            };
+            problem.encoding = Some(key.get_ref().parse().map_err(unknown)?);
+            // The spec is one of the files that the key speaks of.
+            (toml, spec) = read_spec(name, files, options.encoding.or(problem.encoding))?;
+        }
+        None => {}
+    }
+    let options = problem.source_options(options);
+    problem.encoding = options.encoding;
     let loader = Loader {
         toml,
         files,
         options,
     };
-    let mut problem = Problem::bare(name);
     loader.fill(&mut problem, &spec)?;
     loader.add_streams(&mut problem, &spec)?;
     loader.add_drivers(&mut problem)?;
@@ -56,11 +68,25 @@ pub fn load(
             test.input
         ));
     }
+    if let Files::Folder(folder) = files {
+        unread::report_beside_spec(&mut problem, folder)?;
+    }
     problem.title = spec.title.unwrap_or(problem.title);
     problem.source = spec.source;
     problem.seed = spec.seed.0;
     problem.limits = spec.limits;
     Ok(problem)
+}
+
+fn read_spec(name: &str, files: &Files, encoding: Option<Encoding>) -> Result<(TomlFile, Spec)> {
+    let toml = match files.get(SPEC_FILE) {
+        Some(StoredFile::Disk(path)) => TomlFile::read_in(&path, encoding)?,
+        Some(StoredFile::Memory { name, bytes }) => TomlFile::new(name, &bytes),
+        _ => return Err(Error::usage(format!("{name} has no {SPEC_FILE}"))),
+    };
+    toml.require_format(FORMAT)?;
+    let spec = toml.parse()?;
+    Ok((toml, spec))
 }
 
 struct Loader<'a> {
@@ -71,12 +97,15 @@ struct Loader<'a> {
 
 impl Loader<'_> {
     fn fill(&self, problem: &mut Problem, spec: &Spec) -> Result<()> {
-        if let Some(statement) = self.files.get("statement.md") {
+        if let Some(statement) = self.files.get(STATEMENT_FILE) {
             self.require_inside(&statement)?;
             problem.statement = Some(
-                decode(&statement.start(MAX_STATEMENT_BYTES)?, None)
-                    .0
-                    .into_owned(),
+                decode(
+                    &statement.start(MAX_STATEMENT_BYTES)?,
+                    self.options.encoding,
+                )
+                .0
+                .into_owned(),
             );
         }
         if let Some(name) = &spec.reference {

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use super::super::PackageFolder;
 
 #[derive(Clone, Default)]
-pub struct Config {
+pub(super) struct Config {
     /// For messages.
     file: String,
     values: Map<String, Value>,
@@ -14,7 +14,7 @@ pub struct Config {
 
 impl Config {
     /// A file that is absent or empty has no keys. `problem` supplies the constants.
-    pub fn read(root: &PackageFolder, name: &str, problem: &Self) -> Result<Self> {
+    pub(super) fn read(root: &PackageFolder, name: &str, problem: &Self) -> Result<Self> {
         let file = root.folder.join(name).display().to_string();
         let text =
             problem.with_constants(&root.text(name)?.map(|file| file.text).unwrap_or_default());
@@ -36,15 +36,15 @@ impl Config {
         }
     }
 
-    pub fn keys(&self) -> impl Iterator<Item = &String> {
+    pub(super) fn keys(&self) -> impl Iterator<Item = &String> {
         self.values.keys()
     }
 
-    pub fn get(&self, key: &str) -> Option<&Value> {
+    pub(super) fn get(&self, key: &str) -> Option<&Value> {
         self.values.get(key).filter(|value| !value.is_null())
     }
 
-    pub fn table(&self, key: &str) -> Self {
+    pub(super) fn table(&self, key: &str) -> Self {
         let values = self
             .get(key)
             .and_then(Value::as_object)
@@ -56,12 +56,12 @@ impl Config {
         }
     }
 
-    pub fn text(&self, key: &str) -> Option<String> {
+    pub(super) fn text(&self, key: &str) -> Option<String> {
         scalar(self.get(key)?)
     }
 
     /// A list, or a string split at whitespace.
-    pub fn words(&self, key: &str) -> Vec<String> {
+    pub(super) fn words(&self, key: &str) -> Vec<String> {
         match self.get(key) {
             Some(Value::Array(items)) => items.iter().filter_map(scalar).collect(),
             Some(Value::Object(_)) => self.table(key).words("flags"),
@@ -74,7 +74,7 @@ impl Config {
         }
     }
 
-    pub fn number(&self, key: &str) -> Result<Option<f64>> {
+    pub(super) fn number(&self, key: &str) -> Result<Option<f64>> {
         let parse = |value| {
             let number = scalar(value)
                 .and_then(|text| text.trim().parse::<f64>().ok())
@@ -84,12 +84,12 @@ impl Config {
         self.get(key).map(parse).transpose()
     }
 
-    pub fn wrong(&self, reason: impl std::fmt::Display) -> Error {
+    pub(super) fn wrong(&self, reason: impl std::fmt::Display) -> Error {
         Error::usage(format!("{}: {reason}", self.file))
     }
 
     /// This one's keys, and those of `parent` that it does not set.
-    pub fn inheriting(&self, parent: &Self) -> Self {
+    pub(super) fn inheriting(&self, parent: &Self) -> Self {
         let mut values = parent.values.clone();
         values.extend(self.values.clone());
         Self {
@@ -99,7 +99,7 @@ impl Config {
     }
 
     /// Fills in `{{name}}` and `{{name.variant}}` from the key `constants`.
-    pub fn with_constants(&self, text: &str) -> String {
+    pub(super) fn with_constants(&self, text: &str) -> String {
         let constants = self.table("constants");
         let mut text = text.to_owned();
         for name in constants.keys() {

@@ -11,20 +11,20 @@ use super::config::Config;
 use crate::files::list_folder;
 use crate::{CheckOverrides, Checker, Problem, StoredTest};
 
-pub struct Folder {
+pub(super) struct Folder {
     pub own: Config,
     pub inherited: Config,
     pub has_group_file: bool,
 }
 
 /// By their paths below `data/`, which is itself the empty path. Only folders with tests are there.
-pub type Folders = BTreeMap<String, Folder>;
+pub(super) type Folders = BTreeMap<String, Folder>;
 
-pub fn parent(path: &str) -> &str {
+pub(super) fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(parent, _)| parent)
 }
 
-pub fn add_tests(package: &KattisPackage, problem: &mut Problem) -> Result<Folders> {
+pub(super) fn add_tests(package: &KattisPackage, problem: &mut Problem) -> Result<Folders> {
     let root = package.root;
     let mut folders = Folders::new();
     read_folder(package, "", &mut folders)?;

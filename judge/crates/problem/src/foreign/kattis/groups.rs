@@ -8,7 +8,11 @@ use super::KattisPackage;
 use super::data::{Folders, parent};
 use crate::{Group, Problem, Scoring};
 
-pub fn add_groups(package: &KattisPackage, folders: &Folders, problem: &mut Problem) -> Result<()> {
+pub(super) fn add_groups(
+    package: &KattisPackage,
+    folders: &Folders,
+    problem: &mut Problem,
+) -> Result<()> {
     if !package.is_scoring {
         problem.make_pass_or_fail();
         return Ok(());

@@ -15,7 +15,7 @@ use super::{PackageFolder, mebibytes, seconds};
 use crate::files::{driver_files, driver_folders};
 use crate::language::{Source, SourceFile, SourceOptions};
 use crate::package::{Derivation, Validator};
-use crate::{Checker, CheckerProgram, Convention, Problem, Program};
+use crate::{Checker, CheckerProgram, Convention, Problem, Program, unread};
 
 const YAML: &str = "problem.yaml";
 const VALID: i32 = 42;
@@ -30,7 +30,7 @@ struct KattisPackage<'a> {
     kinds: Vec<String>,
 }
 
-pub fn load(root: &PackageFolder, problem: &mut Problem) -> Result<()> {
+pub(crate) fn load(root: &PackageFolder, problem: &mut Problem) -> Result<()> {
     let package = KattisPackage::read(root)?;
     package.describe(problem)?;
     package.add_limits(problem)?;
@@ -38,6 +38,7 @@ pub fn load(root: &PackageFolder, problem: &mut Problem) -> Result<()> {
     package.add_input_validators(problem)?;
     package.add_included_files(problem)?;
     let folders = data::add_tests(&package, problem)?;
+    unread::report_in_kattis_data(problem, &root.folder.join("data"))?;
     groups::add_groups(&package, &folders, problem)?;
     submissions::add_solutions(&package, problem)
 }

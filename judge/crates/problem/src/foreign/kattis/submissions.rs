@@ -27,7 +27,7 @@ const KEYS: [&str; 9] = [
     "model_solution",
 ];
 
-pub fn add_solutions(package: &KattisPackage, problem: &mut Problem) -> Result<()> {
+pub(super) fn add_solutions(package: &KattisPackage, problem: &mut Problem) -> Result<()> {
     let root = package.root;
     let yaml = Config::read(root, "submissions/submissions.yaml", &Config::default())?;
     for folder in root
