@@ -4,15 +4,19 @@ use serde::{Deserialize, Serialize};
 
 use super::{Comparison, finite};
 
+/// The settings of Kattis's default output validator.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct KattisFlags {
+    /// Whether `yes` differs from `YES`.
     pub case_sensitive: bool,
+    /// Whether whitespace must be equal too.
     pub space_change_sensitive: bool,
     absolute: Option<f64>,
     relative: Option<f64>,
 }
 
 impl Comparison {
+    /// Parses the words of a package's `validator_flags`. The error is a sentence for its author.
     pub fn of_kattis_flags(words: &[String]) -> Result<Self, String> {
         let mut flags = KattisFlags::default();
         let mut words = words.iter();
@@ -21,7 +25,7 @@ impl Comparison {
                 let value = words
                     .next()
                     .and_then(|word| finite(word))
-                    .filter(|it| *it >= 0.0);
+                    .filter(|tolerance| *tolerance >= 0.0);
                 value
                     .map(Some)
                     .ok_or(format!("`{flag}` must be followed by a number"))
@@ -43,6 +47,7 @@ impl Comparison {
 }
 
 impl KattisFlags {
+    /// The flags as a package writes them.
     pub fn words(self) -> Vec<String> {
         let switches = [
             ("case_sensitive", self.case_sensitive),
@@ -54,8 +59,8 @@ impl KattisFlags {
         ];
         let switches = switches
             .into_iter()
-            .filter(|it| it.1)
-            .map(|it| it.0.to_owned());
+            .filter(|(_, is_on)| *is_on)
+            .map(|(flag, _)| flag.to_owned());
         let tolerances = tolerances
             .into_iter()
             .filter_map(|(flag, value)| Some([flag.to_owned(), format!("{:e}", value?)]));
@@ -66,7 +71,10 @@ impl KattisFlags {
         finite(answer)
             .zip(finite(output))
             .is_some_and(|(expected, actual)| {
-                let allowed = [self.absolute, self.relative.map(|it| it * expected.abs())];
+                let allowed = [
+                    self.absolute,
+                    self.relative.map(|share| share * expected.abs()),
+                ];
                 allowed
                     .into_iter()
                     .flatten()

@@ -1,13 +1,27 @@
 //! Compares a program's output with the answer, as streams of bytes in constant memory.
 //!
 //! Equal stretches are skipped in bulk. The rules are consulted only where the two differ.
+//! [`compare`] finds the first [`Difference`] under a [`Comparison`], and [`describe`] words it.
+//!
+//! ```
+//! use judge_compare::{Comparison, compare, describe};
+//!
+//! let (answer, output) = ("1 2\n".as_bytes(), "1\n3\n".as_bytes());
+//! let difference = compare(answer, output, Comparison::Tokens)?.expect("2 is not 3");
+//! let (sentence, _) = describe(answer, output, difference, Comparison::Tokens)?;
+//! assert_eq!(sentence, "line 2, column 1: expected `2`, got `3`");
+//! # Ok::<(), std::io::Error>(())
+//! ```
+//!
+//! This crate is internal to `judge`. Its API may change in any release.
+#![warn(missing_docs, unreachable_pub)]
 
 mod kattis;
 mod mismatch;
 
 use std::io::{self, BufRead};
 
-use kattis::KattisFlags;
+pub use kattis::KattisFlags;
 pub use mismatch::{Mismatch, describe};
 use serde::{Deserialize, Serialize};
 
@@ -15,12 +29,14 @@ use serde::{Deserialize, Serialize};
 const LONGEST_NUMBER: usize = 1024;
 const LONGEST_QUOTED: u64 = 24;
 
+/// The rule by which an output must equal its answer.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Comparison {
     /// Any run of whitespace equals any other.
     Tokens,
     /// Blanks at the ends of lines, and empty lines at the end, do not count.
     Lines,
+    /// Every byte counts.
     Exact,
     /// Tokens, with numbers compared by value.
     Float(Tolerance),
@@ -28,9 +44,10 @@ pub enum Comparison {
     Kattis(KattisFlags),
 }
 
+/// How far a number may be from the answer.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tolerance {
-    /// Absolute, or relative to the answer: either is enough.
+    /// The error allowed. Absolute, or relative to the answer: either is enough.
     pub error: f64,
     /// Two tokens that are both written as integers must be equal.
     pub exact_integers: bool,
@@ -39,10 +56,13 @@ pub struct Tolerance {
 /// Byte offsets of the first difference that counts.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Difference {
+    /// The offset in the answer.
     pub in_answer: u64,
+    /// The offset in the output.
     pub in_output: u64,
 }
 
+/// Finds the first difference that counts under `rule`. `None` means that the output is right.
 pub fn compare(
     mut answer: impl BufRead,
     mut output: impl BufRead,
@@ -207,12 +227,13 @@ impl<A: BufRead, O: BufRead> Pair<A, O> {
                 _ => Ok(None),
             });
         }
-        if let Some((a, _)) = a
-            .zip(b)
-            .filter(|(a, b)| ignores_case && a.eq_ignore_ascii_case(b))
+        if ignores_case
+            && let Some((a, b)) = a.zip(b)
+            && a.eq_ignore_ascii_case(&b)
         {
-            self.token
-                .extend(Some(a).filter(|_| self.token.len() < LONGEST_NUMBER));
+            if self.token.len() < LONGEST_NUMBER {
+                self.token.push(a);
+            }
             self.token_length += 1;
             self.answer.advance(1);
             self.output.advance(1);

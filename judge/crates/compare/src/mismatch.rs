@@ -13,12 +13,16 @@ const LINES_AFTER: usize = 2;
 /// How much of a long line is kept on each side of the difference.
 const REACH: usize = 40;
 
+/// Where an output first goes wrong, with a few lines of each side to show.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mismatch {
-    /// In the output, from 1.
+    /// The line of the output, from 1.
     pub line: u64,
+    /// The column there, in characters from 1.
     pub column: u64,
+    /// The answer's lines around the difference.
     pub expected: String,
+    /// The output's lines around it.
     pub actual: String,
 }
 

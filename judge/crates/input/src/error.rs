@@ -8,7 +8,9 @@ use std::ops::Range;
 pub struct DescriptionError {
     /// Byte offsets into the text that was parsed.
     pub span: Range<usize>,
+    /// What is wrong.
     pub message: String,
+    /// The cure, if one is known.
     pub help: Option<String>,
 }
 
@@ -50,8 +52,11 @@ impl DescriptionError {
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}, column {column}: {message}")]
 pub struct Violation {
+    /// The line of the input.
     pub line: usize,
+    /// The column, in bytes.
     pub column: usize,
+    /// What was expected there.
     pub message: String,
 }
 

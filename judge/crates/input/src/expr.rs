@@ -3,10 +3,10 @@
 //! Everything is an integer: a condition is 0 or 1, and reals were brought to a common number of
 //! digits when names were resolved.
 
-use super::syntax::FieldId;
+use super::ids::FieldId;
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Expr {
+pub(crate) enum Expr {
     Constant(i128),
     Scalar(FieldId),
     /// The cell that is being read or checked.
@@ -29,7 +29,7 @@ pub enum Expr {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Summary {
+pub(crate) enum Summary {
     Length,
     Sum,
     Min,
@@ -37,14 +37,14 @@ pub enum Summary {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Unary {
+pub(crate) enum Unary {
     Not,
     Abs,
     Prime,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Binary {
+pub(crate) enum Binary {
     Add,
     Subtract,
     Multiply,
@@ -66,7 +66,7 @@ pub enum Binary {
 
 /// Why an expression has no value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub enum Fault {
+pub(crate) enum EvalError {
     #[error("the arithmetic overflows")]
     Overflow,
     #[error("it divides by zero")]
@@ -79,14 +79,14 @@ pub enum Fault {
 
 /// An expression of the form `field + offset`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Link {
+pub(crate) struct Link {
     pub field: FieldId,
     pub offset: i64,
 }
 
 impl Expr {
     /// Joins two expressions, folding constants.
-    pub fn join(self, operator: Binary, right: Self) -> Self {
+    pub(crate) fn join(self, operator: Binary, right: Self) -> Self {
         if let (Self::Constant(left), Self::Constant(right)) = (&self, &right)
             && let Ok(value) = operator.apply(*left, *right)
         {
@@ -96,7 +96,7 @@ impl Expr {
     }
 
     /// Calls `visitor` on the expression and all its parts.
-    pub fn visit(&self, visitor: &mut impl FnMut(&Self)) {
+    pub(crate) fn visit(&self, visitor: &mut impl FnMut(&Self)) {
         visitor(self);
         match self {
             Self::Cell(_, indices) => indices.iter().for_each(|index| index.visit(visitor)),
@@ -111,14 +111,14 @@ impl Expr {
         }
     }
 
-    pub fn contains(&self, wanted: &impl Fn(&Self) -> bool) -> bool {
+    pub(crate) fn contains(&self, wanted: &impl Fn(&Self) -> bool) -> bool {
         let mut found = false;
         self.visit(&mut |part| found |= wanted(part));
         found
     }
 
     /// The fields whose values it needs, in order and without repeats.
-    pub fn fields(&self) -> Vec<FieldId> {
+    pub(crate) fn fields(&self) -> Vec<FieldId> {
         let mut fields = Vec::new();
         self.visit(&mut |part| match part {
             Self::Scalar(field)
@@ -134,7 +134,7 @@ impl Expr {
     }
 
     /// As a count, this names a dimension; as an upper bound, it marks an index into one.
-    pub fn link(&self) -> Option<Link> {
+    pub(crate) fn link(&self) -> Option<Link> {
         let (inner, offset) = match self {
             Self::Scalar(field) => {
                 return Some(Link {
@@ -159,22 +159,22 @@ impl Expr {
 }
 
 impl Unary {
-    pub fn apply(self, value: i128) -> Result<i128, Fault> {
+    pub(crate) fn apply(self, value: i128) -> Result<i128, EvalError> {
         match self {
             Self::Not => Ok((value == 0).into()),
-            Self::Abs => value.checked_abs().ok_or(Fault::Overflow),
+            Self::Abs => value.checked_abs().ok_or(EvalError::Overflow),
             Self::Prime => {
-                Ok(is_prime(value.max(0).try_into().map_err(|_| Fault::Overflow)?).into())
+                Ok(is_prime(value.max(0).try_into().map_err(|_| EvalError::Overflow)?).into())
             }
         }
     }
 }
 
 impl Binary {
-    pub fn apply(self, left: i128, right: i128) -> Result<i128, Fault> {
+    pub(crate) fn apply(self, left: i128, right: i128) -> Result<i128, EvalError> {
         let exact = match self {
-            Self::Divide | Self::Remainder if right == 0 => return Err(Fault::DivisionByZero),
-            Self::Power if right < 0 => return Err(Fault::NegativeExponent),
+            Self::Divide | Self::Remainder if right == 0 => return Err(EvalError::DivisionByZero),
+            Self::Power if right < 0 => return Err(EvalError::NegativeExponent),
             Self::Add => left.checked_add(right),
             Self::Subtract => left.checked_sub(right),
             Self::Multiply => left.checked_mul(right),
@@ -199,11 +199,11 @@ impl Binary {
             Self::And => Some((left != 0 && right != 0).into()),
             Self::Or => Some((left != 0 || right != 0).into()),
         };
-        exact.ok_or(Fault::Overflow)
+        exact.ok_or(EvalError::Overflow)
     }
 
     /// For a comparison, the one that says the same with its sides swapped.
-    pub fn mirrored(self) -> Option<Self> {
+    pub(crate) fn mirrored(self) -> Option<Self> {
         match self {
             Self::Less => Some(Self::Greater),
             Self::AtMost => Some(Self::AtLeast),
@@ -229,7 +229,7 @@ fn gcd(mut a: u128, mut b: u128) -> u128 {
 }
 
 /// Miller-Rabin with the first twelve primes as bases, which is exact for 64 bits.
-pub fn is_prime(number: u64) -> bool {
+pub(crate) fn is_prime(number: u64) -> bool {
     const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
     if number < 2 || BASES.iter().any(|&base| number.is_multiple_of(base)) {
         return BASES.contains(&number);

@@ -1,8 +1,10 @@
 //! How far a set of inputs goes towards the bounds of its description.
 
+use super::description::Description;
 use super::expr::Expr;
+use super::ids::{BlockId, FieldId};
 use super::render::spelling;
-use super::syntax::{Atom, BlockId, Description, FieldId, Kind, Length, List};
+use super::syntax::{Atom, Kind, Length, List};
 use super::value::{Input, Value};
 
 /// The least and the greatest.
@@ -15,6 +17,7 @@ enum Measure {
     Length,
 }
 
+/// The least and the greatest value that each field has had in some inputs.
 pub struct Extents<'a> {
     description: &'a Description,
     /// For each field, by `Measure`. `None` until a value is seen.
@@ -22,13 +25,15 @@ pub struct Extents<'a> {
 }
 
 impl<'a> Extents<'a> {
+    /// The extents of no input at all.
     pub fn new(description: &'a Description) -> Self {
         Self {
             description,
-            spans: vec![[None; 2]; description.fields.len()],
+            spans: vec![[None; 2]; description.syntax.fields.len()],
         }
     }
 
+    /// Widens the extents to take in `input`.
     pub fn add(&mut self, input: &Input) {
         self.add_block(BlockId::ROOT, &input.values);
     }
@@ -36,8 +41,8 @@ impl<'a> Extents<'a> {
     fn add_block(&mut self, block: BlockId, values: &[Value]) {
         let description = self.description;
         // The rounds of a block lie end to end.
-        for (&id, value) in description[block].fields.iter().cycle().zip(values) {
-            match (&description[id].kind, value) {
+        for (&id, value) in description.syntax[block].fields.iter().cycle().zip(values) {
+            match (&description.syntax[id].kind, value) {
                 (Kind::Repeat(repeat), Value::Repeat(rounds)) => {
                     self.add_block(repeat.body, &rounds.values)
                 }
@@ -70,10 +75,11 @@ impl<'a> Extents<'a> {
 
     /// Whether no valid input could go any farther. `false` does not mean that one can.
     pub fn is_complete(&self) -> bool {
-        self.description.fields().all(|(id, _)| {
+        self.description.syntax.fields().all(|(id, _)| {
             let [cells, length] = self.spans[id.0];
             let is_at = |measure, span: Span| self.stated_bounds(id, measure) == span.map(Some);
-            cells.is_none_or(|span| span.map(i128::from) == self.description.outer_bounds(id))
+            cells
+                .is_none_or(|span| span.map(i128::from) == self.description.plan().outer_bounds(id))
                 && length.is_none_or(|span| is_at(Measure::Length, span))
         })
     }
@@ -82,7 +88,7 @@ impl<'a> Extents<'a> {
     /// number, or over more than twice the range.
     pub fn shortfalls(&self, wider: &Self) -> Vec<String> {
         let mut found = Vec::new();
-        for (id, field) in self.description.fields() {
+        for (id, field) in self.description.syntax.fields() {
             for measure in [Measure::Cells, Measure::Length] {
                 let span = |extents: &Self| extents.spans[id.0][measure as usize];
                 let Some((ours, theirs)) = span(self).zip(span(wider)) else {
@@ -113,7 +119,7 @@ impl<'a> Extents<'a> {
 
     /// Those that are constants.
     fn stated_bounds(&self, id: FieldId, measure: Measure) -> [Option<i64>; 2] {
-        let kind = &self.description[id].kind;
+        let kind = &self.description.syntax[id].kind;
         let bounds = match (measure, kind, kind.atom()) {
             (Measure::Cells, _, Some(Atom::Number { low, high, .. }))
             | (

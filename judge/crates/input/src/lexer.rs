@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::error::DescriptionError;
 
 /// The most decimal places that a number may have.
-pub const MAX_DIGITS: u32 = 18;
+pub(crate) const MAX_DIGITS: u32 = 18;
 const MAX_BYTES: usize = 64 * 1024;
 
 /// Longer symbols come before their prefixes.
@@ -16,13 +16,13 @@ const SYMBOLS: [&str; 21] = [
 
 /// An exact number: `units` of decimal place `digits`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Decimal {
+pub(crate) struct Decimal {
     pub units: i128,
     pub digits: u32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Token<'a> {
+pub(crate) enum Token<'a> {
     Name(&'a str),
     Number(Decimal),
     Text(&'a str),
@@ -33,7 +33,7 @@ pub enum Token<'a> {
 }
 
 /// The tokens of `source` with their spans. The last is always `End`.
-pub fn tokens(source: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, DescriptionError> {
+pub(crate) fn tokens(source: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, DescriptionError> {
     if source.len() > MAX_BYTES {
         return Err(DescriptionError::new(
             &(0..0),

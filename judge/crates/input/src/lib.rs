@@ -1,14 +1,32 @@
 //! The input description language: one text gives a validator, a generator and a shrinker.
 //!
-//! Text goes through `lexer`, `parser` and `resolve` to become a [`Description`] (see `syntax`).
-//! A description reads bytes into an [`Input`] (see `value`), renders one back, and generates new
-//! ones. The grammar is published in docs/input.md.
+//! A [`Description`] reads bytes into an [`Input`], renders one back, and generates new ones.
+//! [`choose_tests`] searches for a good set of tests, and [`shrink`] makes a failing input small.
+//! The language is described in docs/input.md.
+//!
+//! ```
+//! use judge_input::{Description, Size};
+//!
+//! let description = Description::parse("n: int(1, 100); a: array(n, int(0, 9))")?;
+//! let input = description.generate(1, Size::up_to(5))?;
+//! assert_eq!(description.read(&description.render(&input))?, input);
+//! assert_eq!(description.read(b"2\n3 10\n").unwrap_err().line, 2);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Text goes through `lexer`, `parser` and `resolve` to become the tree of `syntax`, which `read`,
+//! `render`, `generate` and `shrink` walk.
+//!
+//! This crate is internal to `judge`. Its API may change in any release.
+#![warn(missing_docs, unreachable_pub)]
 
 mod choose;
+mod description;
 mod error;
 mod expr;
 mod extent;
 mod generate;
+mod ids;
 mod lexer;
 mod parser;
 mod random;
@@ -21,14 +39,11 @@ mod structure;
 mod syntax;
 mod value;
 
-#[cfg(test)]
-mod tests;
-
 pub use choose::{ChooseError, choose_tests};
-pub use error::DescriptionError;
+pub use description::Description;
+pub use error::{DescriptionError, Violation};
 pub use extent::Extents;
-pub use generate::{Lengths, Size, Values};
+pub use generate::{Lengths, Size, Unsatisfiable, Values};
 pub use random::Random;
-pub use shrink::{Trial, shrink};
-pub use syntax::Description;
+pub use shrink::{Shrunk, Trial, is_simpler, shrink};
 pub use value::Input;

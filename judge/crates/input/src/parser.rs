@@ -12,7 +12,7 @@ const KEYWORDS: [&str; 7] = ["repeat", "either", "or", "and", "not", "require", 
 
 type Parsed<T> = Result<T, DescriptionError>;
 
-pub enum Statement<'a> {
+pub(crate) enum Statement<'a> {
     Field {
         name: Option<(&'a str, Range<usize>)>,
         kind: Node<'a>,
@@ -33,14 +33,14 @@ pub enum Statement<'a> {
 }
 
 #[derive(Clone)]
-pub struct Node<'a> {
+pub(crate) struct Node<'a> {
     pub form: Form<'a>,
     pub span: Range<usize>,
     height: usize,
 }
 
 #[derive(Clone)]
-pub enum Form<'a> {
+pub(crate) enum Form<'a> {
     Number(Decimal),
     Text(&'a str),
     Name(&'a str),
@@ -55,7 +55,7 @@ pub enum Form<'a> {
 }
 
 impl<'a> Form<'a> {
-    pub fn children(&self) -> Vec<&Node<'a>> {
+    pub(crate) fn children(&self) -> Vec<&Node<'a>> {
         match self {
             Self::Number(_) | Self::Text(_) | Self::Name(_) => Vec::new(),
             Self::Call(_, nodes) | Self::Index(_, nodes) | Self::Tuple(nodes) => {
@@ -67,26 +67,26 @@ impl<'a> Form<'a> {
     }
 }
 
-pub fn description(source: &str) -> Parsed<Vec<Statement<'_>>> {
+pub(crate) fn description(source: &str) -> Parsed<Vec<Statement<'_>>> {
     let mut parser = Parser::new(source)?;
     let statements = parser.statements()?;
     parser.finish("a field")?;
     Ok(statements)
 }
 
-pub fn condition(source: &str) -> Parsed<Node<'_>> {
+pub(crate) fn condition(source: &str) -> Parsed<Node<'_>> {
     let mut parser = Parser::new(source)?;
     parser
         .tokens
         .retain(|(token, span)| *token != Token::LineEnd || &source[span.clone()] == ";");
-    let condition = parser.expression(Level::Or)?;
+    let condition = parser.expression(Precedence::Or)?;
     parser.finish("`and`, `or` or the end of the condition")?;
     Ok(condition)
 }
 
 /// How tightly operators bind, loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
+enum Precedence {
     Or,
     And,
     Comparison,
@@ -95,24 +95,24 @@ enum Level {
     Power,
 }
 
-/// An operator, its level, and the level of its right operand.
-fn operator(token: Token) -> Option<(Binary, Level, Level)> {
-    let comparison = |operator| (operator, Level::Comparison, Level::Sum);
+/// An operator, its precedence, and that of its right operand.
+fn operator(token: Token) -> Option<(Binary, Precedence, Precedence)> {
+    let comparison = |operator| (operator, Precedence::Comparison, Precedence::Sum);
     Some(match token {
-        Token::Name("or") => (Binary::Or, Level::Or, Level::And),
-        Token::Name("and") => (Binary::And, Level::And, Level::Comparison),
+        Token::Name("or") => (Binary::Or, Precedence::Or, Precedence::And),
+        Token::Name("and") => (Binary::And, Precedence::And, Precedence::Comparison),
         Token::Symbol("<") => comparison(Binary::Less),
         Token::Symbol("<=") => comparison(Binary::AtMost),
         Token::Symbol("==") => comparison(Binary::Equal),
         Token::Symbol("!=") => comparison(Binary::Unequal),
         Token::Symbol(">=") => comparison(Binary::AtLeast),
         Token::Symbol(">") => comparison(Binary::Greater),
-        Token::Symbol("+") => (Binary::Add, Level::Sum, Level::Product),
-        Token::Symbol("-") => (Binary::Subtract, Level::Sum, Level::Product),
-        Token::Symbol("*") => (Binary::Multiply, Level::Product, Level::Power),
-        Token::Symbol("/") => (Binary::Divide, Level::Product, Level::Power),
-        Token::Symbol("%") => (Binary::Remainder, Level::Product, Level::Power),
-        Token::Symbol("^") => (Binary::Power, Level::Power, Level::Power),
+        Token::Symbol("+") => (Binary::Add, Precedence::Sum, Precedence::Product),
+        Token::Symbol("-") => (Binary::Subtract, Precedence::Sum, Precedence::Product),
+        Token::Symbol("*") => (Binary::Multiply, Precedence::Product, Precedence::Power),
+        Token::Symbol("/") => (Binary::Divide, Precedence::Product, Precedence::Power),
+        Token::Symbol("%") => (Binary::Remainder, Precedence::Product, Precedence::Power),
+        Token::Symbol("^") => (Binary::Power, Precedence::Power, Precedence::Power),
         _ => return None,
     })
 }
@@ -239,10 +239,10 @@ impl<'a> Parser<'a> {
             return Ok(Statement::LineEnd);
         }
         if self.eat(Token::Name("require")) {
-            return Ok(Statement::Require(self.expression(Level::Or)?));
+            return Ok(Statement::Require(self.expression(Precedence::Or)?));
         }
         if self.eat(Token::Name("repeat")) {
-            let count = self.expression(Level::Sum)?;
+            let count = self.expression(Precedence::Sum)?;
             return Ok(Statement::Repeat {
                 count,
                 inline: self.eat(Token::Name("inline")),
@@ -284,18 +284,22 @@ impl<'a> Parser<'a> {
         Ok(statements)
     }
 
-    fn expression(&mut self, loosest: Level) -> Parsed<Node<'a>> {
+    fn expression(&mut self, loosest: Precedence) -> Parsed<Node<'a>> {
         let start = self.span().start;
         let mut left = self.nested(Self::operand)?;
         // The `b` of `a < b`, which `a < b < c` compares again.
         let mut compared: Option<Node> = None;
-        while let Some((operator, level, tighter)) =
-            operator(self.peek(0)).filter(|(_, level, _)| *level >= loosest)
+        while let Some((operator, precedence, tighter)) =
+            operator(self.peek(0)).filter(|(_, precedence, _)| *precedence >= loosest)
         {
             self.next += 1;
             let right = self.nested(|parser| parser.expression(tighter))?;
-            let middle = compared.take().filter(|_| level == Level::Comparison);
-            compared = (level == Level::Comparison).then(|| right.clone());
+            let middle = if precedence == Precedence::Comparison {
+                compared.replace(right.clone())
+            } else {
+                compared = None;
+                None
+            };
             let form = match middle {
                 Some(middle) if middle.height > MAX_DEPTH / 10 => return Err(self.too_deep()),
                 Some(middle) => {
@@ -318,8 +322,8 @@ impl<'a> Parser<'a> {
         let form = match token {
             Token::Number(number) => Form::Number(number),
             Token::Text(text) => Form::Text(text),
-            Token::Symbol("-") => Form::Negative(self.expression(Level::Power)?.into()),
-            Token::Name("not") => Form::Not(self.expression(Level::Comparison)?.into()),
+            Token::Symbol("-") => Form::Negative(self.expression(Precedence::Power)?.into()),
+            Token::Name("not") => Form::Not(self.expression(Precedence::Comparison)?.into()),
             Token::Symbol("(") => match <[Node; 1]>::try_from(self.arguments()?) {
                 Ok([only]) => only.form,
                 Err(parts) => Form::Tuple(parts),
@@ -339,7 +343,7 @@ impl<'a> Parser<'a> {
         }
         let mut indices = Vec::new();
         while self.eat(Token::Symbol("[")) {
-            indices.push(self.expression(Level::Sum)?);
+            indices.push(self.expression(Precedence::Sum)?);
             self.expect("]")?;
         }
         Ok(if indices.is_empty() {
@@ -357,10 +361,10 @@ impl<'a> Parser<'a> {
             arguments.push(match (self.peek(0), self.peek(1)) {
                 (Token::Name(name), Token::Symbol("=")) => {
                     self.next += 2;
-                    let value = self.expression(Level::Or)?;
+                    let value = self.expression(Precedence::Or)?;
                     self.node(start, Form::Setting(name, value.into()))?
                 }
-                _ => self.expression(Level::Or)?,
+                _ => self.expression(Precedence::Or)?,
             });
             if !self.eat(Token::Symbol(",")) && self.peek(0) != Token::Symbol(")") {
                 return Err(self.expected("`,` or `)`"));

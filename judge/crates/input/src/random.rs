@@ -8,6 +8,7 @@ pub struct Random {
 }
 
 impl Random {
+    /// The stream that `seed` names.
     pub fn new(seed: u64) -> Self {
         // Scrambled, so that the streams of related seeds do not overlap.
         Self {
@@ -56,6 +57,7 @@ impl Random {
         options[self.below(options.len())]
     }
 
+    /// Puts `items` in a random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));

@@ -1,13 +1,14 @@
 //! Writes an input as text, in the exact format that `read` accepts.
 
-use super::syntax::{Atom, BlockId, Description, Item, Kind};
+use super::ids::BlockId;
+use super::syntax::{Atom, Item, Kind, Syntax};
 use super::value::{Input, Value};
 
-impl Description {
+impl Syntax {
     /// The text of an input that has this description's shape.
-    pub fn render(&self, input: &Input) -> Vec<u8> {
+    pub(crate) fn render(&self, input: &Input) -> Vec<u8> {
         let mut writer = Writer {
-            description: self,
+            syntax: self,
             text: Vec::new(),
         };
         writer.block(BlockId::ROOT, &input.values);
@@ -17,7 +18,7 @@ impl Description {
 
 /// Appends the text of one value.
 #[inline]
-pub fn spell(atom: &Atom, value: i64, text: &mut Vec<u8>) {
+pub(crate) fn spell(atom: &Atom, value: i64, text: &mut Vec<u8>) {
     let listed = value as usize;
     match atom {
         Atom::Number { digits: 0, .. } => spell_integer(value, text),
@@ -37,7 +38,7 @@ pub fn spell(atom: &Atom, value: i64, text: &mut Vec<u8>) {
 }
 
 /// The text of one value, for messages.
-pub fn spelling(atom: &Atom, value: i64) -> String {
+pub(crate) fn spelling(atom: &Atom, value: i64) -> String {
     let mut text = Vec::new();
     spell(atom, value, &mut text);
     String::from_utf8_lossy(&text).into_owned()
@@ -48,15 +49,15 @@ fn spell_integer(value: i64, text: &mut Vec<u8>) {
 }
 
 struct Writer<'a> {
-    description: &'a Description,
+    syntax: &'a Syntax,
     text: Vec<u8>,
 }
 
 impl Writer<'_> {
     fn block(&mut self, block: BlockId, values: &[Value]) {
-        let description = self.description;
+        let syntax = self.syntax;
         let mut values = values.iter();
-        for item in &description[block].items {
+        for item in &syntax[block].items {
             match item {
                 Item::LineEnd => self.text.push(b'\n'),
                 Item::Literal(word) => {
@@ -65,7 +66,7 @@ impl Writer<'_> {
                 }
                 Item::Field(field) => {
                     if let Some(value) = values.next() {
-                        self.field(&description[*field].kind, value);
+                        self.field(&syntax[*field].kind, value);
                     }
                 }
             }

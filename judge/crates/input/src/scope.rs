@@ -3,13 +3,14 @@
 
 use std::collections::HashSet;
 
-use super::expr::{Binary, Expr, Fault, Summary};
+use super::expr::{Binary, EvalError, Expr, Summary};
+use super::ids::FieldId;
 use super::render::spell;
-use super::syntax::{Atom, Block, Description, FieldId, Key, Rule, Test};
+use super::syntax::{Atom, Block, Key, Rule, Syntax, Test};
 use super::value::Value;
 
-pub struct Scope<'a> {
-    description: &'a Description,
+pub(crate) struct Scope<'a> {
+    syntax: &'a Syntax,
     /// The latest value of each field, until its block ends and takes it.
     values: Vec<Value>,
     /// For each `repeat`, its current round, from 1.
@@ -22,11 +23,11 @@ pub struct Scope<'a> {
 }
 
 /// A rule that does not hold.
-pub struct Broken<'a> {
+pub(crate) struct BrokenRule<'a> {
     pub rule: &'a Rule,
     /// The cell to blame, counted from 0.
     pub cell: Option<usize>,
-    pub fault: Option<Fault>,
+    pub fault: Option<EvalError>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -46,7 +47,7 @@ struct Set {
 
 /// The totals and the sizes of the sets at some moment.
 #[derive(Default)]
-pub struct Checkpoint {
+pub(crate) struct Checkpoint {
     totals: Vec<i128>,
     sizes: Vec<usize>,
 }
@@ -68,24 +69,24 @@ impl Set {
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(description: &'a Description) -> Self {
+    pub(crate) fn new(syntax: &'a Syntax) -> Self {
         Self {
-            description,
-            values: vec![Value::Scalar(0); description.fields.len()],
-            rounds: vec![0; description.fields.len()],
-            totals: vec![0; description.totals],
-            sets: (0..description.sets).map(|_| Set::default()).collect(),
+            syntax,
+            values: vec![Value::Scalar(0); syntax.fields.len()],
+            rounds: vec![0; syntax.fields.len()],
+            totals: vec![0; syntax.totals],
+            sets: (0..syntax.sets).map(|_| Set::default()).collect(),
             element: 0,
             position: 0,
         }
     }
 
-    pub fn value(&self, field: FieldId) -> &Value {
+    pub(crate) fn value(&self, field: FieldId) -> &Value {
         &self.values[field.0]
     }
 
     #[inline]
-    pub fn evaluate(&self, expr: &Expr) -> Result<i128, Fault> {
+    pub(crate) fn evaluate(&self, expr: &Expr) -> Result<i128, EvalError> {
         match expr {
             Expr::Constant(value) => Ok(*value),
             Expr::Scalar(field) => Ok(self.value(*field).cells()[0].into()),
@@ -93,7 +94,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    fn evaluate_compound(&self, expr: &Expr) -> Result<i128, Fault> {
+    fn evaluate_compound(&self, expr: &Expr) -> Result<i128, EvalError> {
         Ok(match expr {
             Expr::Constant(_) | Expr::Scalar(_) => self.evaluate(expr)?,
             Expr::Element => self.element.into(),
@@ -110,8 +111,8 @@ impl<'a> Scope<'a> {
                 match summary {
                     Summary::Length => cells.len() as i128,
                     Summary::Sum => wide.sum(),
-                    Summary::Min => wide.min().ok_or(Fault::NoSuchElement)?,
-                    Summary::Max => wide.max().ok_or(Fault::NoSuchElement)?,
+                    Summary::Min => wide.min().ok_or(EvalError::NoSuchElement)?,
+                    Summary::Max => wide.max().ok_or(EvalError::NoSuchElement)?,
                 }
             }
             Expr::Count(field, wanted) => {
@@ -124,7 +125,7 @@ impl<'a> Scope<'a> {
             }
             Expr::Spelt(numbers, inner) => {
                 let number = numbers.get(self.evaluate(inner)? as usize);
-                (*number.ok_or(Fault::NoSuchElement)?).into()
+                (*number.ok_or(EvalError::NoSuchElement)?).into()
             }
             Expr::Unary(operator, inner) => operator.apply(self.evaluate(inner)?)?,
             Expr::Binary(operator, left, right) => match (operator, self.evaluate(left)?) {
@@ -136,10 +137,10 @@ impl<'a> Scope<'a> {
     }
 
     /// Where `[i]` or `[r][c]` lies among the cells of `value`.
-    pub fn locate(&self, value: &Value, indices: &[Expr]) -> Result<usize, Fault> {
+    pub(crate) fn locate(&self, value: &Value, indices: &[Expr]) -> Result<usize, EvalError> {
         let within = |index: &Expr, size: usize| match usize::try_from(self.evaluate(index)?) {
             Ok(index) if (1..=size).contains(&index) => Ok(index - 1),
-            _ => Err(Fault::NoSuchElement),
+            _ => Err(EvalError::NoSuchElement),
         };
         match (value, indices) {
             (Value::Grid(grid), [row, column]) => {
@@ -151,12 +152,12 @@ impl<'a> Scope<'a> {
 
     /// The least and the greatest value of an atom here. The range may be empty.
     #[inline]
-    pub fn bounds(&self, atom: &Atom) -> Result<(i64, i64), Fault> {
+    pub(crate) fn bounds(&self, atom: &Atom) -> Result<(i64, i64), EvalError> {
         match atom {
             Atom::Number { low, high, .. } => {
                 let low = self.evaluate(low)?.max(i64::MIN.into()).try_into();
                 let high = self.evaluate(high)?.min(i64::MAX.into()).try_into();
-                low.ok().zip(high.ok()).ok_or(Fault::Overflow)
+                low.ok().zip(high.ok()).ok_or(EvalError::Overflow)
             }
             Atom::Choice(words) => Ok((0, words.len() as i64 - 1)),
             Atom::Letter(letters) => Ok((0, letters.len() as i64 - 1)),
@@ -165,13 +166,13 @@ impl<'a> Scope<'a> {
 
     /// Starts a pass through a block.
     #[inline]
-    pub fn enter(&mut self, block: &'a Block) -> Result<(), Broken<'a>> {
+    pub(crate) fn enter(&mut self, block: &'a Block) -> Result<(), BrokenRule<'a>> {
         for &set in &block.sets {
             self.sets[set].truncate(0);
         }
         for rule in &block.rules {
             if let Test::Holds(condition) = &rule.test {
-                verdict(rule, None, self.evaluate(condition).map(|truth| truth != 0))?;
+                require_holds(rule, None, self.evaluate(condition).map(|truth| truth != 0))?;
             }
         }
         Ok(())
@@ -179,25 +180,25 @@ impl<'a> Scope<'a> {
 
     /// Ends a pass through a block, moving its values to `record`.
     #[inline]
-    pub fn leave(&mut self, block: &Block, record: &mut Vec<Value>) {
+    pub(crate) fn leave(&mut self, block: &Block, record: &mut Vec<Value>) {
         let take = |field: &FieldId| std::mem::replace(&mut self.values[field.0], Value::Scalar(0));
         record.extend(block.fields.iter().map(take));
     }
 
     /// Gives a field its value and checks its rules. A broken rule leaves sets and totals alone.
     #[inline]
-    pub fn assign(&mut self, id: FieldId, value: Value) -> Result<(), Broken<'a>> {
+    pub(crate) fn assign(&mut self, id: FieldId, value: Value) -> Result<(), BrokenRule<'a>> {
         self.values[id.0] = value;
-        let field = &self.description[id];
+        let field = &self.syntax[id];
         if field.rules.is_empty() && field.terms.is_empty() {
             Ok(())
         } else {
-            self.settle(id)
+            self.apply_rules(id)
         }
     }
 
-    fn settle(&mut self, id: FieldId) -> Result<(), Broken<'a>> {
-        let field = &self.description[id];
+    fn apply_rules(&mut self, id: FieldId) -> Result<(), BrokenRule<'a>> {
+        let field = &self.syntax[id];
         let mut sizes = Vec::new();
         for rule in &field.rules {
             if let Test::Fresh { set, .. } = rule.test {
@@ -218,15 +219,15 @@ impl<'a> Scope<'a> {
         Ok(())
     }
 
-    fn check(&mut self, id: FieldId, rule: &'a Rule) -> Result<(), Broken<'a>> {
+    fn check(&mut self, id: FieldId, rule: &'a Rule) -> Result<(), BrokenRule<'a>> {
         let cells = 0..self.value(id).cells().len();
         match &rule.test {
             Test::Holds(condition) => {
-                verdict(rule, None, self.evaluate(condition).map(|truth| truth != 0))
+                require_holds(rule, None, self.evaluate(condition).map(|truth| truth != 0))
             }
             Test::EachCell(condition) => cells.into_iter().try_for_each(|cell| {
                 (self.element, self.position) = (self.value(id).cells()[cell], cell + 1);
-                verdict(
+                require_holds(
                     rule,
                     Some(cell),
                     self.evaluate(condition).map(|truth| truth != 0),
@@ -237,20 +238,20 @@ impl<'a> Scope<'a> {
                 key: Key::Cells,
             } => cells.into_iter().try_for_each(|cell| {
                 let member = Member::One(self.value(id).cells()[cell].into());
-                verdict(rule, Some(cell), Ok(self.sets[*set].insert(member)))
+                require_holds(rule, Some(cell), Ok(self.sets[*set].insert(member)))
             }),
             Test::Fresh {
                 set,
                 key: Key::Word,
             } => {
                 let mut word = Vec::new();
-                if let Some(atom) = self.description[id].kind.atom() {
+                if let Some(atom) = self.syntax[id].kind.atom() {
                     self.value(id)
                         .cells()
                         .iter()
                         .for_each(|&cell| spell(atom, cell, &mut word));
                 }
-                verdict(
+                require_holds(
                     rule,
                     None,
                     Ok(self.sets[*set].insert(Member::Word(word.into()))),
@@ -261,7 +262,7 @@ impl<'a> Scope<'a> {
                 key: Key::Tuple(parts),
             } => {
                 let member = self.member(parts);
-                verdict(
+                require_holds(
                     rule,
                     None,
                     member.map(|member| self.sets[*set].insert(member)),
@@ -270,7 +271,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    fn member(&self, parts: &[Expr]) -> Result<Member, Fault> {
+    fn member(&self, parts: &[Expr]) -> Result<Member, EvalError> {
         if let [only] = parts {
             return self.evaluate(only).map(Member::One);
         }
@@ -290,11 +291,11 @@ impl<'a> Scope<'a> {
     }
 
     /// Whether a set already holds a number.
-    pub fn is_taken(&self, set: usize, number: i64) -> bool {
+    pub(crate) fn is_taken(&self, set: usize, number: i64) -> bool {
         self.sets[set].members.contains(&Member::One(number.into()))
     }
 
-    pub fn save(&self, checkpoint: &mut Checkpoint) {
+    pub(crate) fn save(&self, checkpoint: &mut Checkpoint) {
         checkpoint.totals.clone_from(&self.totals);
         checkpoint.sizes.clear();
         checkpoint
@@ -302,7 +303,7 @@ impl<'a> Scope<'a> {
             .extend(self.sets.iter().map(|set| set.history.len()));
     }
 
-    pub fn restore(&mut self, checkpoint: &Checkpoint) {
+    pub(crate) fn restore(&mut self, checkpoint: &Checkpoint) {
         self.totals.clone_from(&checkpoint.totals);
         for (set, &size) in self.sets.iter_mut().zip(&checkpoint.sizes) {
             set.truncate(size);
@@ -310,10 +311,14 @@ impl<'a> Scope<'a> {
     }
 }
 
-fn verdict(rule: &Rule, cell: Option<usize>, holds: Result<bool, Fault>) -> Result<(), Broken<'_>> {
+fn require_holds(
+    rule: &Rule,
+    cell: Option<usize>,
+    holds: Result<bool, EvalError>,
+) -> Result<(), BrokenRule<'_>> {
     match holds {
         Ok(true) => Ok(()),
-        _ => Err(Broken {
+        _ => Err(BrokenRule {
             rule,
             cell,
             fault: holds.err(),

@@ -5,7 +5,7 @@ use super::syntax::{Graph, Grid, List};
 use super::value::{Cells, Edges};
 
 /// A broken promise.
-pub struct Flaw {
+pub(crate) struct Flaw {
     /// The cell or edge to blame, counted from 0.
     pub at: Option<usize>,
     pub complaint: String,
@@ -18,7 +18,7 @@ fn flaw(at: Option<usize>, complaint: impl Into<String>) -> Result<(), Flaw> {
     })
 }
 
-pub fn check_list(list: &List, cells: &[i64]) -> Result<(), Flaw> {
+pub(crate) fn check_list(list: &List, cells: &[i64]) -> Result<(), Flaw> {
     let shown = |index: usize| spelling(&list.atom, cells[index]);
     if list.sorted
         && let Some(before) = cells.windows(2).position(|pair| pair[0] > pair[1])
@@ -46,7 +46,7 @@ pub fn check_list(list: &List, cells: &[i64]) -> Result<(), Flaw> {
     Ok(())
 }
 
-pub fn check_grid(grid: &Grid, value: &Cells) -> Result<(), Flaw> {
+pub(crate) fn check_grid(grid: &Grid, value: &Cells) -> Result<(), Flaw> {
     let cells = &value.cells;
     let expect = |index: usize, wanted: Option<i64>, place: &str| match (wanted, cells.get(index)) {
         (Some(wanted), Some(&found)) if found != wanted => {
@@ -82,7 +82,7 @@ pub fn check_grid(grid: &Grid, value: &Cells) -> Result<(), Flaw> {
     Ok(())
 }
 
-pub fn check_graph(graph: &Graph, vertices: usize, edges: &Edges) -> Result<(), Flaw> {
+pub(crate) fn check_graph(graph: &Graph, vertices: usize, edges: &Edges) -> Result<(), Flaw> {
     let ends = &edges.ends;
     if !graph.loops
         && let Some(edge) = ends.iter().position(|[from, to]| from == to)
@@ -125,7 +125,7 @@ pub fn check_graph(graph: &Graph, vertices: usize, edges: &Edges) -> Result<(), 
 }
 
 /// Equal for two edges exactly when they are the same edge of this graph.
-pub fn edge_key(graph: &Graph, [from, to]: [u32; 2]) -> u64 {
+pub(crate) fn edge_key(graph: &Graph, [from, to]: [u32; 2]) -> u64 {
     let (first, second) = if graph.directed || from < to {
         (from, to)
     } else {
@@ -175,19 +175,19 @@ fn has_directed_cycle(vertices: usize, ends: &[[u32; 2]]) -> bool {
 }
 
 /// Union-find with path halving.
-pub struct Components {
+pub(crate) struct Components {
     parents: Vec<u32>,
 }
 
 impl Components {
-    pub fn new(vertices: usize) -> Self {
+    pub(crate) fn new(vertices: usize) -> Self {
         Self {
             parents: (0..vertices as u32).collect(),
         }
     }
 
     /// Links two vertices, and says whether they were apart.
-    pub fn join(&mut self, a: u32, b: u32) -> bool {
+    pub(crate) fn join(&mut self, a: u32, b: u32) -> bool {
         let (a, b) = (self.root(a), self.root(b));
         self.parents[a.max(b) as usize] = a.min(b);
         a != b

@@ -5,39 +5,26 @@
 //! and each piece hangs on the field that completes it, so it is checked as early as it can be.
 
 use std::ops::{Index, IndexMut};
-use std::sync::OnceLock;
 
 use super::expr::Expr;
-use super::generate::Plan;
+use super::ids::{BlockId, FieldId};
 
 /// The most elements, cells, vertices, edges or rounds that one field may have.
-pub const MAX_COUNT: usize = 50_000_000;
+pub(crate) const MAX_COUNT: usize = 50_000_000;
 
-/// A parsed input description.
+/// A description's fields and blocks.
 #[derive(Debug, Clone)]
-pub struct Description {
-    pub(super) fields: Vec<Field>,
-    pub(super) blocks: Vec<Block>,
+pub(crate) struct Syntax {
+    pub fields: Vec<Field>,
+    pub blocks: Vec<Block>,
     /// How many `total(...)` sums and `distinct(...)` sets the rules use.
-    pub(super) totals: usize,
-    pub(super) sets: usize,
-    /// Worked out when the first input is generated.
-    pub(super) plan: OnceLock<Plan>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct FieldId(pub usize);
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct BlockId(pub usize);
-
-impl BlockId {
-    pub const ROOT: Self = Self(0);
+    pub totals: usize,
+    pub sets: usize,
 }
 
 /// The whole description, the body of a `repeat`, or one alternative of an `either`.
 #[derive(Debug, Clone, Default)]
-pub struct Block {
+pub(crate) struct Block {
     pub owner: Option<FieldId>,
     pub items: Vec<Item>,
     /// The fields among `items`. The block's values come in this order.
@@ -50,14 +37,14 @@ pub struct Block {
 
 /// The layout of a block. Neighbours on a line are separated by one space.
 #[derive(Debug, Clone)]
-pub enum Item {
+pub(crate) enum Item {
     Field(FieldId),
     Literal(String),
     LineEnd,
 }
 
 #[derive(Debug, Clone)]
-pub struct Field {
+pub(crate) struct Field {
     /// The name, or for a field without one, its text.
     pub name: String,
     pub block: BlockId,
@@ -69,7 +56,7 @@ pub struct Field {
 }
 
 #[derive(Debug, Clone)]
-pub enum Kind {
+pub(crate) enum Kind {
     Scalar(Atom),
     List(List),
     Grid(Grid),
@@ -80,7 +67,7 @@ pub enum Kind {
 
 /// What one value may be.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Atom {
+pub(crate) enum Atom {
     /// An integer, or with `digits` above 0 a real. The bounds are in units of the last digit.
     Number {
         low: Expr,
@@ -94,7 +81,7 @@ pub enum Atom {
 
 /// An array, a permutation or a string.
 #[derive(Debug, Clone)]
-pub struct List {
+pub(crate) struct List {
     pub length: Length,
     pub atom: Atom,
     pub distinct: bool,
@@ -102,14 +89,14 @@ pub struct List {
 }
 
 #[derive(Debug, Clone)]
-pub enum Length {
+pub(crate) enum Length {
     Exactly(Expr),
     /// The length is not in the input.
     Between(Expr, Expr),
 }
 
 #[derive(Debug, Clone)]
-pub struct Grid {
+pub(crate) struct Grid {
     pub rows: Expr,
     pub columns: Expr,
     pub atom: Atom,
@@ -123,7 +110,7 @@ pub struct Grid {
 
 /// An edge list. A tree is a connected graph with one edge fewer than it has vertices.
 #[derive(Debug, Clone)]
-pub struct Graph {
+pub(crate) struct Graph {
     pub vertices: Expr,
     pub edges: Expr,
     pub weight: Option<Atom>,
@@ -140,7 +127,7 @@ pub struct Graph {
 }
 
 #[derive(Debug, Clone)]
-pub struct Repeat {
+pub(crate) struct Repeat {
     pub count: Expr,
     pub body: BlockId,
     /// The totals that start at 0 before the first round.
@@ -148,14 +135,14 @@ pub struct Repeat {
 }
 
 #[derive(Debug, Clone)]
-pub struct Rule {
+pub(crate) struct Rule {
     /// As written, for messages.
     pub text: String,
     pub test: Test,
 }
 
 #[derive(Debug, Clone)]
-pub enum Test {
+pub(crate) enum Test {
     Holds(Expr),
     /// Holds with `Expr::Element` standing for each of the field's cells.
     EachCell(Expr),
@@ -168,7 +155,7 @@ pub enum Test {
 
 /// What an argument of `distinct(...)` puts in its set.
 #[derive(Debug, Clone)]
-pub enum Key {
+pub(crate) enum Key {
     Tuple(Vec<Expr>),
     /// Each of the field's cells.
     Cells,
@@ -176,7 +163,7 @@ pub enum Key {
     Word,
 }
 
-impl Description {
+impl Syntax {
     /// Every field with its id, in the order written.
     pub(super) fn fields(&self) -> impl Iterator<Item = (FieldId, &Field)> {
         self.fields
@@ -214,7 +201,7 @@ impl Description {
 
 impl Kind {
     /// What each of the field's cells may be.
-    pub fn atom(&self) -> Option<&Atom> {
+    pub(crate) fn atom(&self) -> Option<&Atom> {
         match self {
             Self::Scalar(atom) | Self::List(List { atom, .. }) | Self::Grid(Grid { atom, .. }) => {
                 Some(atom)
@@ -225,7 +212,7 @@ impl Kind {
     }
 
     /// The expressions that size the field. Fields share a count when these link to one field.
-    pub fn counts(&self) -> Vec<&Expr> {
+    pub(crate) fn counts(&self) -> Vec<&Expr> {
         match self {
             Self::Scalar(_) | Self::Either(_) => Vec::new(),
             Self::List(List {
@@ -244,38 +231,38 @@ impl Kind {
 }
 
 impl Atom {
-    pub fn is_packed(&self) -> bool {
+    pub(crate) fn is_packed(&self) -> bool {
         matches!(self, Self::Letter(_))
     }
 
     /// Whether the bounds differ from cell to cell.
-    pub fn varies(&self) -> bool {
+    pub(crate) fn varies(&self) -> bool {
         let positional = |bound: &Expr| bound.contains(&|part| *part == Expr::Position);
         matches!(self, Self::Number { low, high, .. } if positional(low) || positional(high))
     }
 }
 
-impl Index<FieldId> for Description {
+impl Index<FieldId> for Syntax {
     type Output = Field;
     fn index(&self, id: FieldId) -> &Field {
         &self.fields[id.0]
     }
 }
 
-impl IndexMut<FieldId> for Description {
+impl IndexMut<FieldId> for Syntax {
     fn index_mut(&mut self, id: FieldId) -> &mut Field {
         &mut self.fields[id.0]
     }
 }
 
-impl Index<BlockId> for Description {
+impl Index<BlockId> for Syntax {
     type Output = Block;
     fn index(&self, id: BlockId) -> &Block {
         &self.blocks[id.0]
     }
 }
 
-impl IndexMut<BlockId> for Description {
+impl IndexMut<BlockId> for Syntax {
     fn index_mut(&mut self, id: BlockId) -> &mut Block {
         &mut self.blocks[id.0]
     }

@@ -11,7 +11,7 @@ pub struct Input {
 
 /// The value of one field. The variants match those of `Kind`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Value {
+pub(crate) enum Value {
     Scalar(i64),
     /// An array, a permutation or a string.
     List(Vec<i64>),
@@ -23,7 +23,7 @@ pub enum Value {
 
 /// A grid's cells, row by row.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Cells {
+pub(crate) struct Cells {
     pub rows: usize,
     pub columns: usize,
     pub cells: Vec<i64>,
@@ -31,7 +31,7 @@ pub struct Cells {
 
 /// An edge list. Vertices count from 0 here, whatever the text counts from.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Edges {
+pub(crate) struct Edges {
     pub ends: Vec<[u32; 2]>,
     /// One for each edge, or none.
     pub weights: Vec<i64>,
@@ -39,7 +39,7 @@ pub struct Edges {
 
 /// The rounds of a `repeat`, stored end to end to save an allocation for each.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Rounds {
+pub(crate) struct Rounds {
     pub count: usize,
     /// Each round gives one value for each field of the block.
     pub values: Vec<Value>,
@@ -47,14 +47,14 @@ pub struct Rounds {
 
 /// The alternative that an `either` took, and one value for each of its fields.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Branch {
+pub(crate) struct Branch {
     pub taken: usize,
     pub values: Vec<Value>,
 }
 
 impl Value {
     /// The numbers that the field holds directly; for a graph, its weights.
-    pub fn cells(&self) -> &[i64] {
+    pub(crate) fn cells(&self) -> &[i64] {
         match self {
             Self::Scalar(value) => std::slice::from_ref(value),
             Self::List(cells) => cells,
@@ -64,7 +64,7 @@ impl Value {
         }
     }
 
-    pub fn cells_mut(&mut self) -> &mut [i64] {
+    pub(crate) fn cells_mut(&mut self) -> &mut [i64] {
         match self {
             Self::Scalar(value) => std::slice::from_mut(value),
             Self::List(cells) => cells,
@@ -77,14 +77,14 @@ impl Value {
 
 impl Rounds {
     /// The values of one round, counted from 0.
-    pub fn round(&self, index: usize) -> &[Value] {
+    pub(crate) fn round(&self, index: usize) -> &[Value] {
         let width = self.values.len() / self.count;
         &self.values[index * width..][..width]
     }
 }
 
 impl Cells {
-    pub fn on_border(&self, index: usize) -> bool {
+    pub(crate) fn on_border(&self, index: usize) -> bool {
         let (row, column) = (index / self.columns, index % self.columns);
         row == 0 || column == 0 || row + 1 == self.rows || column + 1 == self.columns
     }

@@ -8,7 +8,7 @@ const MAX_VERDICT: usize = 12;
 
 /// A kind of token.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Class {
+pub(crate) enum TokenClass {
     /// Exact when small, else rounded to its two leading bits.
     Number(i128),
     /// The first bytes of a short word.
@@ -18,16 +18,16 @@ pub enum Class {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Answer {
+pub(crate) struct AnswerSummary {
     /// The classes of the least and the greatest token. `None` for an empty output.
-    pub class: Option<(Class, Class)>,
+    pub class: Option<(TokenClass, TokenClass)>,
     /// The greatest and the least number, or without numbers, the length of a word.
     pub highest: Option<i128>,
     pub lowest: Option<i128>,
 }
 
-impl Answer {
-    pub fn of(output: &[u8]) -> Self {
+impl AnswerSummary {
+    pub(crate) fn of(output: &[u8]) -> Self {
         let mut answer = Self::default();
         let mut longest = None;
         for token in output
@@ -38,15 +38,15 @@ impl Answer {
                 Some(number) => {
                     answer.highest = answer.highest.max(Some(number));
                     answer.lowest = Some(answer.lowest.map_or(number, |lowest| lowest.min(number)));
-                    Class::Number(rounded(number))
+                    TokenClass::Number(rounded(number))
                 }
-                None if token.len() <= MAX_VERDICT => Class::Verdict(
+                None if token.len() <= MAX_VERDICT => TokenClass::Verdict(
                     token
                         .iter()
                         .take(8)
                         .fold(0, |bytes, &byte| bytes << 8 | u64::from(byte)),
                 ),
-                None => Class::Text(token.len().ilog2()),
+                None => TokenClass::Text(token.len().ilog2()),
             };
             longest = longest.max(Some(token.len() as i128));
             answer.class = Some(answer.class.map_or((class, class), |(least, most)| {
@@ -61,15 +61,15 @@ impl Answer {
     }
 
     /// The sign of the least number, or else the word.
-    pub fn outcome(&self) -> Option<Class> {
+    pub(crate) fn outcome(&self) -> Option<TokenClass> {
         self.class.map(|(least, _)| match least {
-            Class::Number(number) => Class::Number(number.signum()),
+            TokenClass::Number(number) => TokenClass::Number(number.signum()),
             other => other,
         })
     }
 }
 
-pub fn digest(bytes: &[u8]) -> u64 {
+pub(crate) fn digest(bytes: &[u8]) -> u64 {
     blake3::hash(bytes)
         .as_bytes()
         .first_chunk()

@@ -1,27 +1,40 @@
 //! An input that might become a test, and what the search has learnt about it.
 
-use super::answer::{Answer, Class, digest};
-use super::schedule::Job;
-use crate::generate::{Change, Reach, Size, Trait};
-use crate::syntax::Description;
+use super::answer::{AnswerSummary, TokenClass, digest};
+use crate::description::Description;
+use crate::generate::{Change, Generator, InputFeature, Reach, Size};
 
 /// How many probes a parent's fragility is worth to its child.
 const INHERITED_PROBES: u64 = 6;
 /// The fixed-point unit of a rate.
 const ALWAYS: u64 = 1 << 10;
 
-pub struct Candidate {
+/// How to make a candidate.
+pub(crate) enum Proposal {
+    Fresh {
+        size: Size,
+        seed: u64,
+    },
+    Mutate {
+        parent: usize,
+        reach: Reach,
+        seed: u64,
+    },
+}
+
+/// An input, with its answer once the reference has given one.
+pub(crate) struct Candidate {
     pub text: Vec<u8>,
     pub digest: u64,
-    pub traits: Vec<Trait>,
+    pub features: Vec<InputFeature>,
     /// What generated it, until that is used to enlarge it. A mutant has none.
     pub recipe: Option<(Size, u64)>,
     /// The seed of the fresh input that it descends from.
     pub lineage: u64,
     pub output: Vec<u8>,
-    pub answer: Answer,
+    pub answer: AnswerSummary,
     /// The class of its parent's answer, if that differs: it lies just across a threshold.
-    pub beside: Option<(Class, Class)>,
+    pub beside: Option<(TokenClass, TokenClass)>,
     /// The sorts of slight change known to tip the outcome, between it and a parent or a child.
     pub tipping: Vec<Change>,
     /// How many changes to one value were tried, and how many of them changed the answer. One
@@ -33,42 +46,49 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    /// The job's input, not yet answered.
-    pub fn make(description: &Description, job: &Job, pool: &[Self]) -> Option<Self> {
-        let (input, mut traits, change) = match *job {
-            Job::Fresh { size, seed } => {
-                let (input, traits) = description.generate_with_traits(seed, size).ok()?;
-                (input, traits, None)
+    /// The proposal's input, not yet answered.
+    pub(crate) fn make(
+        description: &Description,
+        proposal: &Proposal,
+        pool: &[Self],
+    ) -> Option<Self> {
+        let (syntax, plan) = (&description.syntax, description.plan());
+        let (input, mut features, change) = match *proposal {
+            Proposal::Fresh { size, seed } => {
+                let (input, features) = Generator::generate(syntax, plan, seed, size).ok()?;
+                (input, features, None)
             }
-            Job::Mutate {
+            Proposal::Mutate {
                 parent,
                 reach,
                 seed,
             } => {
                 let old = description.read(&pool[parent].text).ok()?;
-                let (input, change) = description.mutate_within(&old, seed, reach)?;
-                let shapes = pool[parent]
-                    .traits
-                    .iter()
-                    .filter(|shaped| matches!(shaped, Trait::Pattern(..) | Trait::Layout(..)));
+                let (input, change) = Generator::mutate(syntax, plan, &old, seed, reach)?;
+                let shapes = pool[parent].features.iter().filter(|feature| {
+                    matches!(
+                        feature,
+                        InputFeature::Pattern(..) | InputFeature::Layout(..)
+                    )
+                });
                 (input, shapes.copied().collect(), change)
             }
         };
-        traits.extend(description.bounds_met(&input));
+        features.extend(plan.bounds_met(syntax, &input));
         let text = description.render(&input);
         let text_length = text.len() as u64;
-        let (recipe, lineage) = match *job {
-            Job::Fresh { size, seed } => (Some((size, seed)), seed),
-            Job::Mutate { parent, .. } => (None, pool[parent].lineage),
+        let (recipe, lineage) = match *proposal {
+            Proposal::Fresh { size, seed } => (Some((size, seed)), seed),
+            Proposal::Mutate { parent, .. } => (None, pool[parent].lineage),
         };
         Some(Self {
             digest: digest(&text),
             text,
-            traits,
+            features,
             recipe,
             lineage,
             output: Vec::new(),
-            answer: Answer::default(),
+            answer: AnswerSummary::default(),
             beside: None,
             tipping: Vec::from_iter(change),
             probes: 0,
@@ -77,24 +97,25 @@ impl Candidate {
         })
     }
 
-    pub fn answer_with(&mut self, output: Vec<u8>) {
-        self.answer = Answer::of(&output);
+    pub(crate) fn answer_with(&mut self, output: Vec<u8>) {
+        self.answer = AnswerSummary::of(&output);
         self.output = output;
     }
 
     /// Lets a mutant, just answered, and its parent learn from each other.
-    pub fn compare(&mut self, parent: &mut Self, reach: Reach) {
+    pub(crate) fn compare(&mut self, parent: &mut Self, reach: Reach) {
         let tipped = parent.answer.outcome() != self.answer.outcome();
         if reach == Reach::Probe {
             parent.probes += 1;
             parent.flips += u64::from(tipped) + u64::from(parent.output != self.output);
         }
         self.prior = parent.flip_rate() * 7 / 8;
-        self.beside = parent
-            .answer
-            .class
-            .filter(|_| parent.answer.class != self.answer.class);
-        self.tipping.retain(|_| tipped);
+        if parent.answer.class != self.answer.class {
+            self.beside = parent.answer.class;
+        }
+        if !tipped {
+            self.tipping.clear();
+        }
         let new = self
             .tipping
             .first()
@@ -108,7 +129,7 @@ impl Candidate {
 
     /// Grows with the number of values that the answer depends on. The more there are, the more a
     /// program has to get right.
-    pub fn fragility(&self) -> u64 {
+    pub(crate) fn fragility(&self) -> u64 {
         self.flip_rate() * self.text.len().isqrt() as u64
     }
 }

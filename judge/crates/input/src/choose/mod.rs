@@ -14,12 +14,11 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 
 use self::answer::digest;
-use self::candidate::Candidate;
-use self::schedule::Job;
+use self::candidate::{Candidate, Proposal};
 use super::error::Violation;
 use super::generate::{Size, Unsatisfiable};
 use super::random::Random;
-use super::syntax::Description;
+use crate::description::Description;
 
 /// Beyond one call for each test. At 30 ms a call, this takes a few seconds.
 const DEFAULT_SEARCH: usize = 120;
@@ -30,22 +29,29 @@ const TRIES_PER_TEST: usize = 50;
 const MAX_POOL_BYTES: usize = 128 << 20;
 
 /// An input and the reference's answer to it.
-pub type Answered = (Vec<u8>, Vec<u8>);
+pub(crate) type Answered = (Vec<u8>, Vec<u8>);
 
 /// Answers an input, or says with `None` that the extra validator refuses it.
-pub type Oracle<'a, E> = dyn Fn(&[u8]) -> Result<Option<Vec<u8>>, E> + Sync + 'a;
+pub(crate) type Oracle<'a, E> = dyn Fn(&[u8]) -> Result<Option<Vec<u8>>, E> + Sync + 'a;
 
+/// Why no tests could be chosen.
 #[derive(Debug, thiserror::Error)]
 pub enum ChooseError<E> {
+    /// The description gave no input.
     #[error(transparent)]
     Unsatisfiable(Unsatisfiable),
+    /// The oracle refused every input.
     #[error(
         "the validator refused all {tried} generated inputs; describe the input more tightly, or give the group a `generator`"
     )]
-    AllRefused { tried: usize },
+    AllRefused {
+        /// How many it was given.
+        tried: usize,
+    },
     /// A fault in the generator, caught before it could cost anyone a verdict.
     #[error("a generated input breaks its own description at {0}")]
     Invalid(Violation),
+    /// The oracle failed.
     #[error(transparent)]
     Oracle(E),
 }
@@ -67,7 +73,7 @@ pub fn choose_tests<E: Send>(
     description
         .generate(random.bits(), Size::up_to(4))
         .map_err(ChooseError::Unsatisfiable)?;
-    let mut state = Search {
+    let mut state = TestSearch {
         description,
         oracle,
         count,
@@ -118,7 +124,7 @@ pub fn choose_tests<E: Send>(
     }
 }
 
-struct Search<'a, E> {
+struct TestSearch<'a, E> {
     description: &'a Description,
     oracle: &'a Oracle<'a, E>,
     count: usize,
@@ -126,7 +132,7 @@ struct Search<'a, E> {
     pool: Vec<Candidate>,
     /// The digests of all inputs given to the oracle.
     seen: HashSet<u64>,
-    /// In calls, weighted by size. A job that yields nothing new counts too, so the search ends.
+    /// In calls, weighted by size. A proposal that yields nothing new counts too, so the search ends.
     spent: usize,
     /// How many fresh inputs have been asked for.
     made: usize,
@@ -135,7 +141,7 @@ struct Search<'a, E> {
     unpruned: usize,
 }
 
-impl<E: Send> Search<'_, E> {
+impl<E: Send> TestSearch<'_, E> {
     /// Adds `wanted` valid inputs to the pool, whatever the budget.
     fn gather(&mut self, wanted: usize, sizes: schedule::Sizes) -> Result<(), ChooseError<E>> {
         let (goal, first) = (self.found + wanted, self.made);
@@ -146,8 +152,8 @@ impl<E: Send> Search<'_, E> {
             } else {
                 schedule::small_size
             };
-            let jobs = self.fresh_jobs((goal - self.found).min(8), sizes);
-            self.run(&jobs, usize::MAX)?;
+            let proposals = self.fresh_proposals((goal - self.found).min(8), sizes);
+            self.run(&proposals, usize::MAX)?;
         }
         Ok(())
     }
@@ -156,8 +162,8 @@ impl<E: Send> Search<'_, E> {
         let mut batch = 4;
         while self.spent < budget {
             let spent = self.spent;
-            let jobs = self.fresh_jobs(batch, sizes);
-            self.run(&jobs, budget)?;
+            let proposals = self.fresh_proposals(batch, sizes);
+            self.run(&proposals, budget)?;
             batch = if self.spent - spent > 2 * batch {
                 4
             } else {
@@ -171,37 +177,37 @@ impl<E: Send> Search<'_, E> {
         // A large input changes too little with each mutation to repay its cost.
         let largest = budget.saturating_mul(4).clamp(1024, BYTES_PER_CALL);
         while self.spent < budget {
-            let mut jobs = schedule::mutations(&self.pool, largest, budget, &mut self.random);
-            if jobs.is_empty() {
-                jobs = self.fresh_jobs(4, schedule::large_size);
+            let mut proposals = schedule::mutations(&self.pool, largest, budget, &mut self.random);
+            if proposals.is_empty() {
+                proposals = self.fresh_proposals(4, schedule::large_size);
             }
-            self.run(&jobs, budget)?;
+            self.run(&proposals, budget)?;
         }
         Ok(())
     }
 
-    fn fresh_jobs(&mut self, jobs: usize, sizes: schedule::Sizes) -> Vec<Job> {
-        let (longest, turns) = (self.description.longest(), self.made..self.made + jobs);
-        self.made += jobs;
-        let job = |turn| match sizes(turn, longest, &mut self.random) {
-            Some(size) => Job::Fresh {
+    fn fresh_proposals(&mut self, proposals: usize, sizes: schedule::Sizes) -> Vec<Proposal> {
+        let (longest, turns) = (self.description.longest(), self.made..self.made + proposals);
+        self.made += proposals;
+        let proposal = |turn| match sizes(turn, longest, &mut self.random) {
+            Some(size) => Proposal::Fresh {
                 size,
                 seed: self.random.bits(),
             },
             None => schedule::enlargement(&mut self.pool, turn, longest, &mut self.random),
         };
-        turns.map(job).collect()
+        turns.map(proposal).collect()
     }
 
-    /// Makes each job's input, has the new ones answered while `budget` lasts, and pools them.
-    fn run(&mut self, jobs: &[Job], budget: usize) -> Result<(), ChooseError<E>> {
+    /// Makes each proposal's input, has the new ones answered while `budget` lasts, and pools them.
+    fn run(&mut self, proposals: &[Proposal], budget: usize) -> Result<(), ChooseError<E>> {
         let (description, oracle, pool) = (self.description, self.oracle, &self.pool);
-        let made: Vec<Option<Candidate>> = jobs
+        let made: Vec<Option<Candidate>> = proposals
             .par_iter()
-            .map(|job| Candidate::make(description, job, pool))
+            .map(|proposal| Candidate::make(description, proposal, pool))
             .collect();
         let mut new = Vec::new();
-        for (job, candidate) in jobs.iter().zip(made) {
+        for (proposal, candidate) in proposals.iter().zip(made) {
             if self.spent >= budget {
                 break;
             }
@@ -211,7 +217,7 @@ impl<E: Send> Search<'_, E> {
             new.extend(
                 candidate
                     .filter(|candidate| self.seen.insert(candidate.digest))
-                    .map(|candidate| (job, candidate)),
+                    .map(|candidate| (proposal, candidate)),
             );
         }
         let outputs: Vec<_> = new
@@ -220,12 +226,12 @@ impl<E: Send> Search<'_, E> {
             .collect();
         let first_new = self.pool.len();
 
-        for ((job, mut candidate), output) in new.into_iter().zip(outputs) {
+        for ((proposal, mut candidate), output) in new.into_iter().zip(outputs) {
             let Some(output) = output.map_err(ChooseError::Oracle)? else {
                 continue;
             };
             candidate.answer_with(output);
-            if let Job::Mutate { parent, reach, .. } = *job {
+            if let Proposal::Mutate { parent, reach, .. } = *proposal {
                 candidate.compare(&mut self.pool[parent], reach);
             }
             self.pool.push(candidate);

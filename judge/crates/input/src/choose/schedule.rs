@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::candidate::Candidate;
+use super::candidate::{Candidate, Proposal};
 use crate::generate::{Lengths, Reach, Size, Values};
 use crate::random::Random;
 
@@ -20,24 +20,12 @@ const SMALL_VALUES: &[Values] = {
 /// Lineages climb in this many separate groups, so that one lucky line cannot take over.
 const ISLANDS: usize = 4;
 
-pub enum Job {
-    Fresh {
-        size: Size,
-        seed: u64,
-    },
-    Mutate {
-        parent: usize,
-        reach: Reach,
-        seed: u64,
-    },
-}
-
 /// The size of fresh input number `turn`, when no length can exceed `longest`. `None` asks for a
 /// small candidate to be made again at full size.
-pub type Sizes = fn(turn: usize, longest: usize, &mut Random) -> Option<Size>;
+pub(crate) type Sizes = fn(turn: usize, longest: usize, &mut Random) -> Option<Size>;
 
 /// The corners of the bounds first; after them, every other input is an enlargement.
-pub fn large_size(turn: usize, longest: usize, random: &mut Random) -> Option<Size> {
+pub(crate) fn large_size(turn: usize, longest: usize, random: &mut Random) -> Option<Size> {
     let full = |lengths, values| Size {
         cap: longest,
         lengths,
@@ -59,7 +47,7 @@ pub fn large_size(turn: usize, longest: usize, random: &mut Random) -> Option<Si
     })
 }
 
-pub fn small_size(turn: usize, _: usize, random: &mut Random) -> Option<Size> {
+pub(crate) fn small_size(turn: usize, _: usize, random: &mut Random) -> Option<Size> {
     let widest = random.pick(&[4, 10, 10, SMALL_CAP]);
     Some(match turn {
         0 => Size {
@@ -93,12 +81,12 @@ fn grouped<K: Ord>(members: &[usize], kind: impl Fn(usize) -> K) -> Vec<Vec<usiz
 
 /// Makes a promising small candidate again at full size: a seed keeps its shapes, and a shape that
 /// gave a high or a rare answer tends to give one again.
-pub fn enlargement(
+pub(crate) fn enlargement(
     pool: &mut [Candidate],
     turn: usize,
     longest: usize,
     random: &mut Random,
-) -> Job {
+) -> Proposal {
     let mut fresh: Vec<usize> = (0..pool.len())
         .filter(|&index| {
             pool[index]
@@ -129,7 +117,7 @@ pub fn enlargement(
     } else {
         Lengths::Longest
     };
-    Job::Fresh {
+    Proposal::Fresh {
         size: Size {
             cap: longest,
             lengths,
@@ -140,22 +128,22 @@ pub fn enlargement(
 }
 
 /// A batch of mutations of candidates no longer than `largest`.
-pub fn mutations(
+pub(crate) fn mutations(
     pool: &[Candidate],
     largest: usize,
     budget: usize,
     random: &mut Random,
-) -> Vec<Job> {
+) -> Vec<Proposal> {
     let parents: Vec<usize> = (0..pool.len())
         .filter(|&index| pool[index].text.len() <= largest)
         .collect();
     let classes = grouped(&parents, |index| pool[index].answer.class);
     let outcomes = grouped(&parents, |index| pool[index].answer.outcome());
-    let mut jobs = Vec::new();
+    let mut proposals = Vec::new();
     // With few kinds of answer there is no slope to climb, but fragility still gives one.
     let has_slope = classes.len() > 3;
     let (batch, can_probe) = ((budget / 16).clamp(8, 64), budget > 50 * PROBES);
-    while jobs.len() < batch && !parents.is_empty() {
+    while proposals.len() < batch && !parents.is_empty() {
         let aim = random.below(if has_slope { 18 } else { 5 });
         let (one, other) = (
             &outcomes[random.below(outcomes.len())],
@@ -197,12 +185,12 @@ pub fn mutations(
             _ => (Reach::Any, 1),
         };
         for parent in parent.into_iter().cycle().take(times) {
-            jobs.push(Job::Mutate {
+            proposals.push(Proposal::Mutate {
                 parent,
                 reach,
                 seed: random.bits(),
             });
         }
     }
-    jobs
+    proposals
 }

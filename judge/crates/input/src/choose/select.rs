@@ -1,13 +1,13 @@
 //! Picks the candidates that together cover the most: sizes, bounds, shapes and answers.
 //!
-//! Each feature is worth less every time it is covered again, so a greedy choice spreads out.
+//! Each goal is worth less every time it is covered again, so a greedy choice spreads out.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap};
 
-use super::answer::Class;
+use super::answer::TokenClass;
 use super::candidate::Candidate;
-use crate::generate::{Change, Trait};
+use crate::generate::{Change, InputFeature};
 
 const UNIT: u64 = 1 << 12;
 /// With more outcomes than this, the words are computed strings and their variety means nothing.
@@ -24,26 +24,27 @@ enum Tier {
 
 const TIERS: [Tier; 4] = [Tier::Tiny, Tier::Small, Tier::Medium, Tier::Large];
 
+/// Something that the chosen tests should cover.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Feature {
+enum Goal {
     Size(Tier),
     Lineage(u64),
-    Trait(Trait),
-    /// A trait on a large input, or on another.
-    SizedTrait(Trait, bool),
-    Class(Option<(Class, Class)>),
+    Input(InputFeature),
+    /// A feature of a large input, or on another.
+    SizedInput(InputFeature, bool),
+    Class(Option<(TokenClass, TokenClass)>),
     /// The sign of the answer or its word, and how many outcomes the pool has.
-    Outcome(Option<Class>, u64),
+    Outcome(Option<TokenClass>, u64),
     /// The same for a lone answer such as `-1` beside many others, which needs fewer tests.
-    Sentinel(Option<Class>),
-    SizedOutcome(Option<Class>, Tier),
+    Sentinel(Option<TokenClass>),
+    SizedOutcome(Option<TokenClass>, Tier),
     /// A mutation turned this class into that outcome.
-    Beside((Class, Class), Option<Class>),
+    Beside((TokenClass, TokenClass), Option<TokenClass>),
     /// This sort of change led to that outcome from another.
-    Threshold(Change, Option<Class>),
+    Threshold(Change, Option<TokenClass>),
 }
 
-impl Feature {
+impl Goal {
     /// What covering it is worth when `times` of the `keep` tests already do.
     fn worth(self, times: u64, keep: u64) -> u64 {
         let (weight, fading) = match self {
@@ -54,25 +55,27 @@ impl Feature {
             Self::Size(_) => (2, 1),
             Self::Outcome(_, outcomes) if times * outcomes * 10 < keep * 7 => (24, 1),
             Self::Outcome(..) => (80, times + 5),
-            Self::Sentinel(Some(Class::Number(0))) => (6, times + 2),
+            Self::Sentinel(Some(TokenClass::Number(0))) => (6, times + 2),
             Self::Sentinel(_) if times * 4 < keep => (12, 1),
             Self::Sentinel(_) => (24, times + 2),
             Self::SizedOutcome(..) => (8, times + 2),
             Self::Threshold(..) => (5, times + 1),
             Self::Class(_) | Self::Lineage(_) | Self::Beside(..) => (2, times + 1),
-            Self::Trait(Trait::Corner(_) | Trait::Number(..)) => (3, 1 + 4 * times),
-            Self::SizedTrait(Trait::Layout(..) | Trait::Pattern(..), true) => (2, 1 + 2 * times),
-            Self::Trait(_) | Self::SizedTrait(..) => (1, 1 + 2 * times),
+            Self::Input(InputFeature::Corner(_) | InputFeature::Number(..)) => (3, 1 + 4 * times),
+            Self::SizedInput(InputFeature::Layout(..) | InputFeature::Pattern(..), true) => {
+                (2, 1 + 2 * times)
+            }
+            Self::Input(_) | Self::SizedInput(..) => (1, 1 + 2 * times),
         };
         weight * UNIT / fading
     }
 }
 
 /// The classes of answer that the pool has for each outcome.
-type Variety = BTreeMap<Option<Class>, BTreeSet<Option<(Class, Class)>>>;
+type Variety = BTreeMap<Option<TokenClass>, BTreeSet<Option<(TokenClass, TokenClass)>>>;
 
 /// Says of each candidate whether it is among the best `keep`.
-pub fn best(pool: &[Candidate], keep: usize) -> Vec<bool> {
+pub(crate) fn best(pool: &[Candidate], keep: usize) -> Vec<bool> {
     let tiers = tiers(pool);
     let bonuses = bonuses(pool, &tiers);
     let mut variety = Variety::new();
@@ -83,10 +86,10 @@ pub fn best(pool: &[Candidate], keep: usize) -> Vec<bool> {
             .insert(answer.class);
     }
     // Features are numbered once, so that scoring needs no hashing.
-    let (mut numbers, mut covered) = (HashMap::new(), Vec::<(Feature, u64)>::new());
-    let mut number = |feature| {
-        *numbers.entry(feature).or_insert_with(|| {
-            covered.push((feature, 0));
+    let (mut numbers, mut covered) = (HashMap::new(), Vec::<(Goal, u64)>::new());
+    let mut number = |goal| {
+        *numbers.entry(goal).or_insert_with(|| {
+            covered.push((goal, 0));
             covered.len() - 1
         })
     };
@@ -94,13 +97,13 @@ pub fn best(pool: &[Candidate], keep: usize) -> Vec<bool> {
         .iter()
         .zip(&tiers)
         .map(|(candidate, &tier)| {
-            features(candidate, tier, &variety)
+            goals(candidate, tier, &variety)
                 .into_iter()
                 .map(&mut number)
                 .collect()
         })
         .collect();
-    let score = |index: usize, covered: &[(Feature, u64)]| {
+    let score = |index: usize, covered: &[(Goal, u64)]| {
         bonuses[index]
             + numbered[index]
                 .iter()
@@ -112,7 +115,9 @@ pub fn best(pool: &[Candidate], keep: usize) -> Vec<bool> {
         .collect();
     let (mut chosen, mut left) = (vec![false; pool.len()], keep);
     // Scores only fall, so one that is still ahead when worked out again is the best.
-    while let Some((_, index)) = queue.pop().filter(|_| left > 0) {
+    while left > 0
+        && let Some((_, index)) = queue.pop()
+    {
         let current = (score(index, &covered), index);
         if queue.peek().is_some_and(|next| *next > current) {
             queue.push(current);
@@ -126,41 +131,37 @@ pub fn best(pool: &[Candidate], keep: usize) -> Vec<bool> {
     chosen
 }
 
-fn features(candidate: &Candidate, tier: Tier, variety: &Variety) -> Vec<Feature> {
+fn goals(candidate: &Candidate, tier: Tier, variety: &Variety) -> Vec<Goal> {
     let outcome = candidate.answer.outcome();
     let is_sentinel =
         variety[&outcome].len() == 1 && variety.values().any(|classes| classes.len() > 2);
 
-    let mut features = vec![Feature::Size(tier), Feature::Lineage(candidate.lineage)];
+    let mut goals = vec![Goal::Size(tier), Goal::Lineage(candidate.lineage)];
     if variety.len() <= MAX_OUTCOMES {
-        features.push(if is_sentinel {
-            Feature::Sentinel(outcome)
+        goals.push(if is_sentinel {
+            Goal::Sentinel(outcome)
         } else {
-            Feature::Outcome(outcome, variety.len() as u64)
+            Goal::Outcome(outcome, variety.len() as u64)
         });
-        features.extend([
-            Feature::Class(candidate.answer.class),
-            Feature::SizedOutcome(outcome, tier),
+        goals.extend([
+            Goal::Class(candidate.answer.class),
+            Goal::SizedOutcome(outcome, tier),
         ]);
-        features.extend(
-            candidate
-                .beside
-                .map(|class| Feature::Beside(class, outcome)),
-        );
-        features.extend(
+        goals.extend(candidate.beside.map(|class| Goal::Beside(class, outcome)));
+        goals.extend(
             candidate
                 .tipping
                 .iter()
-                .map(|&change| Feature::Threshold(change, outcome)),
+                .map(|&change| Goal::Threshold(change, outcome)),
         );
     }
-    for &shaped in &candidate.traits {
-        features.push(Feature::Trait(shaped));
-        if !matches!(shaped, Trait::Bound(..)) {
-            features.push(Feature::SizedTrait(shaped, tier == Tier::Large));
+    for &feature in &candidate.features {
+        goals.push(Goal::Input(feature));
+        if !matches!(feature, InputFeature::Bound(..)) {
+            goals.push(Goal::SizedInput(feature, tier == Tier::Large));
         }
     }
-    features
+    goals
 }
 
 /// Large is within a factor of the longest; the others split the rest by magnitude.
@@ -205,7 +206,10 @@ fn bonuses(pool: &[Candidate], tiers: &[Tier]) -> Vec<u64> {
         let answers: BTreeSet<Option<i128>> =
             members().map(|index| pool[index].answer.highest).collect();
         let answers = Vec::from_iter(answers);
-        for index in members().filter(|_| answers.len() > 3) {
+        if answers.len() <= 3 {
+            continue;
+        }
+        for index in members() {
             let rank = answers.partition_point(|&answer| answer < pool[index].answer.highest);
             bonuses[index] +=
                 3 * UNIT * rank.min(answers.len() / 2) as u64 / (answers.len() / 2) as u64;

@@ -1,23 +1,24 @@
 //! Walks blocks: fields in order, the rounds of a `repeat`, the alternatives of an `either`.
 
 use super::pattern::Pattern;
-use super::{Made, Maker, Reach, Source, Values};
+use super::{Generator, Made, Reach, Source, Values};
+use crate::ids::{BlockId, FieldId};
 use crate::random::Random;
 use crate::scope::Checkpoint;
-use crate::syntax::{BlockId, FieldId, Kind, Repeat};
+use crate::syntax::{Kind, Repeat};
 use crate::value::{Branch, Rounds, Value};
 
 const ROUND_TRIES: usize = 24;
 const FIELD_TRIES: usize = 8;
 
-impl Maker<'_> {
+impl Generator<'_> {
     pub(super) fn block(
         &mut self,
         id: BlockId,
         source: Source<&[Value]>,
         record: &mut Vec<Value>,
     ) -> Made<()> {
-        let block = &self.description[id];
+        let block = &self.syntax[id];
         self.scope.enter(block)?;
         for (place, &field) in block.fields.iter().enumerate() {
             let source = match source.and_then(|values| values.get(place)) {
@@ -35,15 +36,15 @@ impl Maker<'_> {
     }
 
     fn leads_to_target(&self, field: FieldId) -> bool {
-        let description = self.description;
+        let syntax = self.syntax;
         field == self.target
-            || description
-                .outward(description[self.target].block)
-                .any(|block| description[block].owner == Some(field))
+            || syntax
+                .outward(syntax[self.target].block)
+                .any(|block| syntax[block].owner == Some(field))
     }
 
     fn field(&mut self, id: FieldId, source: Source<&Value>) -> Made<()> {
-        let value = match &self.description[id].kind {
+        let value = match &self.syntax[id].kind {
             Kind::Scalar(_) => {
                 return self.scalar(id, source.and_then(|old| old.cells().first().copied()));
             }
@@ -76,12 +77,12 @@ impl Maker<'_> {
     fn collection(&mut self, id: FieldId, source: Source<&Value>) -> Made<()> {
         let (was_retrying, mut tries) = (self.retrying, 0);
         loop {
-            let (drawn, traits) = (self.drawn, self.traits.len());
-            let made = match &self.description[id].kind {
+            let (drawn, features) = (self.drawn, self.features.len());
+            let made = match &self.syntax[id].kind {
                 Kind::Grid(grid) => self.grid(id, grid, source),
                 Kind::Graph(graph) => self.graph(id, graph, source),
                 Kind::List(list) => self.list(id, list, source),
-                _ => self.stuck(id, "is a list, a grid or a graph"),
+                _ => self.unmet(id, "is a list, a grid or a graph"),
             };
             let made = made.and_then(|value| {
                 self.remember(value.cells());
@@ -89,12 +90,12 @@ impl Maker<'_> {
             });
             tries += 1;
             let effort = self.drawn - drawn + 1;
-            if made.is_ok() || tries == FIELD_TRIES || !self.persevere(effort) {
-                self.progress(if made.is_ok() { effort } else { 0 });
+            if made.is_ok() || tries == FIELD_TRIES || !self.spend_retries(effort) {
+                self.earn_retries(if made.is_ok() { effort } else { 0 });
                 self.retrying = was_retrying;
                 return made;
             }
-            self.traits.truncate(traits);
+            self.features.truncate(features);
             self.retrying = true;
         }
     }
@@ -102,7 +103,7 @@ impl Maker<'_> {
     /// Keeps some of a field's values for later fields to echo.
     fn remember(&mut self, cells: &[i64]) {
         for &cell in cells.iter().step_by(cells.len() / 64 + 1) {
-            self.memory.note(cell, &mut self.random);
+            self.recent.note(cell, &mut self.random);
         }
     }
 
@@ -118,7 +119,7 @@ impl Maker<'_> {
         let (marked, other) = (self.random.below(count), self.random.below(count));
         let mut values = Vec::with_capacity(
             count
-                .saturating_mul(self.description[repeat.body].fields.len())
+                .saturating_mul(self.syntax[repeat.body].fields.len())
                 .min(1 << 24),
         );
         let mut checkpoint = Checkpoint::default();
@@ -144,9 +145,9 @@ impl Maker<'_> {
                 (self.scope.rounds[id.0], self.round) = (round + 1, (round, count));
                 match self.block(repeat.body, source, &mut values) {
                     Ok(()) => break,
-                    Err(stuck) if tries == ROUND_TRIES || !self.persevere(1) => {
+                    Err(unmet) if tries == ROUND_TRIES || !self.spend_retries(1) => {
                         self.lower_ceiling(repeat, round);
-                        return Err(stuck);
+                        return Err(unmet);
                     }
                     Err(_) => self.scope.restore(&checkpoint),
                 }
@@ -161,10 +162,9 @@ impl Maker<'_> {
 
     /// Distinct rounds can run out of values; the next attempt then asks for no more than fitted.
     fn lower_ceiling(&mut self, repeat: &Repeat, rounds: usize) {
-        if let Some(link) = repeat
-            .count
-            .link()
-            .filter(|_| self.description.sets > 0 && rounds > 0)
+        if self.syntax.sets > 0
+            && rounds > 0
+            && let Some(link) = repeat.count.link()
         {
             self.ceilings[link.field.0] = (rounds as i64).saturating_sub(link.offset);
         }
@@ -172,9 +172,9 @@ impl Maker<'_> {
 
     /// Gives each scalar and `either` of a block the pattern it follows over `count` rounds.
     fn start_patterns(&mut self, block: BlockId, count: usize) {
-        let description = self.description;
-        for &field in &description[block].fields {
-            match &description[field].kind {
+        let syntax = self.syntax;
+        for &field in &syntax[block].fields {
+            match &syntax[field].kind {
                 Kind::Scalar(_) => self.patterns[field.0] = Some(self.pattern(field, count)),
                 Kind::Either(blocks) => {
                     // Queries of one kind alone test little, so most inputs mix them.
@@ -203,7 +203,7 @@ impl Maker<'_> {
             (None, Some(pattern)) if !redraw => pattern.draw(
                 self.round.0,
                 (0, blocks.len() as i64 - 1),
-                &self.memory,
+                &self.recent,
                 &mut self.random,
             ) as usize,
             _ => self.random.below(blocks.len()),
@@ -212,10 +212,10 @@ impl Maker<'_> {
         self.scope.save(&mut checkpoint);
         let (mut source, mut taken) = (source.and_then(|old| Some(&old.values[..])), first);
         loop {
-            let mut values = Vec::with_capacity(self.description[blocks[taken]].fields.len());
+            let mut values = Vec::with_capacity(self.syntax[blocks[taken]].fields.len());
             let made = self.block(blocks[taken], source, &mut values);
             let next = (taken + 1) % blocks.len();
-            if made.is_ok() || next == first || !self.persevere(1) {
+            if made.is_ok() || next == first || !self.spend_retries(1) {
                 return made.map(|()| Branch { taken, values });
             }
             self.scope.restore(&checkpoint);

@@ -5,21 +5,22 @@ use std::collections::HashSet;
 
 use super::pattern::Pattern;
 use super::scalar::alternatives;
-use super::{Made, Maker, Stuck};
+use super::{Generator, Made, Unmet};
 use crate::expr::{Expr, Summary};
-use crate::syntax::{Atom, FieldId, Key, Rule, Test};
+use crate::ids::FieldId;
+use crate::syntax::{Atom, Key, Rule, Test};
 use crate::value::Value;
 
 /// How many cells may hold one value.
 #[derive(Clone, Copy)]
-pub struct Quota {
+pub(crate) struct Quota {
     pub value: i64,
     pub least: usize,
     pub most: usize,
 }
 
 /// What a field's cells must meet, one at a time.
-pub struct Demands<'a> {
+pub(crate) struct Demands<'a> {
     pub field: FieldId,
     /// For the first cell, or for all of them unless `varies`.
     pub bounds: (i64, i64),
@@ -29,15 +30,15 @@ pub struct Demands<'a> {
 
 impl Demands<'_> {
     /// Whether any value within `bounds` suits any cell.
-    pub fn are_plain(&self) -> bool {
+    pub(crate) fn are_plain(&self) -> bool {
         !self.varies && self.rules.is_empty()
     }
 }
 
-impl<'a> Maker<'a> {
+impl<'a> Generator<'a> {
     /// The demands on a field that has at least one cell.
     pub(super) fn demands(&mut self, id: FieldId) -> Made<Demands<'a>> {
-        let field = &self.description[id];
+        let field = &self.syntax[id];
         self.scope.position = 1;
         let varies = field.kind.atom().is_some_and(Atom::varies);
         let mut demands = Demands {
@@ -53,11 +54,11 @@ impl<'a> Maker<'a> {
                 Test::EachCell(_) if varies => demands.rules.push(rule),
                 Test::EachCell(condition) => {
                     let narrowed = self
-                        .outlook(id, &Expr::Element, demands.bounds, false)
+                        .evaluator(id, &Expr::Element, demands.bounds, false)
                         .narrow(condition);
-                    demands.bounds = narrowed.ok_or_else(|| Stuck(rule.text.clone()))?.ends();
+                    demands.bounds = narrowed.ok_or_else(|| Unmet(rule.text.clone()))?.ends();
                     if self
-                        .outlook(id, &Expr::Element, demands.bounds, false)
+                        .evaluator(id, &Expr::Element, demands.bounds, false)
                         .range(condition)
                         .low
                         < 1
@@ -93,7 +94,7 @@ impl<'a> Maker<'a> {
         let (mut cells, mut random) = (Vec::with_capacity(count), self.random.fork());
         for index in 0..count {
             let bounds = self.bounds_at(demands, index)?;
-            cells.push(pattern.draw(index, bounds, &self.memory, &mut random));
+            cells.push(pattern.draw(index, bounds, &self.recent, &mut random));
         }
         Ok(cells)
     }
@@ -128,13 +129,16 @@ impl<'a> Maker<'a> {
                 2000 + 16 * used.len() as u64,
                 self.random.bits(),
             );
-            self.progress(1);
+            self.earn_retries(1);
             *cell = loop {
-                let Some(value) = values.next().filter(|_| self.persevere(1)) else {
-                    return refused.map_or_else(
-                        || self.stuck(demands.field, "has enough distinct values"),
-                        |rule: &Rule| Err(Stuck(rule.text.clone())),
-                    );
+                let value = match values.next() {
+                    Some(value) if self.spend_retries(1) => value,
+                    _ => {
+                        return refused.map_or_else(
+                            || self.unmet(demands.field, "has enough distinct values"),
+                            |rule: &Rule| Err(Unmet(rule.text.clone())),
+                        );
+                    }
                 };
                 self.scope.element = value;
                 match demands.rules.iter().find(|rule| !self.passes(rule)) {
@@ -170,11 +174,11 @@ impl<'a> Maker<'a> {
                 aspects.push(part.clone());
             }
         };
-        let guides = &self.plan.fields[id.0].guides;
-        guides
+        let constraints = &self.plan.fields[id.0].constraints;
+        constraints
             .iter()
-            .for_each(|guide| guide.condition.visit(&mut note));
-        self.description[id]
+            .for_each(|constraint| constraint.condition.visit(&mut note));
+        self.syntax[id]
             .terms
             .iter()
             .for_each(|(_, term)| term.visit(&mut note));
@@ -214,7 +218,8 @@ impl<'a> Maker<'a> {
                 200,
                 seed,
             );
-            if let Some(wanted) = values.find(|&value| self.objection(id, &aspect, value).is_none())
+            if let Some(wanted) =
+                values.find(|&value| self.violated_constraint(id, &aspect, value).is_none())
             {
                 match cells.iter().position(|&cell| by_swapping && cell == wanted) {
                     Some(holder) => cells.swap(index, holder),
@@ -349,7 +354,7 @@ impl<'a> Maker<'a> {
         for (index, cell) in cells.iter().enumerate() {
             let (low, high) = self.bounds_at(demands, index)?;
             if !(low..=high).contains(cell) {
-                return self.stuck(demands.field, "has a value within its bounds");
+                return self.unmet(demands.field, "has a value within its bounds");
             }
         }
         Ok(())

@@ -1,9 +1,10 @@
 //! Forms that belong to a list as a whole: order, symmetry, nesting, and kinship with another list.
 //! Half the time a form gets one small flaw, since "almost" is where programs go wrong.
 
-use super::{Maker, Trait};
+use super::{Generator, InputFeature};
+use crate::ids::FieldId;
 use crate::random::Random;
-use crate::syntax::{Atom, FieldId, Kind};
+use crate::syntax::{Atom, Kind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Form {
@@ -31,7 +32,7 @@ const FORMS: &[Form] = {
     &[Ascending, Descending, Rotated, Palindrome, Palindrome, Square, SelfSimilar, Brackets, Pair, Pair]
 };
 
-impl Maker<'_> {
+impl Generator<'_> {
     /// Often leaves `cells`, of which there are at least two, as they are.
     pub(super) fn compose(
         &mut self,
@@ -51,7 +52,7 @@ impl Maker<'_> {
             _ if random.one_in(if atom.is_packed() { 2 } else { 3 }) => random.pick(FORMS),
             _ => return,
         };
-        self.note(Trait::Layout(id, form as u8));
+        self.record_feature(InputFeature::Layout(id, form as u8));
         let (length, is_flawed, flaw) = (cells.len(), random.one_in(2), random.below(4));
         let mut place = || {
             let places = [0, length - 1, random.below(length), random.below(length)];
@@ -110,7 +111,7 @@ impl Maker<'_> {
         itself: bool,
         (low, high): (i64, i64),
     ) -> Option<i64> {
-        let sum = self.memory.latest()?;
+        let sum = self.recent.latest()?;
         let rest = if itself {
             sum / 2
         } else {
@@ -121,9 +122,9 @@ impl Maker<'_> {
 
     /// The nearest list before `id` in its block that holds the same sort of value.
     fn earlier_list(&self, id: FieldId, atom: &Atom) -> Option<FieldId> {
-        let description = self.description;
-        let is_alike = |field: &FieldId| matches!(&description[*field].kind, Kind::List(list) if list.atom == *atom);
-        description[description[id].block]
+        let syntax = self.syntax;
+        let is_alike = |field: &FieldId| matches!(&syntax[*field].kind, Kind::List(list) if list.atom == *atom);
+        syntax[syntax[id].block]
             .fields
             .iter()
             .copied()

@@ -1,21 +1,22 @@
 //! The small changes that a mutation makes, and where it makes them.
 
+use super::features::{Change, Place};
 use super::grid::MAX_SYMBOLS;
 use super::pattern::{notable, scaled};
 use super::plan::Role;
-use super::traits::{Change, Place};
-use super::{Maker, Reach};
-use crate::syntax::{BlockId, FieldId, Kind};
+use super::{Generator, Reach};
+use crate::ids::{BlockId, FieldId};
+use crate::syntax::Kind;
 use crate::value::{Cells, Input, Value};
 
-impl Maker<'_> {
+impl Generator<'_> {
     /// A field to change. One with many values is likelier, but not in proportion.
     pub(super) fn pick_target(&mut self, input: &Input) -> Option<FieldId> {
-        let mut sizes = vec![0; self.description.fields.len()];
+        let mut sizes = vec![0; self.syntax.fields.len()];
         self.measure(BlockId::ROOT, &input.values, &mut sizes);
         let weight = |(id, &size): (usize, &usize)| match (
             self.plan.fields[id].role,
-            &self.description.fields[id].kind,
+            &self.syntax.fields[id].kind,
         ) {
             (Role::Edges | Role::Length | Role::Cases, _)
             | (_, Kind::Repeat(_) | Kind::Either(_))
@@ -41,8 +42,8 @@ impl Maker<'_> {
 
     /// Adds up how many values each field has, from a sample of the rounds.
     fn measure(&self, block: BlockId, values: &[Value], sizes: &mut [usize]) {
-        for (&field, value) in self.description[block].fields.iter().zip(values) {
-            sizes[field.0] += match (&self.description[field].kind, value) {
+        for (&field, value) in self.syntax[block].fields.iter().zip(values) {
+            sizes[field.0] += match (&self.syntax[field].kind, value) {
                 (Kind::Repeat(repeat), Value::Repeat(rounds)) => {
                     (0..rounds.count.min(256))
                         .for_each(|round| self.measure(repeat.body, rounds.round(round), sizes));
@@ -63,7 +64,7 @@ impl Maker<'_> {
         let (low, high) = bounds;
         let random = &mut self.random;
         let value = match random.below(9) {
-            8 => self.memory.echo(bounds, random).unwrap_or(old),
+            8 => self.recent.echo(bounds, random).unwrap_or(old),
             0 | 1 => old.saturating_add(random.pick(&[1, -1])),
             2 | 3 => {
                 let reach = (high.abs_diff(low) / 2) as i64;
@@ -207,7 +208,9 @@ impl Maker<'_> {
                 _ => cells.swap(at, other),
             }
         }
-        self.change = self.change.filter(|_| edits == 1);
+        if edits != 1 {
+            self.change = None;
+        }
     }
 
     /// Moves a cell one step. Each symbol is as likely, so a lone piece moves as often as a wall.

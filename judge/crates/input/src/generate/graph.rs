@@ -5,10 +5,11 @@
 
 use std::collections::HashSet;
 
-use super::{Change, Made, Maker, Source, Trait, Values};
+use super::{Change, Generator, InputFeature, Made, Source, Values};
+use crate::ids::FieldId;
 use crate::random::Random;
 use crate::structure::{check_graph, edge_key};
-use crate::syntax::{FieldId, Graph};
+use crate::syntax::Graph;
 use crate::value::{Edges, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -170,7 +171,7 @@ impl Builder<'_> {
     }
 }
 
-impl Maker<'_> {
+impl Generator<'_> {
     pub(super) fn graph(
         &mut self,
         id: FieldId,
@@ -219,7 +220,7 @@ impl Maker<'_> {
             self.meet_demands(&demands, &mut edges.weights, false)?;
             self.meet_sum(&demands, &mut edges.weights)?;
         }
-        check_graph(graph, vertices, &edges).or_else(|flaw| self.stuck(id, &flaw.complaint))?;
+        check_graph(graph, vertices, &edges).or_else(|flaw| self.unmet(id, &flaw.complaint))?;
         Ok(Value::Graph(Box::new(edges)))
     }
 
@@ -253,7 +254,7 @@ impl Maker<'_> {
                 .random
                 .one_in(if extras == Extras::Islands { 8 } else { 2 })
         {
-            self.note(Trait::Layout(id, skeleton as u8));
+            self.record_feature(InputFeature::Layout(id, skeleton as u8));
             let random = &mut self.random.fork();
             builder.ends.extend((1..vertices).map(|vertex| {
                 [
@@ -283,11 +284,14 @@ impl Maker<'_> {
         }
         let spine = builder.ends.len();
         if !is_forest {
-            self.note(Trait::Layout(id, SKELETONS.len() as u8 + extras as u8));
+            self.record_feature(InputFeature::Layout(
+                id,
+                SKELETONS.len() as u8 + extras as u8,
+            ));
             builder.fill(count, extras, grain, &mut self.random.fork());
         }
         if builder.ends.len() < count {
-            return self.stuck(id, "has room for its edges");
+            return self.unmet(id, "has room for its edges");
         }
         let weights = if graph.weight.is_some() && count > 0 {
             self.weights(id, &builder.ends, spine)?
@@ -298,7 +302,7 @@ impl Maker<'_> {
             ends: builder.ends,
             weights,
         };
-        self.disguise(graph, vertices, &mut edges);
+        self.relabel_and_shuffle(graph, vertices, &mut edges);
         Ok(edges)
     }
 
@@ -323,7 +327,7 @@ impl Maker<'_> {
     }
 
     /// Hides how the graph was built, to a varying degree: programs go wrong on tidy input too.
-    fn disguise(&mut self, graph: &Graph, vertices: usize, edges: &mut Edges) {
+    fn relabel_and_shuffle(&mut self, graph: &Graph, vertices: usize, edges: &mut Edges) {
         let random = &mut self.random;
         let mut labels: Vec<u32> = (0..vertices as u32).collect();
         match random.below(if self.size.values == Values::Highest {

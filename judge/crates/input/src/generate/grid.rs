@@ -3,21 +3,22 @@
 
 use super::cells::{Demands, Quota};
 use super::layout::{LAYOUTS, Walls};
-use super::{Made, Maker, Source, Trait, Values};
+use super::{Generator, InputFeature, Made, Source, Values};
+use crate::ids::FieldId;
 use crate::structure::check_grid;
-use crate::syntax::{FieldId, Grid, MAX_COUNT};
+use crate::syntax::{Grid, MAX_COUNT};
 use crate::value::{Cells, Value};
 
 /// With more values than this, cells are quantities rather than symbols.
-pub const MAX_SYMBOLS: u64 = 12;
+pub(crate) const MAX_SYMBOLS: u64 = 12;
 /// A value that may occur at most this often is placed like a piece, not painted.
 const MAX_PIECES: usize = 16;
 
-impl Maker<'_> {
+impl Generator<'_> {
     pub(super) fn grid(&mut self, id: FieldId, grid: &Grid, source: Source<&Value>) -> Made<Value> {
         let (rows, columns) = (self.count(id, &grid.rows)?, self.count(id, &grid.columns)?);
         if rows.saturating_mul(columns) > MAX_COUNT {
-            return self.stuck(id, &format!("has at most {MAX_COUNT} cells"));
+            return self.unmet(id, &format!("has at most {MAX_COUNT} cells"));
         }
         let mut value = Value::Grid(Box::new(Cells {
             rows,
@@ -36,7 +37,7 @@ impl Maker<'_> {
         }
         match &value {
             Value::Grid(cells) => check_grid(grid, cells)
-                .or_else(|flaw| self.stuck(id, &flaw.complaint))
+                .or_else(|flaw| self.unmet(id, &flaw.complaint))
                 .map(|()| value),
             _ => Ok(value),
         }
@@ -85,12 +86,11 @@ impl Maker<'_> {
             columns,
             cells: Vec::new(),
         };
-        let imposed = |index: usize| {
-            let corner = grid
-                .first
-                .filter(|_| index == 0)
-                .or(grid.last.filter(|_| index == last));
-            corner.or(grid.border.filter(|_| frame.on_border(index)))
+        let imposed = |index: usize| match (grid.first, grid.last, grid.border) {
+            (Some(value), _, _) if index == 0 => Some(value),
+            (_, Some(value), _) if index == last => Some(value),
+            (_, _, Some(value)) if frame.on_border(index) => Some(value),
+            _ => None,
         };
         let edge = (0..rows)
             .flat_map(|row| [row * columns, row * columns + columns - 1])
@@ -172,14 +172,14 @@ impl Maker<'_> {
                     height * width
                 ]
             } else {
-                self.note(Trait::Layout(demands.field, layout as u8));
+                self.record_feature(InputFeature::Layout(demands.field, layout as u8));
                 self.symbols(grid, &walls, symbols)
             }
         } else {
             let mut pattern = self.pattern(demands.field, height * width);
             let mut cells = self.draw_cells(demands, &mut pattern, height * width)?;
             if !is_uniform && self.random.one_in(2) {
-                self.note(Trait::Layout(demands.field, layout as u8));
+                self.record_feature(InputFeature::Layout(demands.field, layout as u8));
                 self.raise_walls(&mut cells, &walls, demands.bounds);
             } else if self.random.one_in(2) {
                 // Snaking rows keep a pattern's neighbours together.

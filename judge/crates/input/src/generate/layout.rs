@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use crate::random::Random;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Layout {
+pub(crate) enum Layout {
     Open,
     Solid,
     Sparse,
@@ -29,7 +29,7 @@ pub enum Layout {
 }
 
 #[rustfmt::skip]
-pub const LAYOUTS: &[Layout] = {
+pub(crate) const LAYOUTS: &[Layout] = {
     use Layout::*;
     &[
         Open, Solid, Sparse, Sparse, Sparse, Scattered, Scattered, Scattered, Scattered, Scattered, Dense,
@@ -39,7 +39,7 @@ pub const LAYOUTS: &[Layout] = {
 };
 
 /// Which cells of a grid, which is not empty, are walls.
-pub struct Walls {
+pub(crate) struct Walls {
     pub rows: usize,
     pub columns: usize,
     pub cells: Vec<bool>,
@@ -56,7 +56,7 @@ impl Walls {
         }
     }
 
-    pub fn new(layout: Layout, rows: usize, columns: usize, random: &mut Random) -> Self {
+    pub(crate) fn new(layout: Layout, rows: usize, columns: usize, random: &mut Random) -> Self {
         let mut walls = if random.one_in(2) {
             Self::upright(layout, rows, columns, &mut random.fork())
         } else {
@@ -222,9 +222,8 @@ impl Walls {
                         .is_none_or(|next| walls.cells[next])
                 })
             };
-            while let Some(next) = walls
-                .step(cell, direction, 1)
-                .filter(|_| is_clear(&walls, cell))
+            while let Some(next) = walls.step(cell, direction, 1)
+                && is_clear(&walls, cell)
             {
                 (walls.cells[next], cell) = (false, next);
             }
@@ -291,7 +290,7 @@ impl Walls {
     }
 
     /// The open cell that is the longest walk from `start`.
-    pub fn farthest(&self, start: usize) -> usize {
+    pub(crate) fn farthest(&self, start: usize) -> usize {
         let (mut closed, mut queue, mut last) =
             (self.cells.clone(), VecDeque::from([start]), start);
         closed[start] = true;

@@ -1,13 +1,14 @@
 //! Makes arrays, permutations and strings.
 
 use super::plan::Role;
-use super::{Made, Maker, Source, Values};
+use super::{Generator, Made, Source, Values};
 use crate::expr::{Expr, Summary};
+use crate::ids::FieldId;
 use crate::structure::check_list;
-use crate::syntax::{FieldId, Length, List};
+use crate::syntax::{Length, List};
 use crate::value::Value;
 
-impl Maker<'_> {
+impl Generator<'_> {
     pub(super) fn list(&mut self, id: FieldId, list: &List, source: Source<&Value>) -> Made<Value> {
         let source = source.and_then(|old| Some(old.cells()).filter(|cells| !cells.is_empty()));
         let length = self.list_length(id, list, source)?;
@@ -51,7 +52,7 @@ impl Maker<'_> {
         }
         self.confirm_bounds(&demands, value.cells())?;
         check_list(list, value.cells())
-            .or_else(|_| self.stuck(id, "has enough distinct values"))?;
+            .or_else(|_| self.unmet(id, "has enough distinct values"))?;
         Ok(value)
     }
 
@@ -63,7 +64,7 @@ impl Maker<'_> {
             }
         };
         if least > most {
-            return self.stuck(id, "has a length within its bounds");
+            return self.unmet(id, "has a length within its bounds");
         }
         let (least, most) = self.steer(id, &Expr::Summary(Summary::Length, id), (least, most))?;
         let length = match source {

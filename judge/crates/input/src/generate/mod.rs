@@ -1,7 +1,7 @@
 //! Makes valid inputs by construction, from nothing or by a small change to another input.
 //!
 //! One walk over the description does both. Each value is drawn from a `pattern`, or kept from the
-//! old input, within bounds that `range` has narrowed to what later conditions allow. What cannot
+//! old input, within bounds that `evaluate` has narrowed to what later conditions allow. What cannot
 //! be steered is retried: the value, then the round, then the whole input, each a bounded number
 //! of times. Nothing here may use floats, hash order or the clock: seeds are portable.
 
@@ -9,28 +9,33 @@ mod block;
 mod cells;
 mod compose;
 mod edit;
+mod evaluate;
+mod features;
 mod graph;
 mod grid;
 mod layout;
+mod length;
 mod list;
 mod pattern;
 mod plan;
+mod planning;
 mod range;
 mod scalar;
 mod size;
-mod traits;
 
 use std::collections::BTreeMap;
 
-use self::pattern::{Memory, Pattern};
+use self::evaluate::{Progress, RangeEvaluator};
+pub(super) use self::features::{Change, InputFeature};
+use self::pattern::{Pattern, RecentValues};
 pub(super) use self::plan::Plan;
-use self::range::{Outlook, Progress, Range};
+use self::range::Range;
 pub use self::size::{Lengths, Size, Values};
-pub(super) use self::traits::{Change, Trait};
 use super::expr::Expr;
+use super::ids::{BlockId, FieldId};
 use super::random::Random;
-use super::scope::{Broken, Scope};
-use super::syntax::{BlockId, Description, FieldId, MAX_COUNT};
+use super::scope::{BrokenRule, Scope};
+use super::syntax::{MAX_COUNT, Syntax};
 use super::value::{Input, Value};
 
 const MAX_ATTEMPTS: usize = 400;
@@ -43,6 +48,7 @@ const MAX_WASTE: usize = 3_000_000;
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("no input could be generated: the condition that failed most is `{condition}`")]
 pub struct Unsatisfiable {
+    /// The condition as written, or in words if a kind implies it.
     pub condition: String,
 }
 
@@ -54,34 +60,31 @@ pub(super) enum Reach {
     Any,
 }
 
-impl Description {
-    /// One valid input. The same seed and size give the same input on every machine.
-    pub fn generate(&self, seed: u64, size: Size) -> Result<Input, Unsatisfiable> {
-        self.generate_with_traits(seed, size)
-            .map(|(input, _)| input)
-    }
-
-    pub(super) fn generate_with_traits(
-        &self,
+impl Generator<'_> {
+    /// One valid input of about `size`, and what sets it apart.
+    pub(crate) fn generate(
+        syntax: &Syntax,
+        plan: &Plan,
         seed: u64,
         size: Size,
-    ) -> Result<(Input, Vec<Trait>), Unsatisfiable> {
-        let mut maker = Maker::new(self, seed, size);
+    ) -> Result<(Input, Vec<InputFeature>), Unsatisfiable> {
+        let mut generator = Generator::new(syntax, plan, seed, size);
         let mut failures: BTreeMap<String, usize> = BTreeMap::new();
         for attempt in 1..=MAX_ATTEMPTS {
-            match maker.input(Source::Fresh) {
-                Ok(input) => return Ok((input, maker.traits)),
-                Err(Stuck(condition)) => *failures.entry(condition).or_default() += 1,
+            match generator.input(Source::Fresh) {
+                Ok(input) => return Ok((input, generator.features)),
+                Err(Unmet(condition)) => *failures.entry(condition).or_default() += 1,
             }
-            if maker.drawn > MAX_WASTE && attempt > FAITHFUL_ATTEMPTS {
+            if generator.drawn > MAX_WASTE && attempt > FAITHFUL_ATTEMPTS {
                 break;
             }
-            if attempt >= FAITHFUL_ATTEMPTS || maker.drawn > MAX_WASTE {
+            if attempt >= FAITHFUL_ATTEMPTS || generator.drawn > MAX_WASTE {
                 // Conditions that cannot be steered are met more often by small inputs.
-                maker.size =
-                    Size::up_to(1 + maker.random.scaled(size.cap.clamp(64, 4096) as u64) as usize);
+                generator.size = Size::up_to(
+                    1 + generator.random.scaled(size.cap.clamp(64, 4096) as u64) as usize,
+                );
             } else if attempt >= FAITHFUL_ATTEMPTS / 2 {
-                maker.size.values = Values::Mixed;
+                generator.size.values = Values::Mixed;
             }
         }
         let most = failures.into_iter().max_by_key(|(_, count)| *count);
@@ -90,39 +93,35 @@ impl Description {
         })
     }
 
-    /// A different valid input close to `input`, if a few tries find one.
-    pub fn mutate(&self, input: &Input, seed: u64) -> Option<Input> {
-        self.mutate_within(input, seed, Reach::Any)
-            .map(|(mutant, _)| mutant)
-    }
-
-    pub(super) fn mutate_within(
-        &self,
+    /// A different valid input close to `input`, and the change if it was a slight one.
+    pub(crate) fn mutate(
+        syntax: &Syntax,
+        plan: &Plan,
         input: &Input,
         seed: u64,
         reach: Reach,
     ) -> Option<(Input, Option<Change>)> {
-        let mut maker = Maker::new(self, seed, Size::FULL);
-        maker.reach = reach;
+        let mut generator = Generator::new(syntax, plan, seed, Size::FULL);
+        generator.reach = reach;
         (0..8).find_map(|_| {
-            maker.target = maker.pick_target(input)?;
-            (maker.change, maker.shift) = (None, None);
-            let mutant = maker.input(Source::Edit(&input.values)).ok()?;
-            (mutant != *input).then_some((mutant, maker.change))
+            generator.target = generator.pick_target(input)?;
+            (generator.change, generator.shift) = (None, None);
+            let mutant = generator.input(Source::Edit(&input.values)).ok()?;
+            (mutant != *input).then_some((mutant, generator.change))
         })
     }
 }
 
 /// The condition that could not be met.
-struct Stuck(String);
+struct Unmet(String);
 
-impl From<Broken<'_>> for Stuck {
-    fn from(broken: Broken) -> Self {
+impl From<BrokenRule<'_>> for Unmet {
+    fn from(broken: BrokenRule) -> Self {
         Self(broken.rule.text.clone())
     }
 }
 
-type Made<T> = Result<T, Stuck>;
+type Made<T> = Result<T, Unmet>;
 
 /// Where a part of the input comes from.
 #[derive(Clone, Copy)]
@@ -152,8 +151,8 @@ impl<T> Source<T> {
 }
 
 /// The state of one walk.
-struct Maker<'a> {
-    description: &'a Description,
+pub(crate) struct Generator<'a> {
+    syntax: &'a Syntax,
     plan: &'a Plan,
     scope: Scope<'a>,
     random: Random,
@@ -166,7 +165,7 @@ struct Maker<'a> {
     round: (usize, usize),
     /// For each count, the most that its rounds turned out to have room for.
     ceilings: Vec<i64>,
-    memory: Memory,
+    recent: RecentValues,
     last_length: Option<i64>,
     /// Whether rounds share totals evenly, rather than the first taking what it likes.
     even: bool,
@@ -174,12 +173,12 @@ struct Maker<'a> {
     retrying: bool,
     /// Values drawn so far, and how many more misses this attempt may have.
     drawn: usize,
-    patience: usize,
+    retries_left: usize,
     /// Seeds each outermost field afresh, so that a seed keeps its shapes at every size.
     salt: u64,
     /// How far tiny values stray. Fields share it, so that their values meet.
     tiny: u64,
-    traits: Vec<Trait>,
+    features: Vec<InputFeature>,
     target: FieldId,
     reach: Reach,
     change: Option<Change>,
@@ -188,28 +187,28 @@ struct Maker<'a> {
     shift: Option<i64>,
 }
 
-impl<'a> Maker<'a> {
-    fn new(description: &'a Description, seed: u64, size: Size) -> Self {
-        let fields = description.fields.len();
+impl<'a> Generator<'a> {
+    fn new(syntax: &'a Syntax, plan: &'a Plan, seed: u64, size: Size) -> Self {
+        let fields = syntax.fields.len();
         Self {
-            description,
-            plan: description.plan(),
-            scope: Scope::new(description),
+            syntax,
+            plan,
+            scope: Scope::new(syntax),
             random: Random::new(seed),
             size,
             patterns: vec![None; fields],
             counts: vec![0; fields],
             round: (0, 1),
             ceilings: vec![i64::MAX; fields],
-            memory: Memory::default(),
+            recent: RecentValues::default(),
             last_length: None,
             even: false,
             retrying: false,
             drawn: 0,
-            patience: 0,
+            retries_left: 0,
             salt: 0,
             tiny: 0,
-            traits: Vec::new(),
+            features: Vec::new(),
             target: FieldId(0),
             reach: Reach::Any,
             change: None,
@@ -219,34 +218,34 @@ impl<'a> Maker<'a> {
 
     fn input(&mut self, source: Source<&[Value]>) -> Made<Input> {
         self.even = matches!(source, Source::Fresh) && !self.random.one_in(3);
-        (self.round, self.retrying, self.patience) = ((0, 1), false, 100_000);
+        (self.round, self.retrying, self.retries_left) = ((0, 1), false, 100_000);
         (self.salt, self.tiny) = (
             self.random.bits(),
             self.random.pick(&[1, 1, 1, 2, 2, 3, 3, 5, 9, 20]),
         );
-        self.traits.clear();
+        self.features.clear();
         let mut values = Vec::new();
         self.block(BlockId::ROOT, source, &mut values)?;
         Ok(Input { values })
     }
 
     /// Counts values that were made, each of which earns some more tries.
-    fn progress(&mut self, values: usize) {
+    fn earn_retries(&mut self, values: usize) {
         self.drawn += values;
-        self.patience += values * 64;
+        self.retries_left += values * 64;
     }
 
     /// Counts tries that failed, and says whether to go on.
-    fn persevere(&mut self, tries: usize) -> bool {
+    fn spend_retries(&mut self, tries: usize) -> bool {
         self.drawn += tries;
-        self.patience = self.patience.saturating_sub(tries);
-        self.patience > 0
+        self.retries_left = self.retries_left.saturating_sub(tries);
+        self.retries_left > 0
     }
 
-    /// Records a trait, unless it belongs to just one round of many.
-    fn note(&mut self, shaped: Trait) {
-        if self.round.1 == 1 && !self.traits.contains(&shaped) {
-            self.traits.push(shaped);
+    /// Records a feature, unless it belongs to just one round of many.
+    fn record_feature(&mut self, feature: InputFeature) {
+        if self.round.1 == 1 && !self.features.contains(&feature) {
+            self.features.push(feature);
         }
     }
 
@@ -258,16 +257,13 @@ impl<'a> Maker<'a> {
         };
         let pattern = Pattern::new(values, self.tiny, count, &mut self.random.fork());
         if count > 1 {
-            self.note(Trait::Pattern(field, pattern.shape as u8));
+            self.record_feature(InputFeature::Pattern(field, pattern.shape as u8));
         }
         pattern
     }
 
-    fn stuck<T>(&self, field: FieldId, complaint: &str) -> Made<T> {
-        Err(Stuck(format!(
-            "{} {complaint}",
-            self.description[field].name
-        )))
+    fn unmet<T>(&self, field: FieldId, complaint: &str) -> Made<T> {
+        Err(Unmet(format!("{} {complaint}", self.syntax[field].name)))
     }
 
     fn count(&self, field: FieldId, count: &Expr) -> Made<usize> {
@@ -277,7 +273,7 @@ impl<'a> Maker<'a> {
             .ok()
             .and_then(|count| usize::try_from(count).ok());
         count.filter(|&count| count <= MAX_COUNT).map_or_else(
-            || self.stuck(field, &format!("has a size from 0 to {MAX_COUNT}")),
+            || self.unmet(field, &format!("has a size from 0 to {MAX_COUNT}")),
             Ok,
         )
     }
@@ -285,7 +281,7 @@ impl<'a> Maker<'a> {
     /// The bounds of the field's next cell, which are not empty.
     #[inline]
     fn bounds(&self, field: FieldId) -> Made<(i64, i64)> {
-        let bounds = self.description[field]
+        let bounds = self.syntax[field]
             .kind
             .atom()
             .and_then(|atom| self.scope.bounds(atom).ok());
@@ -294,25 +290,25 @@ impl<'a> Maker<'a> {
                 .meet(self.plan.fields[field.0].range)
                 .unwrap_or(now)
                 .ends()),
-            None => self.stuck(field, "has a value within its bounds"),
+            None => self.unmet(field, "has a value within its bounds"),
         }
     }
 
-    fn outlook<'s>(
+    fn evaluator<'s>(
         &'s self,
         field: FieldId,
         subject: &'s Expr,
         bounds: (i64, i64),
         even: bool,
-    ) -> Outlook<'s> {
+    ) -> RangeEvaluator<'s> {
         let progress = Progress {
             scope: &self.scope,
             field,
             counts: &self.counts,
             even,
         };
-        Outlook {
-            description: self.description,
+        RangeEvaluator {
+            syntax: self.syntax,
             plan: self.plan,
             progress: Some(progress),
             subject,
@@ -320,21 +316,21 @@ impl<'a> Maker<'a> {
         }
     }
 
-    /// Narrows `bounds` to the values of `subject`, an aspect of `field`, that its guides allow.
+    /// Narrows `bounds` to the values of `subject`, an aspect of `field`, that its constraints allow.
     fn steer(&self, field: FieldId, subject: &Expr, bounds: (i64, i64)) -> Made<(i64, i64)> {
-        let guides = &self.plan.fields[field.0].guides;
+        let constraints = &self.plan.fields[field.0].constraints;
         let narrow = |bounds, even| {
-            let mut outlook = self.outlook(field, subject, bounds, even);
-            for guide in guides {
-                if let Some(text) = &guide.text {
-                    outlook.guess = outlook
-                        .narrow(&guide.condition)
-                        .ok_or_else(|| Stuck(text.clone()))?;
+            let mut evaluator = self.evaluator(field, subject, bounds, even);
+            for constraint in constraints {
+                if let Some(text) = &constraint.text {
+                    evaluator.guess = evaluator
+                        .narrow(&constraint.condition)
+                        .ok_or_else(|| Unmet(text.clone()))?;
                 }
             }
-            Ok(outlook.guess.ends())
+            Ok(evaluator.guess.ends())
         };
-        let shares = self.even && self.round.1 > 1 && self.description.totals > 0;
+        let shares = self.even && self.round.1 > 1 && self.syntax.totals > 0;
         let share = shares
             .then(|| {
                 narrow(bounds, true)
@@ -343,24 +339,24 @@ impl<'a> Maker<'a> {
             })
             .flatten();
         let allowed: Made<(i64, i64)> = share.map_or_else(|| narrow(bounds, false), Ok);
-        let preferences = guides.iter().filter(|guide| guide.text.is_none());
-        Ok(preferences.fold(allowed?, |bounds, guide| {
+        let preferences = constraints
+            .iter()
+            .filter(|constraint| constraint.text.is_none());
+        Ok(preferences.fold(allowed?, |bounds, constraint| {
             let preferred = self
-                .outlook(field, subject, bounds, false)
-                .narrow(&guide.condition);
+                .evaluator(field, subject, bounds, false)
+                .narrow(&constraint.condition);
             preferred.map_or((bounds.0, bounds.0), Range::ends)
         }))
     }
 
-    /// The guide, if any, that rules out this one value of `subject`.
-    fn objection(&self, field: FieldId, subject: &Expr, value: i64) -> Option<&'a str> {
-        let outlook = self.outlook(field, subject, (value, value), false);
-        let mut guides = self.plan.fields[field.0].guides.iter();
-        guides.find_map(|guide| {
-            guide
-                .text
-                .as_deref()
-                .filter(|_| !outlook.allows(&guide.condition, outlook.guess))
+    /// The constraint, if any, that rules out this one value of `subject`.
+    fn violated_constraint(&self, field: FieldId, subject: &Expr, value: i64) -> Option<&'a str> {
+        let evaluator = self.evaluator(field, subject, (value, value), false);
+        let mut constraints = self.plan.fields[field.0].constraints.iter();
+        constraints.find_map(|constraint| {
+            let text = constraint.text.as_deref()?;
+            (!evaluator.allows(&constraint.condition, evaluator.guess)).then_some(text)
         })
     }
 }

@@ -20,7 +20,7 @@ enum Window {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Shape {
+pub(crate) enum Shape {
     Uniform,
     Lowest,
     Highest,
@@ -77,27 +77,27 @@ const FACTORS: [i64; 9] = [107_897, 126_271, 85_229, 172_933, 1 << 16, 2, 3, 6, 
 
 /// Values from earlier in the input, the latest last.
 #[derive(Default)]
-pub struct Memory {
+pub(crate) struct RecentValues {
     values: Vec<i64>,
 }
 
-impl Memory {
+impl RecentValues {
     const CAPACITY: usize = 256;
 
     #[inline]
-    pub fn note(&mut self, value: i64, random: &mut Random) {
+    pub(crate) fn note(&mut self, value: i64, random: &mut Random) {
         if self.values.len() == Self::CAPACITY {
             self.values.swap_remove(random.below(Self::CAPACITY));
         }
         self.values.push(value);
     }
 
-    pub fn latest(&self) -> Option<i64> {
+    pub(crate) fn latest(&self) -> Option<i64> {
         self.values.last().copied()
     }
 
     /// An earlier value, one beside it, or the sum or difference of two, if that is within `bounds`.
-    pub fn echo(&self, (low, high): (i64, i64), random: &mut Random) -> Option<i64> {
+    pub(crate) fn echo(&self, (low, high): (i64, i64), random: &mut Random) -> Option<i64> {
         let last = self.values.len().checked_sub(1)?;
         let mut recall = || {
             let age = random.pick(&[2, last + 1]);
@@ -116,7 +116,7 @@ impl Memory {
 }
 
 #[derive(Debug, Clone)]
-pub struct Pattern {
+pub(crate) struct Pattern {
     pub shape: Shape,
     window: Window,
     count: usize,
@@ -133,7 +133,7 @@ pub struct Pattern {
 
 impl Pattern {
     /// Values spread evenly over their bounds.
-    pub fn uniform() -> Self {
+    pub(crate) fn uniform() -> Self {
         Self {
             shape: Shape::Uniform,
             window: Window::Whole,
@@ -147,7 +147,7 @@ impl Pattern {
     }
 
     /// A random pattern for `count` values. Tiny ones stay within `tiny` of the simplest.
-    pub fn new(values: Values, tiny: u64, count: usize, random: &mut Random) -> Self {
+    pub(crate) fn new(values: Values, tiny: u64, count: usize, random: &mut Random) -> Self {
         let reaches = [tiny, 1 + random.scaled(count as u64 + 30)];
         let reach = random.pick(&reaches);
         let mixed = if count > 1 { MIXED_RUN } else { MIXED_SINGLE };
@@ -223,11 +223,11 @@ impl Pattern {
 
     /// Value number `index`, within `bounds`, which must not be empty.
     #[inline]
-    pub fn draw(
+    pub(crate) fn draw(
         &mut self,
         index: usize,
         bounds: (i64, i64),
-        memory: &Memory,
+        recent: &RecentValues,
         random: &mut Random,
     ) -> i64 {
         if self.noise > 0 && random.one_in(self.noise) {
@@ -237,7 +237,7 @@ impl Pattern {
         let value = match self.shape {
             Shape::Uniform => random.between(low, high),
             _ => self
-                .shaped(index, (low, high), memory, random)
+                .feature(index, (low, high), recent, random)
                 .clamp(low, high),
         };
         self.previous = Some(value);
@@ -252,11 +252,11 @@ impl Pattern {
         }
     }
 
-    fn shaped(
+    fn feature(
         &mut self,
         index: usize,
         bounds: (i64, i64),
-        memory: &Memory,
+        recent: &RecentValues,
         random: &mut Random,
     ) -> i64 {
         let (low, high) = bounds;
@@ -284,10 +284,10 @@ impl Pattern {
             Shape::Zigzag => end((index as u64 ^ self.salt) & 1 == 0),
             Shape::Mountain => slope(from_edge, last / 2),
             Shape::Valley => slope((last / 2).saturating_sub(from_edge), last / 2),
-            Shape::Runs => self
-                .previous
-                .filter(|_| !random.one_in(self.grain))
-                .unwrap_or_else(|| random.between(low, high)),
+            Shape::Runs => match self.previous {
+                Some(previous) if !random.one_in(self.grain) => previous,
+                _ => random.between(low, high),
+            },
             Shape::Periodic => palette(index % self.grain),
             Shape::Walk => {
                 let step = self.grain as i64 - 1;
@@ -295,7 +295,7 @@ impl Pattern {
                     .unwrap_or_else(|| palette(0))
                     .saturating_add(random.between(-step, step))
             }
-            Shape::Echo => memory
+            Shape::Echo => recent
                 .echo(bounds, random)
                 .unwrap_or_else(|| random.between(low, high)),
             Shape::Multiples => {
@@ -328,7 +328,7 @@ impl Window {
 }
 
 /// A value whose distance from the simplest one has a uniform number of bits.
-pub fn scaled((low, high): (i64, i64), random: &mut Random) -> i64 {
+pub(crate) fn scaled((low, high): (i64, i64), random: &mut Random) -> i64 {
     let simplest = 0.clamp(low, high);
     if simplest == low || (simplest < high && random.one_in(2)) {
         simplest.wrapping_add_unsigned(random.scaled(high.abs_diff(simplest)))
@@ -338,7 +338,7 @@ pub fn scaled((low, high): (i64, i64), random: &mut Random) -> i64 {
 }
 
 /// A value at or beside one where programs tend to change their behaviour.
-pub fn notable((low, high): (i64, i64), random: &mut Random) -> i64 {
+pub(crate) fn notable((low, high): (i64, i64), random: &mut Random) -> i64 {
     let samples = [scaled((low, high), random), random.between(low, high), high];
     let sample = random.pick(&samples);
     let size = sample.unsigned_abs().max(1);

@@ -2,10 +2,10 @@
 
 use super::pattern::Pattern;
 use super::plan::Role;
-use super::{Change, Lengths, Made, Maker, Reach, Source, Stuck, Values};
+use super::{Change, Generator, Lengths, Made, Reach, Source, Unmet, Values};
 use crate::expr::{Binary, Expr};
+use crate::ids::FieldId;
 use crate::random::Random;
-use crate::syntax::FieldId;
 use crate::value::Value;
 
 /// Neighbours are tried first, so that a prime near a bound stays near it.
@@ -13,7 +13,7 @@ const NEIGHBOURS: u64 = 40;
 const SCATTERED: u64 = 2000;
 
 /// `first`, its `neighbours`, then values from all over `bounds`: all of them if they are few.
-pub fn alternatives(
+pub(crate) fn alternatives(
     first: i64,
     bounds: (i64, i64),
     neighbours: u64,
@@ -45,9 +45,12 @@ pub fn alternatives(
         .chain(far.flatten())
 }
 
-impl Maker<'_> {
+impl Generator<'_> {
     pub(super) fn scalar(&mut self, id: FieldId, source: Source<i64>) -> Made<()> {
-        let (subject, is_free) = (Expr::Scalar(id), self.plan.fields[id.0].guides.is_empty());
+        let (subject, is_free) = (
+            Expr::Scalar(id),
+            self.plan.fields[id.0].constraints.is_empty(),
+        );
         let mut bounds = self.bounds(id)?;
         if !is_free {
             bounds = self.steer(id, &subject, bounds)?;
@@ -55,12 +58,12 @@ impl Maker<'_> {
         let first = match source {
             Source::Fresh => self.fresh_scalar(id, bounds),
             Source::Keep(old) => {
-                let shift = self
-                    .shift
-                    .filter(|_| self.plan.fields[id.0].role == Role::Value);
-                let shift = shift.map_or(0, |shift| {
-                    shift.saturating_mul(self.random.pick(&[0, 0, 1, 1, -1]))
-                });
+                let shift = match self.shift {
+                    Some(shift) if self.plan.fields[id.0].role == Role::Value => {
+                        shift.saturating_mul(self.random.pick(&[0, 0, 1, 1, -1]))
+                    }
+                    _ => 0,
+                };
                 old.saturating_add(shift).clamp(bounds.0, bounds.1)
             }
             Source::Edit(old) if self.plan.fields[id.0].role >= Role::Edges => {
@@ -70,17 +73,18 @@ impl Maker<'_> {
             }
             Source::Edit(old) => {
                 let new = self.nudged(old, bounds);
-                self.shift = new
-                    .checked_sub(old)
-                    .filter(|_| self.reach == Reach::Any && self.random.one_in(2));
+                self.shift = match new.checked_sub(old) {
+                    Some(shift) if self.reach == Reach::Any && self.random.one_in(2) => Some(shift),
+                    _ => None,
+                };
                 self.change =
                     (new.abs_diff(old) == 1 && self.shift.is_none()).then_some(Change::Step(id));
                 new
             }
         };
-        let mut objection = "";
+        let mut violated = "";
         // Among many distinct values, the neighbours of a taken one tend to be taken too.
-        let crowd = if self.description.sets > 0 {
+        let crowd = if self.syntax.sets > 0 {
             self.round.0 as u64
         } else {
             0
@@ -92,7 +96,7 @@ impl Maker<'_> {
             let refusal = if is_free {
                 None
             } else {
-                self.objection(id, &subject, value)
+                self.violated_constraint(id, &subject, value)
             };
             match refusal.or_else(|| {
                 self.scope
@@ -100,10 +104,10 @@ impl Maker<'_> {
                     .err()
                     .map(|broken| broken.rule.text.as_str())
             }) {
-                Some(text) => objection = text,
+                Some(text) => violated = text,
                 None => {
-                    self.progress(1);
-                    self.memory.note(value, &mut self.random);
+                    self.earn_retries(1);
+                    self.recent.note(value, &mut self.random);
                     return Ok(());
                 }
             }
@@ -117,9 +121,12 @@ impl Maker<'_> {
                 )
                 .skip(1)
             });
-            next = others.next().filter(|_| self.persevere(1));
+            next = others.next();
+            if next.is_some() && !self.spend_retries(1) {
+                break;
+            }
         }
-        Err(Stuck(objection.into()))
+        Err(Unmet(violated.into()))
     }
 
     #[inline]
@@ -147,12 +154,12 @@ impl Maker<'_> {
                 self.random.between(bounds.0, bounds.1)
             }
             Some(pattern) if !self.retrying => {
-                pattern.draw(self.round.0, bounds, &self.memory, &mut self.random)
+                pattern.draw(self.round.0, bounds, &self.recent, &mut self.random)
             }
             _ => Pattern::new(self.size.values, self.tiny, 1, &mut self.random).draw(
                 0,
                 bounds,
-                &self.memory,
+                &self.recent,
                 &mut self.random,
             ),
         }

@@ -4,51 +4,51 @@ use crate::render::spelling;
 use crate::syntax::Atom;
 
 /// A complaint about the byte at `offset`. Lines are counted only for the one that is reported.
-pub struct Complaint {
+pub(crate) struct ReadError {
     pub offset: usize,
     pub message: String,
 }
 
-pub type Reading<T> = Result<T, Box<Complaint>>;
+pub(crate) type Reading<T> = Result<T, Box<ReadError>>;
 
 #[cold]
-pub fn complain<T>(offset: usize, message: String) -> Reading<T> {
-    Err(Box::new(Complaint { offset, message }))
+pub(crate) fn complain<T>(offset: usize, message: String) -> Reading<T> {
+    Err(Box::new(ReadError { offset, message }))
 }
 
-pub struct Cursor<'a> {
+pub(crate) struct Cursor<'a> {
     pub bytes: &'a [u8],
     pub offset: usize,
 }
 
 impl<'a> Cursor<'a> {
-    pub fn rest(&self) -> &'a [u8] {
+    pub(crate) fn rest(&self) -> &'a [u8] {
         &self.bytes[self.offset..]
     }
 
-    pub fn at_line_start(&self) -> bool {
+    pub(crate) fn at_line_start(&self) -> bool {
         self.offset == 0 || self.bytes[self.offset - 1] == b'\n'
     }
 
-    pub fn at_line_end(&self) -> bool {
+    pub(crate) fn at_line_end(&self) -> bool {
         matches!(self.rest().first(), None | Some(b'\n'))
     }
 
     /// Where the next word should begin.
-    pub fn word_start(&self) -> usize {
+    pub(crate) fn word_start(&self) -> usize {
         self.offset + usize::from(!self.at_line_start() && self.rest().first() == Some(&b' '))
     }
 
     /// The next word on this line, or `None`, having moved to what stands in its place.
     #[inline]
-    pub fn word(&mut self) -> Option<&'a [u8]> {
+    pub(crate) fn word(&mut self) -> Option<&'a [u8]> {
         self.offset = self.word_start();
         let word = leading_word(self.rest());
         self.offset += word.len();
         (!word.is_empty()).then_some(word)
     }
 
-    pub fn expected<T>(&self, offset: usize, wanted: &str) -> Reading<T> {
+    pub(crate) fn expected<T>(&self, offset: usize, wanted: &str) -> Reading<T> {
         let rest = &self.bytes[offset..];
         let found = match rest {
             [] => "the end of the input".into(),
@@ -64,7 +64,7 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
-    pub fn end_line(&mut self) -> Reading<()> {
+    pub(crate) fn end_line(&mut self) -> Reading<()> {
         match self.rest().first() {
             Some(b'\n') => self.offset += 1,
             // Editors drop empty last lines, which is what empty arrays leave.
@@ -76,7 +76,7 @@ impl<'a> Cursor<'a> {
 
     /// Reads a number or a choice within `low..=high`. `name` is called only to complain.
     #[inline]
-    pub fn value(
+    pub(crate) fn value(
         &mut self,
         atom: &Atom,
         (low, high): (i64, i64),
@@ -114,7 +114,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Reads one packed word of `least..=most` letters into `cells`.
-    pub fn letters(
+    pub(crate) fn letters(
         &mut self,
         alphabet: &[u8],
         (least, most): (usize, usize),
@@ -164,7 +164,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The offset of cell number `index` of a field that starts at `start`.
-    pub fn cell_offset(&self, start: usize, index: usize, packed: bool) -> usize {
+    pub(crate) fn cell_offset(&self, start: usize, index: usize, packed: bool) -> usize {
         let is_blank = |offset: usize| matches!(self.bytes[offset], b' ' | b'\n');
         let starts_cell = |&offset: &usize| {
             !is_blank(offset) && (packed || offset == start || is_blank(offset - 1))

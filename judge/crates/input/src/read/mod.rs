@@ -2,23 +2,21 @@
 
 mod cursor;
 
-use self::cursor::{Complaint, Cursor, Reading, complain};
+use self::cursor::{Cursor, ReadError, Reading, complain};
 use super::error::Violation;
-use super::expr::{Expr, Fault};
+use super::expr::{EvalError, Expr};
+use super::ids::{BlockId, FieldId};
 use super::render::spelling;
-use super::scope::{Broken, Checkpoint, Scope};
+use super::scope::{BrokenRule, Checkpoint, Scope};
 use super::structure::{Flaw, check_graph, check_grid, check_list};
-use super::syntax::{
-    Atom, BlockId, Description, FieldId, Graph, Grid, Item, Kind, Length, List, MAX_COUNT, Repeat,
-    Test,
-};
+use super::syntax::{Atom, Graph, Grid, Item, Kind, Length, List, MAX_COUNT, Repeat, Syntax, Test};
 use super::value::{Branch, Cells, Edges, Input, Rounds, Value};
 
-impl Description {
+impl Syntax {
     /// Reads an input in the exact format: single spaces, and a newline after every line.
-    pub fn read(&self, bytes: &[u8]) -> Result<Input, Violation> {
+    pub(crate) fn read(&self, bytes: &[u8]) -> Result<Input, Violation> {
         let mut reader = Reader {
-            description: self,
+            syntax: self,
             scope: Scope::new(self),
             cursor: Cursor { bytes, offset: 0 },
             passes_left: bytes
@@ -30,13 +28,6 @@ impl Description {
             .input()
             .map_err(|complaint| Violation::at(bytes, complaint.offset, complaint.message))
     }
-
-    /// Whether an edited input is valid, counts and all.
-    #[cfg(test)]
-    pub fn accepts(&self, input: &Input) -> bool {
-        self.read(&self.render(input))
-            .is_ok_and(|again| again == *input)
-    }
 }
 
 // Rounds that read nothing and nested alternatives could otherwise take for ever on a short input.
@@ -44,7 +35,7 @@ const PASSES_PER_BYTE: usize = 64;
 const SPARE_PASSES: usize = 1_000_000;
 
 struct Reader<'a> {
-    description: &'a Description,
+    syntax: &'a Syntax,
     scope: Scope<'a>,
     cursor: Cursor<'a>,
     passes_left: usize,
@@ -63,7 +54,7 @@ impl<'a> Reader<'a> {
     }
 
     fn block(&mut self, id: BlockId, record: &mut Vec<Value>) -> Reading<()> {
-        let block = &self.description[id];
+        let block = &self.syntax[id];
         if self.passes_left == 0 {
             return complain(
                 self.cursor.offset,
@@ -91,7 +82,7 @@ impl<'a> Reader<'a> {
     }
 
     fn field(&mut self, id: FieldId) -> Reading<()> {
-        let field = &self.description[id];
+        let field = &self.syntax[id];
         let (name, start) = (field.name.as_str(), self.cursor.word_start());
         let value = match &field.kind {
             Kind::Scalar(atom) => {
@@ -227,8 +218,8 @@ impl<'a> Reader<'a> {
     }
 
     fn repeat(&mut self, id: FieldId, repeat: &Repeat) -> Reading<Rounds> {
-        let count = self.count(&repeat.count, &self.description[id].name)?;
-        let width = self.description[repeat.body].fields.len();
+        let count = self.count(&repeat.count, &self.syntax[id].name)?;
+        let width = self.syntax[repeat.body].fields.len();
         let mut values =
             Vec::with_capacity(count.saturating_mul(width).min(self.cursor.rest().len()));
         repeat
@@ -247,7 +238,7 @@ impl<'a> Reader<'a> {
         let (start, mut checkpoint) = (self.cursor.offset, Checkpoint::default());
         let first_word = self.cursor.word();
         self.scope.save(&mut checkpoint);
-        let mut farthest: Option<Box<Complaint>> = None;
+        let mut farthest: Option<Box<ReadError>> = None;
         for (taken, &block) in blocks.iter().enumerate() {
             self.cursor.offset = start;
             if self
@@ -256,7 +247,7 @@ impl<'a> Reader<'a> {
             {
                 continue;
             }
-            let mut values = Vec::with_capacity(self.description[block].fields.len());
+            let mut values = Vec::with_capacity(self.syntax[block].fields.len());
             match self.block(block, &mut values) {
                 Ok(()) => return Ok(Branch { taken, values }),
                 Err(complaint)
@@ -283,7 +274,7 @@ impl<'a> Reader<'a> {
     }
 
     fn opening(&self, block: BlockId) -> Option<&'a str> {
-        match self.description[block].items.first() {
+        match self.syntax[block].items.first() {
             Some(Item::Literal(word)) => Some(word),
             _ => None,
         }
@@ -310,7 +301,7 @@ impl<'a> Reader<'a> {
             .or_else(|fault| self.incomputable("range", name, fault))
     }
 
-    fn incomputable<T>(&self, what: &str, name: &str, fault: Fault) -> Reading<T> {
+    fn incomputable<T>(&self, what: &str, name: &str, fault: EvalError) -> Reading<T> {
         complain(
             self.cursor.word_start(),
             format!("the {what} of `{name}` cannot be computed: {fault}"),
@@ -332,7 +323,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Quotes a broken rule with the values that broke it.
-    fn explain(&self, broken: &Broken, field: Option<FieldId>) -> String {
+    fn explain(&self, broken: &BrokenRule, field: Option<FieldId>) -> String {
         let text = &broken.rule.text;
         if let Some(fault) = broken.fault {
             return format!("`{text}` cannot be computed: {fault}");
@@ -371,7 +362,7 @@ impl<'a> Reader<'a> {
     }
 
     fn fact(&self, id: FieldId, cell: usize) -> Option<String> {
-        let field = &self.description[id];
+        let field = &self.syntax[id];
         let value = spelling(field.kind.atom()?, *self.scope.value(id).cells().get(cell)?);
         Some(match field.kind {
             Kind::Scalar(_) => format!("{} = {value}", field.name),

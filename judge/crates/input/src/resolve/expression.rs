@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use super::{CellUse, Resolved, Resolver, View};
+use super::{CellUse, Lookup, Resolved, Resolver};
 use crate::error::DescriptionError;
 use crate::expr::{Binary, Expr, Summary, Unary};
+use crate::ids::FieldId;
 use crate::lexer::MAX_DIGITS;
 use crate::parser::{Form, Node};
-use crate::syntax::{Atom, FieldId, Kind};
+use crate::syntax::{Atom, Kind};
 
 const FUNCTIONS: [&str; 10] = [
     "abs", "count", "distinct", "gcd", "len", "max", "min", "prime", "sum", "total",
@@ -23,7 +24,7 @@ pub(super) enum Type {
 }
 
 impl Type {
-    pub fn of(atom: &Atom) -> Self {
+    pub(crate) fn of(atom: &Atom) -> Self {
         match atom {
             Atom::Number { digits, .. } => Self::Number(*digits),
             _ => Self::Listed(atom.clone()),
@@ -121,7 +122,7 @@ fn combine(
 }
 
 impl Resolver<'_> {
-    pub(super) fn condition(&mut self, node: &Node, view: View) -> Resolved<Expr> {
+    pub(super) fn condition(&mut self, node: &Node, view: Lookup) -> Resolved<Expr> {
         match self.expression(node, view)? {
             (expr, Type::Condition) => Ok(expr),
             _ => Err(DescriptionError::new(&node.span, "expected a condition")
@@ -130,12 +131,12 @@ impl Resolver<'_> {
     }
 
     /// A number and its decimal places.
-    pub(super) fn number(&mut self, node: &Node, view: View) -> Resolved<(Expr, u32)> {
+    pub(super) fn number(&mut self, node: &Node, view: Lookup) -> Resolved<(Expr, u32)> {
         as_number(self.expression(node, view)?, &node.span)
     }
 
     /// A number in units of decimal place `digits`.
-    pub(super) fn number_with(&mut self, node: &Node, digits: u32, view: View) -> Resolved<Expr> {
+    pub(super) fn number_with(&mut self, node: &Node, digits: u32, view: Lookup) -> Resolved<Expr> {
         match self.number(node, view)? {
             (expr, found) if found <= digits => Ok(rescale(expr, found, digits)),
             _ if digits == 0 => Err(DescriptionError::new(
@@ -151,7 +152,7 @@ impl Resolver<'_> {
     }
 
     /// Something that a cell of `atom` can be compared with.
-    pub(super) fn value_of(&mut self, node: &Node, atom: &Atom, view: View) -> Resolved<Expr> {
+    pub(super) fn value_of(&mut self, node: &Node, atom: &Atom, view: Lookup) -> Resolved<Expr> {
         let word = match (&node.form, atom) {
             (_, Atom::Number { digits, .. }) => return self.number_with(node, *digits, view),
             (Form::Text(word), _) => (*word).to_string(),
@@ -169,7 +170,7 @@ impl Resolver<'_> {
         Ok(Expr::Constant(listed(atom, &word, &node.span)?.into()))
     }
 
-    pub(super) fn expression(&mut self, node: &Node, view: View) -> Resolved<(Expr, Type)> {
+    pub(super) fn expression(&mut self, node: &Node, view: Lookup) -> Resolved<(Expr, Type)> {
         let span = &node.span;
         let number = |(expr, digits)| (expr, Type::Number(digits));
         match &node.form {
@@ -228,7 +229,7 @@ impl Resolver<'_> {
         left: &Node,
         right: &Node,
         span: &Range<usize>,
-        view: View,
+        view: Lookup,
     ) -> Resolved<Expr> {
         let is_text = |node: &Node| matches!(node.form, Form::Text(_));
         if is_text(left)
@@ -254,12 +255,9 @@ impl Resolver<'_> {
         .0)
     }
 
-    fn name(&self, name: &str, span: &Range<usize>, view: View) -> Resolved<(Expr, Type)> {
+    fn name(&self, name: &str, span: &Range<usize>, view: Lookup) -> Resolved<(Expr, Type)> {
         if name == "index" && self.visible(name, view.block).is_none() {
-            let index = match (
-                view.cells,
-                self.description.repeats_around(view.block).next(),
-            ) {
+            let index = match (view.cells, self.syntax.repeats_around(view.block).next()) {
                 (CellUse::None, Some((repeat, _))) => Expr::Round(repeat),
                 (CellUse::None, None) => {
                     return Err(DescriptionError::new(
@@ -272,7 +270,7 @@ impl Resolver<'_> {
             return Ok((index, Type::Number(0)));
         }
         let id = self.lookup(name, span, view.block)?;
-        match &self.description[id].kind {
+        match &self.syntax[id].kind {
             Kind::Scalar(atom) => Ok((Expr::Scalar(id), Type::of(atom))),
             _ if view.cells == CellUse::Each(id) => {
                 Ok((Expr::Element, Type::of(&self.sequence(name, span, view)?.1)))
@@ -282,7 +280,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn many_values(&self, field: FieldId, span: &Range<usize>) -> DescriptionError {
-        let name = &self.description[field].name;
+        let name = &self.syntax[field].name;
         DescriptionError::new(
             span,
             format!("`{name}` has many values, but one is needed here"),
@@ -293,9 +291,9 @@ impl Resolver<'_> {
     }
 
     /// The list, grid or weighted graph that `name` means, and its atom.
-    fn sequence(&self, name: &str, span: &Range<usize>, view: View) -> Resolved<(FieldId, Atom)> {
+    fn sequence(&self, name: &str, span: &Range<usize>, view: Lookup) -> Resolved<(FieldId, Atom)> {
         let id = self.lookup(name, span, view.block)?;
-        match (&self.description[id].kind, self.description[id].kind.atom()) {
+        match (&self.syntax[id].kind, self.syntax[id].kind.atom()) {
             (Kind::Scalar(_), _) => Err(DescriptionError::new(
                 span,
                 format!("`{name}` is a single value, not a list or a grid"),
@@ -311,7 +309,7 @@ impl Resolver<'_> {
         }
     }
 
-    fn named_sequence(&self, node: &Node, view: View) -> Resolved<(FieldId, Atom)> {
+    fn named_sequence(&self, node: &Node, view: Lookup) -> Resolved<(FieldId, Atom)> {
         match node.form {
             Form::Name(name) => self.sequence(name, &node.span, view),
             _ => Err(DescriptionError::new(
@@ -326,10 +324,10 @@ impl Resolver<'_> {
         name: &str,
         indices: &[Node],
         span: &Range<usize>,
-        view: View,
+        view: Lookup,
     ) -> Resolved<(Expr, Type)> {
         let (id, atom) = self.sequence(name, span, view)?;
-        let (wanted, form) = if matches!(self.description[id].kind, Kind::Grid(_)) {
+        let (wanted, form) = if matches!(self.syntax[id].kind, Kind::Grid(_)) {
             (2, "[row][column]")
         } else {
             (1, "[position]")
@@ -356,7 +354,7 @@ impl Resolver<'_> {
         name: &str,
         arguments: &[Node],
         span: &Range<usize>,
-        view: View,
+        view: Lookup,
     ) -> Resolved<(Expr, Type)> {
         let (expr, digits) = match (name, arguments) {
             ("prime", [number]) => {
@@ -415,7 +413,7 @@ impl Resolver<'_> {
         operator: Binary,
         numbers: &[Node],
         span: &Range<usize>,
-        view: View,
+        view: Lookup,
     ) -> Resolved<(Expr, u32)> {
         if let [only] = numbers {
             return self.number(only, view);
@@ -429,7 +427,7 @@ impl Resolver<'_> {
         )
     }
 
-    fn summary(&self, summary: Summary, list: &Node, view: View) -> Resolved<(Expr, u32)> {
+    fn summary(&self, summary: Summary, list: &Node, view: Lookup) -> Resolved<(Expr, u32)> {
         match self.named_sequence(list, view)? {
             (id, Atom::Number { digits, .. }) => Ok((Expr::Summary(summary, id), digits)),
             _ => Err(

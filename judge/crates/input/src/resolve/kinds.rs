@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use super::expression::{Type, listed};
-use super::{CellUse, Resolved, Resolver, View};
+use super::{CellUse, Lookup, Resolved, Resolver};
 use crate::error::DescriptionError;
 use crate::expr::{Binary, Expr};
+use crate::ids::BlockId;
 use crate::lexer::MAX_DIGITS;
 use crate::parser::{Form, Node};
-use crate::syntax::{Atom, BlockId, Graph, Grid, Kind, Length, List, MAX_COUNT};
+use crate::syntax::{Atom, Graph, Grid, Kind, Length, List, MAX_COUNT};
 
 /// What a kind takes: `required` arguments, then any of its flags and settings.
 struct Signature {
@@ -122,9 +123,9 @@ impl<'n, 'a> Call<'n, 'a> {
 impl Resolver<'_> {
     pub(super) fn kind(&mut self, node: &Node, block: BlockId) -> Resolved<Kind> {
         let call = Call::new(node)?;
-        let cell_view = View {
+        let cell_view = Lookup {
             cells: CellUse::Bound,
-            ..View::of(block)
+            ..Lookup::of(block)
         };
         Ok(match call.name {
             "string" | "array" => {
@@ -163,11 +164,11 @@ impl Resolver<'_> {
             }
             "grid" => Kind::Grid(self.grid(&call, cell_view)?),
             "tree" | "graph" => Kind::Graph(self.graph(&call, &node.span, cell_view)?),
-            _ => Kind::Scalar(self.atom(node, View::of(block))?),
+            _ => Kind::Scalar(self.atom(node, Lookup::of(block))?),
         })
     }
 
-    fn atom(&mut self, node: &Node, view: View) -> Resolved<Atom> {
+    fn atom(&mut self, node: &Node, view: Lookup) -> Resolved<Atom> {
         let call = Call::new(node)?;
         let digits = match (call.name, call.setting("digits")) {
             ("choice", _) => return self.choice(call.arguments),
@@ -189,7 +190,7 @@ impl Resolver<'_> {
         Ok(Atom::Number { low, high, digits })
     }
 
-    fn bound(&mut self, node: &Node, digits: u32, view: View) -> Resolved<Expr> {
+    fn bound(&mut self, node: &Node, digits: u32, view: Lookup) -> Resolved<Expr> {
         match self.number_with(node, digits, view)? {
             Expr::Constant(value) if i64::try_from(value).is_err() => Err(DescriptionError::new(
                 &node.span,
@@ -219,7 +220,7 @@ impl Resolver<'_> {
     }
 
     fn constant(&mut self, node: &Node, least: i64, most: i64) -> Resolved<i64> {
-        match self.number_with(node, 0, View::of(BlockId::ROOT))? {
+        match self.number_with(node, 0, Lookup::of(BlockId::ROOT))? {
             Expr::Constant(value) if (least.into()..=most.into()).contains(&value) => {
                 Ok(value as i64)
             }
@@ -236,7 +237,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn count(&mut self, node: &Node, block: BlockId) -> Resolved<Expr> {
-        match self.number_with(node, 0, View::of(block))? {
+        match self.number_with(node, 0, Lookup::of(block))? {
             Expr::Constant(count) if !(0..=MAX_COUNT as i128).contains(&count) => {
                 Err(DescriptionError::new(
                     &node.span,
@@ -251,7 +252,7 @@ impl Resolver<'_> {
         if !matches!(node.form, Form::Call("int", _)) {
             return self.count(node, block).map(Length::Exactly);
         }
-        self.atom(node, View::of(block))?;
+        self.atom(node, Lookup::of(block))?;
         let bounds = Call::new(node)?.arguments;
         Ok(Length::Between(
             self.count(&bounds[0], block)?,
@@ -259,7 +260,7 @@ impl Resolver<'_> {
         ))
     }
 
-    fn grid(&mut self, call: &Call, view: View) -> Resolved<Grid> {
+    fn grid(&mut self, call: &Call, view: Lookup) -> Resolved<Grid> {
         let (rows, columns) = (
             self.count(&call.arguments[0], view.block)?,
             self.count(&call.arguments[1], view.block)?,
@@ -315,7 +316,7 @@ impl Resolver<'_> {
     fn cell_value(&mut self, node: &Node, atom: &Atom) -> Resolved<i64> {
         let value = match (&node.form, Type::of(atom)) {
             (Form::Text(text), Type::Number(0)) => text.parse().ok().map(Expr::Constant),
-            _ => Some(self.value_of(node, atom, View::of(BlockId::ROOT))?),
+            _ => Some(self.value_of(node, atom, Lookup::of(BlockId::ROOT))?),
         };
         let Some(Expr::Constant(value)) = value else {
             return Err(DescriptionError::new(
@@ -325,12 +326,16 @@ impl Resolver<'_> {
         };
         let outside = matches!(atom, Atom::Number { low: Expr::Constant(low), .. } if value < *low)
             || matches!(atom, Atom::Number { high: Expr::Constant(high), .. } if value > *high);
-        value.try_into().ok().filter(|_| !outside).ok_or_else(|| {
-            DescriptionError::new(&node.span, "this is outside the range of the cells")
-        })
+        match value.try_into() {
+            Ok(value) if !outside => Ok(value),
+            _ => Err(DescriptionError::new(
+                &node.span,
+                "this is outside the range of the cells",
+            )),
+        }
     }
 
-    fn graph(&mut self, call: &Call, span: &Range<usize>, view: View) -> Resolved<Graph> {
+    fn graph(&mut self, call: &Call, span: &Range<usize>, view: Lookup) -> Resolved<Graph> {
         let is_tree = call.name == "tree";
         let vertices = self.count(&call.arguments[0], view.block)?;
         let graph = Graph {

@@ -5,64 +5,57 @@ mod kinds;
 mod rules;
 
 use std::ops::Range;
-use std::sync::OnceLock;
 
 use super::error::DescriptionError;
+use super::ids::{BlockId, FieldId};
 use super::parser::{self, Statement};
-use super::syntax::{
-    Block, BlockId, Description, Field, FieldId, Item, Kind, Length, List, Repeat,
-};
+use super::syntax::{Block, Field, Item, Kind, Length, List, Repeat, Syntax};
 
 const MAX_FIELDS: usize = 500;
 
 type Resolved<T> = Result<T, DescriptionError>;
 
-impl Description {
-    pub fn parse(source: &str) -> Result<Self, DescriptionError> {
+impl Syntax {
+    pub(crate) fn parse(source: &str) -> Result<Self, DescriptionError> {
         let empty = Self {
             fields: Vec::new(),
             blocks: vec![Block::default()],
             totals: 0,
             sets: 0,
-            plan: OnceLock::new(),
         };
         let mut resolver = Resolver {
             source,
-            description: empty,
+            syntax: empty,
         };
         resolver.block(BlockId::ROOT, &parser::description(source)?, false)?;
-        if resolver.description[BlockId::ROOT].items.is_empty() {
+        if resolver.syntax[BlockId::ROOT].items.is_empty() {
             return Err(
                 DescriptionError::new(&(0..source.len()), "the description is empty")
                     .help("a first field looks like `n: int(1, 100)`"),
             );
         }
-        Ok(resolver.description)
+        Ok(resolver.syntax)
     }
 
     /// The same format with one more condition, as if it ended with `require condition`.
-    /// Its inputs have the same shape, so either description can render them.
-    pub fn restrict(&self, condition: &str) -> Result<Self, DescriptionError> {
+    pub(crate) fn restrict(&self, condition: &str) -> Result<Self, DescriptionError> {
         let mut resolver = Resolver {
             source: condition,
-            description: Self {
-                plan: OnceLock::new(),
-                ..self.clone()
-            },
+            syntax: self.clone(),
         };
         resolver.require(&parser::condition(condition)?, BlockId::ROOT)?;
-        Ok(resolver.description)
+        Ok(resolver.syntax)
     }
 }
 
 struct Resolver<'a> {
     source: &'a str,
-    description: Description,
+    syntax: Syntax,
 }
 
 /// The place from which names are looked up.
 #[derive(Clone, Copy)]
-struct View {
+struct Lookup {
     /// Where the expression is written.
     site: BlockId,
     /// Whose names it sees: `site`, or a finished block within it.
@@ -80,7 +73,7 @@ enum CellUse {
     Each(FieldId),
 }
 
-impl View {
+impl Lookup {
     fn of(block: BlockId) -> Self {
         Self {
             site: block,
@@ -110,7 +103,7 @@ impl Resolver<'_> {
                 }
                 Statement::LineEnd => {
                     if !inline && std::mem::take(&mut line_open) {
-                        self.description[block].items.push(Item::LineEnd);
+                        self.syntax[block].items.push(Item::LineEnd);
                     }
                     continue;
                 }
@@ -137,7 +130,7 @@ impl Resolver<'_> {
                 } => {
                     let (name, body) = (
                         format!("repeat {}", self.quote(&count.span)),
-                        BlockId(self.description.blocks.len()),
+                        BlockId(self.syntax.blocks.len()),
                     );
                     let repeat = Repeat {
                         count: self.count(count, block)?,
@@ -159,7 +152,7 @@ impl Resolver<'_> {
                         .iter()
                         .map(|body| self.body(id, body, *inline, span))
                         .collect::<Resolved<_>>()?;
-                    self.description[id].kind = Kind::Either(blocks);
+                    self.syntax[id].kind = Kind::Either(blocks);
                     (Item::Field(id), span, !inline)
                 }
             };
@@ -176,23 +169,23 @@ impl Resolver<'_> {
                 )
                 .help("start a new line here"));
             }
-            let items = &mut self.description[block].items;
+            let items = &mut self.syntax[block].items;
             items.extend((own_lines && line_open).then_some(Item::LineEnd));
             items.push(item);
             line_open = !own_lines;
         }
         if line_open && !inline {
-            self.description[block].items.push(Item::LineEnd);
+            self.syntax[block].items.push(Item::LineEnd);
         }
         Ok(())
     }
 
     /// Whether the block so far ends with an array that runs to the end of its line.
     fn ends_open_ended(&self, block: BlockId) -> bool {
-        let Some(Item::Field(last)) = self.description[block].items.last() else {
+        let Some(Item::Field(last)) = self.syntax[block].items.last() else {
             return false;
         };
-        matches!(&self.description[*last].kind, Kind::List(List { length: Length::Between(..), atom, .. }) if !atom.is_packed())
+        matches!(&self.syntax[*last].kind, Kind::List(List { length: Length::Between(..), atom, .. }) if !atom.is_packed())
     }
 
     fn body(
@@ -202,13 +195,13 @@ impl Resolver<'_> {
         inline: bool,
         span: &Range<usize>,
     ) -> Resolved<BlockId> {
-        let block = BlockId(self.description.blocks.len());
-        self.description.blocks.push(Block {
+        let block = BlockId(self.syntax.blocks.len());
+        self.syntax.blocks.push(Block {
             owner: Some(owner),
             ..Block::default()
         });
         self.block(block, statements, inline)?;
-        if self.description[block].items.is_empty() {
+        if self.syntax[block].items.is_empty() {
             return Err(DescriptionError::new(span, "this has an empty block")
                 .help("put a field between its braces"));
         }
@@ -222,7 +215,7 @@ impl Resolver<'_> {
         block: BlockId,
         span: &Range<usize>,
     ) -> Resolved<FieldId> {
-        let id = FieldId(self.description.fields.len());
+        let id = FieldId(self.syntax.fields.len());
         if id.0 == MAX_FIELDS {
             return Err(DescriptionError::new(
                 span,
@@ -230,14 +223,14 @@ impl Resolver<'_> {
             )
             .help("use `array` or `repeat`"));
         }
-        self.description.fields.push(Field {
+        self.syntax.fields.push(Field {
             name,
             block,
             kind,
             rules: Vec::new(),
             terms: Vec::new(),
         });
-        self.description[block].fields.push(id);
+        self.syntax[block].fields.push(id);
         Ok(id)
     }
 
@@ -253,22 +246,16 @@ impl Resolver<'_> {
 
     /// The field that `name` means in `block` or around it.
     fn visible(&self, name: &str, block: BlockId) -> Option<FieldId> {
-        let description = &self.description;
-        let mut fields = description
+        let syntax = &self.syntax;
+        let mut fields = syntax
             .outward(block)
-            .flat_map(|block| &description[block].fields);
-        fields
-            .find(|&&field| description[field].name == name)
-            .copied()
+            .flat_map(|block| &syntax[block].fields);
+        fields.find(|&&field| syntax[field].name == name).copied()
     }
 
     fn lookup(&self, name: &str, span: &Range<usize>, block: BlockId) -> Resolved<FieldId> {
         self.visible(name, block).ok_or_else(|| {
-            let names = self
-                .description
-                .fields
-                .iter()
-                .map(|field| field.name.as_str());
+            let names = self.syntax.fields.iter().map(|field| field.name.as_str());
             let mut names: Vec<&str> = names.filter(|name| !name.contains([' ', '('])).collect();
             if names.contains(&name) {
                 return DescriptionError::new(

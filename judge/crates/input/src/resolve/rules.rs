@@ -4,11 +4,12 @@
 //! that has those names.
 
 use super::expression::{Type, rescale};
-use super::{CellUse, Resolved, Resolver, View};
+use super::{CellUse, Lookup, Resolved, Resolver};
 use crate::error::DescriptionError;
 use crate::expr::{Binary, Expr, Summary};
+use crate::ids::{BlockId, FieldId};
 use crate::parser::{Form, Node};
-use crate::syntax::{Atom, BlockId, FieldId, Key, Kind, Rule, Test};
+use crate::syntax::{Atom, Key, Kind, Rule, Test};
 
 /// A name that an expression uses outside any `total`.
 struct Mention<'a> {
@@ -56,24 +57,19 @@ impl Resolver<'_> {
     }
 
     /// One view for each block in which `node` has a meaning.
-    fn views(&self, node: &Node, site: BlockId) -> Vec<View> {
+    fn views(&self, node: &Node, site: BlockId) -> Vec<Lookup> {
         let mut names = Vec::new();
         mentions(node, &mut names);
-        let description = &self.description;
+        let syntax = &self.syntax;
         let sees = |block, name| self.visible(name, block).is_some();
-        names.retain(|mention| {
-            description
-                .fields
-                .iter()
-                .any(|field| field.name == mention.name)
-        });
+        names.retain(|mention| syntax.fields.iter().any(|field| field.name == mention.name));
         let complete = |block| names.iter().all(|mention| sees(block, mention.name));
-        let inner = (0..description.blocks.len())
+        let inner = (0..syntax.blocks.len())
             .map(BlockId)
-            .filter(|&block| description.encloses(site, block));
+            .filter(|&block| syntax.encloses(site, block));
         let outermost = |&block: &BlockId| {
             block == site
-                || description
+                || syntax
                     .outward(block)
                     .nth(1)
                     .is_some_and(|parent| !complete(parent))
@@ -92,9 +88,9 @@ impl Resolver<'_> {
                 .filter(|mention| mention.bare)
                 .filter_map(|mention| self.visible(mention.name, block));
             let sequence = bare
-                .filter(|&field| !matches!(description[field].kind, Kind::Scalar(_)))
+                .filter(|&field| !matches!(syntax[field].kind, Kind::Scalar(_)))
                 .max();
-            View {
+            Lookup {
                 site,
                 block,
                 cells: sequence.map_or(CellUse::None, CellUse::Each),
@@ -103,17 +99,15 @@ impl Resolver<'_> {
         blocks.into_iter().map(view).collect()
     }
 
-    fn rule(&mut self, node: &Node, view: View) -> Resolved<()> {
+    fn rule(&mut self, node: &Node, view: Lookup) -> Resolved<()> {
         let condition = self.condition(node, view)?;
         let mut fields = condition.fields();
         if let CellUse::Each(field) = view.cells {
             fields.push(field);
         }
         let anchor = self.anchor(&fields, node)?;
-        let in_site = anchor.filter(|&field| {
-            self.description
-                .encloses(view.site, self.description[field].block)
-        });
+        let in_site =
+            anchor.filter(|&field| self.syntax.encloses(view.site, self.syntax[field].block));
         let test = match (view.cells, in_site) {
             (CellUse::Each(field), _) if in_site != Some(field) => {
                 return Err(self.many_values(field, &node.span));
@@ -129,15 +123,15 @@ impl Resolver<'_> {
             test,
         };
         match in_site {
-            Some(field) => self.description[field].rules.push(rule),
-            None => self.description[view.site].rules.push(rule),
+            Some(field) => self.syntax[field].rules.push(rule),
+            None => self.syntax[view.site].rules.push(rule),
         }
         Ok(())
     }
 
     /// Whether `field` is a `repeat` that has not ended at `block`.
     fn is_open(&self, field: FieldId, block: BlockId) -> bool {
-        self.description
+        self.syntax
             .repeats_around(block)
             .any(|(repeat, _)| repeat == field)
     }
@@ -148,7 +142,7 @@ impl Resolver<'_> {
         if last.is_some_and(|last| {
             fields
                 .iter()
-                .any(|&field| self.is_open(field, self.description[last].block))
+                .any(|&field| self.is_open(field, self.syntax[last].block))
         }) {
             return Err(DescriptionError::new(
                 &node.span,
@@ -160,21 +154,18 @@ impl Resolver<'_> {
     }
 
     /// `total(term)`: the sum over every round, within the block where it is written.
-    pub(super) fn total(&mut self, term: &Node, outer: View) -> Resolved<(Expr, u32)> {
+    pub(super) fn total(&mut self, term: &Node, outer: Lookup) -> Resolved<(Expr, u32)> {
         let mut parts = Vec::new();
         for view in self.views(term, outer.site) {
             let (expr, digits) = self.number(
                 term,
-                View {
+                Lookup {
                     cells: CellUse::None,
                     ..view
                 },
             )?;
             let anchor = self.anchor(&expr.fields(), term)?;
-            let around = anchor.map(|anchor| {
-                self.description
-                    .repeats_around(self.description[anchor].block)
-            });
+            let around = anchor.map(|anchor| self.syntax.repeats_around(self.syntax[anchor].block));
             let repeats: Vec<FieldId> = around
                 .into_iter()
                 .flatten()
@@ -190,10 +181,7 @@ impl Resolver<'_> {
                 )
                 .help("write the condition after the block's `}`; `sum(a)` adds an array"));
             };
-            if !self
-                .description
-                .encloses(self.description[over].block, outer.site)
-            {
+            if !self.syntax.encloses(self.syntax[over].block, outer.site) {
                 return Err(DescriptionError::new(
                     &term.span,
                     "this `repeat` is inside an `either`",
@@ -206,15 +194,15 @@ impl Resolver<'_> {
         let mut sums: Vec<(usize, FieldId)> = Vec::new();
         for (anchor, over, expr, found) in parts {
             if sums.last().is_none_or(|sum| sum.1 != over) {
-                sums.push((self.description.totals, over));
-                let total = self.description.totals;
-                if let Kind::Repeat(repeat) = &mut self.description[over].kind {
+                sums.push((self.syntax.totals, over));
+                let total = self.syntax.totals;
+                if let Kind::Repeat(repeat) = &mut self.syntax[over].kind {
                     repeat.totals.push(total);
                 }
-                self.description.totals += 1;
+                self.syntax.totals += 1;
             }
-            let total = self.description.totals - 1;
-            self.description[anchor]
+            let total = self.syntax.totals - 1;
+            self.syntax[anchor]
                 .terms
                 .push((total, rescale(expr, found, digits)));
         }
@@ -230,17 +218,15 @@ impl Resolver<'_> {
 
     /// `distinct(...)`: no value occurs twice among the arguments, within the block `site`.
     fn distinct(&mut self, node: &Node, arguments: &[Node], site: BlockId) -> Resolved<()> {
-        let set = self.description.sets;
-        self.description.sets += 1;
-        self.description[site].sets.push(set);
+        let set = self.syntax.sets;
+        self.syntax.sets += 1;
+        self.syntax[site].sets.push(set);
         let (mut many, mut precision) = (arguments.len() > 1, None);
         for argument in arguments {
             for view in self.views(argument, site) {
                 let (key, anchor, digits) = self.key(argument, view)?;
-                let inside = anchor.filter(|&field| {
-                    self.description
-                        .encloses(site, self.description[field].block)
-                });
+                let inside =
+                    anchor.filter(|&field| self.syntax.encloses(site, self.syntax[field].block));
                 let Some(anchor) = inside else {
                     return Err(DescriptionError::new(
                         &argument.span,
@@ -259,7 +245,7 @@ impl Resolver<'_> {
                     text: self.quote(&node.span),
                     test: Test::Fresh { set, key },
                 };
-                self.description[anchor].rules.push(rule);
+                self.syntax[anchor].rules.push(rule);
             }
         }
         if !many {
@@ -272,9 +258,9 @@ impl Resolver<'_> {
     }
 
     /// What one argument of `distinct` adds, at which field, and with how many decimal places.
-    fn key(&mut self, argument: &Node, view: View) -> Resolved<(Key, Option<FieldId>, u32)> {
+    fn key(&mut self, argument: &Node, view: Lookup) -> Resolved<(Key, Option<FieldId>, u32)> {
         if let (Form::Name(_), CellUse::Each(field)) = (&argument.form, view.cells) {
-            match self.description[field].kind.atom() {
+            match self.syntax[field].kind.atom() {
                 Some(Atom::Letter(_)) => return Ok((Key::Word, Some(field), 0)),
                 Some(Atom::Number { digits, .. }) => return Ok((Key::Cells, Some(field), *digits)),
                 _ => {}
@@ -288,7 +274,7 @@ impl Resolver<'_> {
         for part in parts {
             let (expr, found) = self.expression(
                 part,
-                View {
+                Lookup {
                     cells: CellUse::None,
                     ..view
                 },

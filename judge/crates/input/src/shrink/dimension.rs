@@ -1,7 +1,8 @@
 //! Works out which numbers are counts, and which are indices into a count.
 
 use crate::expr::{Expr, Link};
-use crate::syntax::{Atom, Description, Field, FieldId, Kind, Length, List};
+use crate::ids::FieldId;
+use crate::syntax::{Atom, Field, Kind, Length, List, Syntax};
 
 /// A number that only bounds indices has nothing in the text to limit it, so past this it is
 /// lowered like any value, not taken apart position by position.
@@ -10,7 +11,7 @@ const MAX_UNSIZED_LENGTH: usize = 1000;
 /// A row of positions that sequences, grid axes and indices share. Its field is a count, or a
 /// list whose length is not in the input.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Dimension {
+pub(crate) struct Dimension {
     pub field: FieldId,
     /// Which of the field's values this is, from 0, when the field is inside a block.
     pub occurrence: usize,
@@ -21,7 +22,7 @@ pub struct Dimension {
 
 /// What one field is to the others.
 #[derive(Clone, Copy, Default)]
-pub struct Role {
+pub(crate) struct FieldUse {
     /// It counts something.
     pub is_count: bool,
     pub counts_rounds: bool,
@@ -35,7 +36,7 @@ pub struct Role {
 }
 
 #[derive(Clone, Copy)]
-pub struct Reference {
+pub(crate) struct Reference {
     pub dimension: FieldId,
     /// The number of the first position.
     pub base: i64,
@@ -43,27 +44,27 @@ pub struct Reference {
     pub ends_range: bool,
 }
 
-pub struct Roles(Vec<Role>);
+pub(crate) struct FieldUses(Vec<FieldUse>);
 
-impl Roles {
-    pub fn of(description: &Description) -> Self {
-        let mut roles = Self(vec![Role::default(); description.fields.len()]);
-        for (_, field) in description.fields() {
-            roles.note_counts(&field.kind);
+impl FieldUses {
+    pub(crate) fn of(syntax: &Syntax) -> Self {
+        let mut uses = Self(vec![FieldUse::default(); syntax.fields.len()]);
+        for (_, field) in syntax.fields() {
+            uses.note_counts(&field.kind);
         }
-        for (id, field) in description.fields() {
-            if !roles[id].is_count
-                && let Some(reference) = roles.reference(description, field)
+        for (id, field) in syntax.fields() {
+            if !uses[id].is_count
+                && let Some(reference) = uses.reference(syntax, field)
             {
-                roles.0[id.0].reference = Some(reference);
-                roles.0[reference.dimension.0].is_indexed = true;
+                uses.0[id.0].reference = Some(reference);
+                uses.0[reference.dimension.0].is_indexed = true;
             }
         }
-        roles
+        uses
     }
 
     /// Whether a scalar with this value names a dimension.
-    pub fn is_dimension(&self, field: FieldId, length: usize) -> bool {
+    pub(crate) fn is_dimension(&self, field: FieldId, length: usize) -> bool {
         self[field].is_count || (self[field].is_indexed && length <= MAX_UNSIZED_LENGTH)
     }
 
@@ -86,7 +87,7 @@ impl Roles {
         }
     }
 
-    fn reference(&self, description: &Description, field: &Field) -> Option<Reference> {
+    fn reference(&self, syntax: &Syntax, field: &Field) -> Option<Reference> {
         let Atom::Number {
             low,
             high,
@@ -101,7 +102,7 @@ impl Roles {
             (Some(outer), _) => (outer.dimension, outer.base),
             (None, Some(link)) => (link.field, i64::from(!starts_at_zero || link.offset >= 0)),
             (None, None) => (
-                own_dimension(description, field, high)?,
+                own_dimension(syntax, field, high)?,
                 i64::from(!starts_at_zero),
             ),
         };
@@ -114,15 +115,15 @@ impl Roles {
     }
 }
 
-impl std::ops::Index<FieldId> for Roles {
-    type Output = Role;
-    fn index(&self, id: FieldId) -> &Role {
+impl std::ops::Index<FieldId> for FieldUses {
+    type Output = FieldUse;
+    fn index(&self, id: FieldId) -> &FieldUse {
         &self.0[id.0]
     }
 }
 
 /// Whether this is a list whose length is not in the input.
-pub fn is_open_ended(kind: &Kind) -> bool {
+pub(crate) fn is_open_ended(kind: &Kind) -> bool {
     matches!(
         kind,
         Kind::List(List {
@@ -133,18 +134,18 @@ pub fn is_open_ended(kind: &Kind) -> bool {
 }
 
 /// For a value bounded by its own position or round, as in a list of parents: what counts those.
-fn own_dimension(description: &Description, field: &Field, high: &Expr) -> Option<FieldId> {
+fn own_dimension(syntax: &Syntax, field: &Field, high: &Expr) -> Option<FieldId> {
     let mut sequence = None;
     high.visit(&mut |part| match part {
         Expr::Position => sequence = Some(&field.kind),
-        Expr::Round(repeat) => sequence = Some(&description[*repeat].kind),
+        Expr::Round(repeat) => sequence = Some(&syntax[*repeat].kind),
         _ => {}
     });
     Some(sequence_count(sequence?)?.field)
 }
 
 /// The count of a list's elements, a graph's edges or a repeat's rounds.
-pub fn sequence_count(kind: &Kind) -> Option<Link> {
+pub(crate) fn sequence_count(kind: &Kind) -> Option<Link> {
     match kind {
         Kind::List(List {
             length: Length::Exactly(count),

@@ -7,36 +7,37 @@ use std::collections::HashSet;
 
 use super::grid;
 use crate::expr::Expr;
+use crate::ids::{BlockId, FieldId};
 use crate::scope::Scope;
-use crate::syntax::{Atom, BlockId, Description, FieldId, Kind, Length, List, Repeat};
+use crate::syntax::{Atom, Kind, Length, List, Repeat, Syntax};
 use crate::value::{Input, Rounds, Value};
 
 /// How far a scalar may step to keep a rule: more than the gap between primes below 10^9.
 const MAX_STEPS: usize = 300;
 
 /// The mended input, which may still be invalid, or `None` if it is beyond repair.
-pub fn fit(description: &Description, input: Input) -> Option<Input> {
-    Fitter::new(description, None).input(input)
+pub(crate) fn fit(syntax: &Syntax, input: Input) -> Option<Input> {
+    Fitter::new(syntax, None).input(input)
 }
 
 /// For each cell of a valid input, the value nearest to zero that its bounds allow.
-pub fn floors(description: &Description, input: &Input) -> Vec<i64> {
-    let mut fitter = Fitter::new(description, Some(Vec::new()));
+pub(crate) fn floors(syntax: &Syntax, input: &Input) -> Vec<i64> {
+    let mut fitter = Fitter::new(syntax, Some(Vec::new()));
     fitter.input(input.clone());
     fitter.floors.unwrap_or_default()
 }
 
 struct Fitter<'a> {
-    description: &'a Description,
+    syntax: &'a Syntax,
     scope: Scope<'a>,
     floors: Option<Vec<i64>>,
 }
 
 impl<'a> Fitter<'a> {
-    fn new(description: &'a Description, floors: Option<Vec<i64>>) -> Self {
+    fn new(syntax: &'a Syntax, floors: Option<Vec<i64>>) -> Self {
         Self {
-            description,
-            scope: Scope::new(description),
+            syntax,
+            scope: Scope::new(syntax),
             floors,
         }
     }
@@ -53,7 +54,7 @@ impl<'a> Fitter<'a> {
         source: &mut std::vec::IntoIter<Value>,
         record: &mut Vec<Value>,
     ) -> Option<()> {
-        let block = &self.description[id];
+        let block = &self.syntax[id];
         self.scope.enter(block).ok()?;
         for &field in &block.fields {
             self.field(field, source.next()?)?;
@@ -63,7 +64,7 @@ impl<'a> Fitter<'a> {
     }
 
     fn field(&mut self, id: FieldId, mut value: Value) -> Option<()> {
-        match (&self.description[id].kind, &mut value) {
+        match (&self.syntax[id].kind, &mut value) {
             (Kind::Scalar(atom), Value::Scalar(number)) => return self.scalar(id, atom, *number),
             (Kind::List(list), Value::List(cells)) => self.list(list, cells)?,
             (Kind::Grid(kind), Value::Grid(cells)) => {

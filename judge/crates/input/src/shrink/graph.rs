@@ -8,7 +8,7 @@ use crate::value::Edges;
 
 /// The vertices that `sources` reach, breadth first and ignoring directions, each with the source
 /// that is nearest to it.
-pub fn spread(vertices: usize, ends: &[[u32; 2]], sources: &[usize]) -> Vec<(usize, usize)> {
+pub(crate) fn spread(vertices: usize, ends: &[[u32; 2]], sources: &[usize]) -> Vec<(usize, usize)> {
     let mut neighbours = vec![Vec::new(); vertices];
     for edge in ends {
         let [from, to] = edge.map(|end| end as usize);
@@ -34,7 +34,7 @@ pub fn spread(vertices: usize, ends: &[[u32; 2]], sources: &[usize]) -> Vec<(usi
 
 /// Renames vertices. An edge goes if an end has no new name, if its two ends merge, or if it
 /// repeats another where that is not allowed.
-pub fn rename(graph: &Graph, edges: &mut Edges, name: impl Fn(u32) -> Option<u32>) {
+pub(crate) fn rename(graph: &Graph, edges: &mut Edges, name: impl Fn(u32) -> Option<u32>) {
     let (mut kept, mut keys) = (Vec::new(), HashSet::new());
     for (edge, ends) in edges.ends.iter_mut().enumerate() {
         let [Some(from), Some(to)] = ends.map(&name) else {
@@ -54,7 +54,7 @@ pub fn rename(graph: &Graph, edges: &mut Edges, name: impl Fn(u32) -> Option<u32
 }
 
 /// Keeps the edges in `kept`, and as many others as a connected graph needs to stay so.
-pub fn keep_edges(graph: &Graph, edges: &mut Edges, mut kept: Vec<usize>) {
+pub(crate) fn keep_edges(graph: &Graph, edges: &mut Edges, mut kept: Vec<usize>) {
     if graph.connected {
         let last = edges.ends.as_flattened().iter().max();
         let mut components = Components::new(last.map_or(0, |&last| last as usize + 1));
@@ -72,7 +72,7 @@ pub fn keep_edges(graph: &Graph, edges: &mut Edges, mut kept: Vec<usize>) {
 }
 
 /// Sorts the edges, each undirected one with its smaller end first.
-pub fn sort(graph: &Graph, edges: &mut Edges) {
+pub(crate) fn sort(graph: &Graph, edges: &mut Edges) {
     if !graph.directed {
         edges.ends.iter_mut().for_each(|ends| ends.sort_unstable());
     }

@@ -1,7 +1,8 @@
 //! Keeps a grid's border, corners and required symbols while rows and columns go.
 
 use crate::expr::{Binary, Expr};
-use crate::syntax::{Description, FieldId, Grid, Kind, Test};
+use crate::ids::FieldId;
+use crate::syntax::{Grid, Kind, Syntax, Test};
 use crate::value::Cells;
 
 /// How many steps farther a moved symbol goes to find a blank, since a wall may matter.
@@ -14,7 +15,7 @@ struct Quota {
 }
 
 /// The cells where `rows` and `columns` cross.
-pub fn pick(grid: &Cells, rows: &[usize], columns: &[usize]) -> Cells {
+pub(crate) fn pick(grid: &Cells, rows: &[usize], columns: &[usize]) -> Cells {
     let mut cells = Vec::with_capacity(rows.len() * columns.len());
     for row in rows {
         cells.extend(
@@ -30,7 +31,7 @@ pub fn pick(grid: &Cells, rows: &[usize], columns: &[usize]) -> Cells {
     }
 }
 
-pub fn paint_fixed_cells(kind: &Grid, grid: &mut Cells) {
+pub(crate) fn paint_fixed_cells(kind: &Grid, grid: &mut Cells) {
     for place in rim(grid) {
         if let Some(symbol) = fixed_symbol(kind, grid, place) {
             grid.cells[place] = symbol;
@@ -39,18 +40,18 @@ pub fn paint_fixed_cells(kind: &Grid, grid: &mut Cells) {
 }
 
 /// Like `pick`, but a required symbol that would be lost moves to the nearest free cell.
-pub fn pick_keeping_symbols(
-    description: &Description,
+pub(crate) fn pick_keeping_symbols(
+    syntax: &Syntax,
     field: FieldId,
     old: &Cells,
     (rows, columns): (&[usize], &[usize]),
 ) -> Cells {
     let mut new = pick(old, rows, columns);
-    let Kind::Grid(kind) = &description[field].kind else {
+    let Kind::Grid(kind) = &syntax[field].kind else {
         return new;
     };
     paint_fixed_cells(kind, &mut new);
-    let quotas = quotas(description, field, kind);
+    let quotas = quotas(syntax, field, kind);
     let width = columns.len();
     let origin = |place: usize| rows[place / width] * old.columns + columns[place % width];
     for quota in &quotas {
@@ -87,11 +88,11 @@ pub fn pick_keeping_symbols(
 }
 
 /// Makes each cell that cannot be simplified its own floor.
-pub fn pin(description: &Description, field: FieldId, grid: &Cells, floors: &mut [i64]) {
-    let Kind::Grid(kind) = &description[field].kind else {
+pub(crate) fn pin(syntax: &Syntax, field: FieldId, grid: &Cells, floors: &mut [i64]) {
+    let Kind::Grid(kind) = &syntax[field].kind else {
         return;
     };
-    let scarce = scarce_symbols(&quotas(description, field, kind), grid);
+    let scarce = scarce_symbols(&quotas(syntax, field, kind), grid);
     let fixed = rim(grid).filter(|&place| fixed_symbol(kind, grid, place).is_some());
     for place in fixed.chain(scarce.iter().flat_map(|&symbol| places_of(grid, symbol))) {
         floors[place] = grid.cells[place];
@@ -107,11 +108,12 @@ fn rim(grid: &Cells) -> impl Iterator<Item = usize> + use<> {
 }
 
 fn fixed_symbol(kind: &Grid, grid: &Cells, place: usize) -> Option<i64> {
-    let first = kind.first.filter(|_| place == 0);
-    let last = kind.last.filter(|_| place + 1 == grid.cells.len());
-    first
-        .or(last)
-        .or(kind.border.filter(|_| grid.on_border(place)))
+    match (kind.first, kind.last, kind.border) {
+        (Some(value), _, _) if place == 0 => Some(value),
+        (_, Some(value), _) if place + 1 == grid.cells.len() => Some(value),
+        (_, _, Some(value)) if grid.on_border(place) => Some(value),
+        _ => None,
+    }
 }
 
 fn is_free(kind: &Grid, grid: &Cells, scarce: &[i64], place: usize) -> bool {
@@ -133,9 +135,9 @@ fn scarce_symbols(quotas: &[Quota], grid: &Cells) -> Vec<i64> {
 }
 
 /// From `once`, and from conditions such as `count(lab, 2) >= 2`.
-fn quotas(description: &Description, field: FieldId, kind: &Grid) -> Vec<Quota> {
+fn quotas(syntax: &Syntax, field: FieldId, kind: &Grid) -> Vec<Quota> {
     let once = kind.once.iter().map(|&symbol| Quota { symbol, least: 1 });
-    let counted = description[field].rules.iter().filter_map(|rule| {
+    let counted = syntax[field].rules.iter().filter_map(|rule| {
         let Test::Holds(Expr::Binary(operator, left, right)) = &rule.test else {
             return None;
         };

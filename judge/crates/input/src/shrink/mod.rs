@@ -16,11 +16,9 @@ mod structure;
 mod values;
 mod walk;
 
-#[cfg(test)]
-mod tests;
-
 use self::search::{Halt, Pass, Search};
-use super::syntax::Description;
+use self::snapshot::Complexity;
+use super::description::Description;
 use super::value::Input;
 
 /// What came of trying one input.
@@ -28,13 +26,16 @@ use super::value::Input;
 pub enum Trial {
     /// It is valid for the problem, and fails in the same way.
     Fails,
+    /// It does not fail in that way.
     Passes,
     /// The budget is spent or the user interrupted: keep the best so far.
     Stop,
 }
 
+/// The result of [`shrink`].
 #[derive(Debug)]
 pub struct Shrunk {
+    /// The smallest failing input that was found.
     pub input: Input,
     /// How many inputs were tried to the end.
     pub trials: usize,
@@ -90,13 +91,19 @@ pub fn shrink(
     failing: Input,
     attempt: &(dyn Fn(&[u8]) -> Trial + Sync),
 ) -> Shrunk {
-    let mut search = Search::new(description, failing, attempt);
+    let mut search = Search::new(&description.syntax, failing, attempt);
     let is_local_minimum = run_stages(&mut search);
     Shrunk {
         input: search.best().input.clone(),
         trials: search.trials(),
         is_local_minimum,
     }
+}
+
+/// Whether `input` comes before `other` in the order that shrinking descends. For tests.
+#[doc(hidden)]
+pub fn is_simpler(description: &Description, input: &Input, other: &Input) -> bool {
+    Complexity::of(&description.syntax, input) < Complexity::of(&description.syntax, other)
 }
 
 /// Runs passes until none helps, and says whether that was shown in full.

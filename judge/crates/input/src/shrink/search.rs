@@ -10,10 +10,10 @@ use std::rc::Rc;
 use rayon::prelude::*;
 
 use super::Trial;
-use super::dimension::Roles;
+use super::dimension::FieldUses;
 use super::fit::fit;
 use super::snapshot::{Complexity, Snapshot};
-use crate::syntax::Description;
+use crate::syntax::Syntax;
 use crate::value::Input;
 
 /// A batch is closed at this much text: proposals after a success are wasted work.
@@ -23,16 +23,16 @@ const BATCH_BYTES: usize = 4 << 20;
 const IDLE_BYTES: usize = 8 << 20;
 
 /// Why a pass ended early.
-pub enum Halt {
+pub(crate) enum Halt {
     Stopped,
     Idle,
 }
 
-pub type Step<T = ()> = Result<T, Halt>;
-pub type Pass = fn(&mut Search) -> Step;
+pub(crate) type Step<T = ()> = Result<T, Halt>;
+pub(crate) type Pass = fn(&mut Search) -> Step;
 
-pub struct Search<'a> {
-    description: &'a Description,
+pub(crate) struct Search<'a> {
+    syntax: &'a Syntax,
     attempt: &'a (dyn Fn(&[u8]) -> Trial + Sync),
     best: Rc<Snapshot<'a>>,
     best_bytes: usize,
@@ -52,17 +52,17 @@ struct Candidate {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(
-        description: &'a Description,
+    pub(crate) fn new(
+        syntax: &'a Syntax,
         failing: Input,
         attempt: &'a (dyn Fn(&[u8]) -> Trial + Sync),
     ) -> Self {
-        let roles = Rc::new(Roles::of(description));
+        let uses = Rc::new(FieldUses::of(syntax));
         Self {
-            description,
+            syntax,
             attempt,
-            best_bytes: description.render(&failing).len(),
-            best: Rc::new(Snapshot::new(description, roles, failing)),
+            best_bytes: syntax.render(&failing).len(),
+            best: Rc::new(Snapshot::new(syntax, uses, failing)),
             seen: HashSet::new(),
             ahead: HashMap::new(),
             idle_bytes: 0,
@@ -71,26 +71,26 @@ impl<'a> Search<'a> {
         }
     }
 
-    pub fn best(&self) -> Rc<Snapshot<'a>> {
+    pub(crate) fn best(&self) -> Rc<Snapshot<'a>> {
         Rc::clone(&self.best)
     }
 
-    pub fn trials(&self) -> usize {
+    pub(crate) fn trials(&self) -> usize {
         self.trials
     }
 
-    pub fn improvements(&self) -> usize {
+    pub(crate) fn improvements(&self) -> usize {
         self.improvements
     }
 
-    pub fn run(&mut self, pass: Pass) -> Step {
+    pub(crate) fn run(&mut self, pass: Pass) -> Step {
         self.idle_bytes = 0;
         pass(self)
     }
 
     /// Goes once through the edits that `list` gives for the best input. After a success it lists
     /// them afresh and goes on from the same place, where the next block has usually slid in.
-    pub fn sweep<Edit>(
+    pub(crate) fn sweep<Edit>(
         &mut self,
         list: impl Fn(&Snapshot) -> Vec<Edit>,
         apply: impl Fn(&Snapshot, &Edit) -> Input,
@@ -99,7 +99,7 @@ impl<'a> Search<'a> {
     }
 
     /// Like `sweep`, but ends early, with `true`, after `limit` successes in a row.
-    pub fn sweep_until_streak<Edit>(
+    pub(crate) fn sweep_until_streak<Edit>(
         &mut self,
         limit: usize,
         list: impl Fn(&Snapshot) -> Vec<Edit>,
@@ -120,7 +120,7 @@ impl<'a> Search<'a> {
     }
 
     /// Makes the earliest edit that still fails the best input, and returns that edit.
-    pub fn adopt_first<Edit>(
+    pub(crate) fn adopt_first<Edit>(
         &mut self,
         edits: impl IntoIterator<Item = Edit>,
         apply: impl Fn(&Edit) -> Input,
@@ -154,16 +154,16 @@ impl<'a> Search<'a> {
 
     /// Mends a proposal, and lets it through if it is smaller, new and valid.
     fn admit(&mut self, proposal: Input) -> Option<Candidate> {
-        let input = fit(self.description, proposal)?;
-        if Complexity::of(self.description, &input) >= self.best.complexity {
+        let input = fit(self.syntax, proposal)?;
+        if Complexity::of(self.syntax, &input) >= self.best.complexity {
             return None;
         }
-        let text = self.description.render(&input);
+        let text = self.syntax.render(&input);
         let mut hasher = DefaultHasher::new();
         hasher.write(&text);
         let hash = hasher.finish();
         let is_admitted =
-            self.seen.insert(hash) && self.description.read(&text).is_ok_and(|read| read == input);
+            self.seen.insert(hash) && self.syntax.read(&text).is_ok_and(|read| read == input);
         is_admitted.then_some(Candidate { input, text, hash })
     }
 
@@ -187,8 +187,8 @@ impl<'a> Search<'a> {
                 self.ahead.insert(candidate.hash, result);
             }
             let Candidate { input, text, .. } = batch.swap_remove(winner);
-            let roles = Rc::clone(&self.best.roles);
-            self.best = Rc::new(Snapshot::new(self.description, roles, input));
+            let uses = Rc::clone(&self.best.uses);
+            self.best = Rc::new(Snapshot::new(self.syntax, uses, input));
             (self.best_bytes, self.idle_bytes) = (text.len(), 0);
             self.improvements += 1;
         }

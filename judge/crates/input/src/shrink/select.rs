@@ -1,17 +1,18 @@
 //! The one structural edit: keeps some positions of a dimension, in some order, in every list,
 //! grid axis, graph and block that shares it, and repairs the counts and indices that name them.
 
-use super::dimension::{Dimension, Reference, Roles, sequence_count};
+use super::dimension::{Dimension, FieldUses, Reference, sequence_count};
 use super::snapshot::Snapshot;
 use super::walk::visit;
 use super::{graph, grid};
 use crate::expr::Link;
-use crate::syntax::{Atom, BlockId, Description, FieldId, Graph, Kind, List, Repeat};
+use crate::ids::{BlockId, FieldId};
+use crate::syntax::{Atom, Graph, Kind, List, Repeat, Syntax};
 use crate::value::{Edges, Input, Rounds, Value};
 
 /// What happens to the things that stay.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Repair {
+pub(crate) enum Repair {
     /// Indices follow their positions. One whose position goes moves to a neighbour, so ranges
     /// and edges contract.
     Redirect,
@@ -27,7 +28,7 @@ pub enum Repair {
     SortEdges,
 }
 
-pub struct Selection {
+pub(crate) struct Selection {
     pub dimension: Dimension,
     pub repair: Repair,
     /// The old positions that stay, in their new order.
@@ -37,7 +38,7 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn new(dimension: Dimension, repair: Repair, kept: Vec<usize>) -> Self {
+    pub(crate) fn new(dimension: Dimension, repair: Repair, kept: Vec<usize>) -> Self {
         Self {
             dimension,
             repair,
@@ -47,28 +48,28 @@ impl Selection {
     }
 
     /// Edits `input`, which is the snapshot's or differs from it in another dimension.
-    pub fn apply(&self, snapshot: &Snapshot, mut input: Input) -> Input {
+    pub(crate) fn apply(&self, snapshot: &Snapshot, mut input: Input) -> Input {
         let mut selector = Selector {
-            description: snapshot.description,
-            roles: &snapshot.roles,
+            syntax: snapshot.syntax,
+            uses: &snapshot.uses,
             selection: self,
-            fates: self.fates(snapshot, &input),
+            new_positions: self.new_positions(snapshot, &input),
             occurrences: 0,
         };
         selector.block(BlockId::ROOT, &mut input.values);
         input
     }
 
-    fn fates(&self, snapshot: &Snapshot, input: &Input) -> Vec<Fate> {
+    fn new_positions(&self, snapshot: &Snapshot, input: &Input) -> Vec<NewPosition> {
         let length = self.dimension.length;
-        let mut fates = vec![Fate::Removed { next: 0 }; length];
+        let mut new_positions = vec![NewPosition::Removed { next: 0 }; length];
         for (new, &old) in self.kept.iter().enumerate() {
-            fates[old] = Fate::Kept(new);
+            new_positions[old] = NewPosition::Kept(new);
         }
         let mut kept_before = 0;
-        for fate in &mut fates {
-            match fate {
-                Fate::Removed { next } => *next = kept_before,
+        for new_position in &mut new_positions {
+            match new_position {
+                NewPosition::Removed { next } => *next = kept_before,
                 _ => kept_before += 1,
             }
         }
@@ -76,19 +77,23 @@ impl Selection {
             let ends = edges_over(snapshot, input, self.dimension);
             if !ends.is_empty() {
                 for (vertex, source) in graph::spread(length, &ends, &self.kept) {
-                    fates[vertex] = fates[source];
+                    new_positions[vertex] = new_positions[source];
                 }
             }
         }
-        fates
+        new_positions
     }
 }
 
 /// The edges of the graphs, and of the lists of parents, whose vertices are `dimension`.
-pub fn edges_over(snapshot: &Snapshot, input: &Input, dimension: Dimension) -> Vec<[u32; 2]> {
+pub(crate) fn edges_over(
+    snapshot: &Snapshot,
+    input: &Input,
+    dimension: Dimension,
+) -> Vec<[u32; 2]> {
     let (mut occurrences, mut ends) = (0, Vec::new());
     let is_here = |link: &Link| link.field == dimension.field;
-    visit(snapshot.description, input, |field, value| {
+    visit(snapshot.syntax, input, |field, value| {
         occurrences += usize::from(field == dimension.field);
         if occurrences != dimension.occurrence + 1 {
             return;
@@ -101,7 +106,7 @@ pub fn edges_over(snapshot: &Snapshot, input: &Input, dimension: Dimension) -> V
             }
             (kind @ Kind::List(list), Value::List(parents)) if list.atom.varies() => {
                 if sequence_count(kind).is_some_and(|link| is_here(&link) && link.offset == -1)
-                    && let Some(Reference { base, .. }) = snapshot.roles[field].reference
+                    && let Some(Reference { base, .. }) = snapshot.uses[field].reference
                 {
                     let parents = parents
                         .iter()
@@ -117,7 +122,7 @@ pub fn edges_over(snapshot: &Snapshot, input: &Input, dimension: Dimension) -> V
 
 /// Where an old position ends up.
 #[derive(Clone, Copy)]
-enum Fate {
+enum NewPosition {
     /// It is this new position, or has merged into it.
     Kept(usize),
     /// `next` is the new position of the first one after it that stays.
@@ -125,10 +130,10 @@ enum Fate {
 }
 
 struct Selector<'a> {
-    description: &'a Description,
-    roles: &'a Roles,
+    syntax: &'a Syntax,
+    uses: &'a FieldUses,
     selection: &'a Selection,
-    fates: Vec<Fate>,
+    new_positions: Vec<NewPosition>,
     /// How often the dimension's field has been met.
     occurrences: usize,
 }
@@ -136,13 +141,13 @@ struct Selector<'a> {
 impl Selector<'_> {
     /// Edits one pass through a block, and says whether it names a removed position.
     fn block(&mut self, block: BlockId, values: &mut [Value]) -> bool {
-        let (fields, mut is_orphan) = (&self.description[block].fields, false);
+        let (fields, mut is_orphan) = (&self.syntax[block].fields, false);
         for (place, &field) in fields.iter().enumerate() {
             let before = sequence_length(&values[place]);
             is_orphan |= self.field(field, &mut values[place]);
             let after = sequence_length(&values[place]);
             if after != before
-                && let Some(link) = sequence_count(&self.description[field].kind)
+                && let Some(link) = sequence_count(&self.syntax[field].kind)
                 && let Some(count) = fields.iter().position(|&other| other == link.field)
             {
                 values[count] = Value::Scalar((after as i64).saturating_sub(link.offset));
@@ -156,8 +161,8 @@ impl Selector<'_> {
             dimension, kept, ..
         } = self.selection;
         self.occurrences += usize::from(id == dimension.field);
-        let kind = &self.description[id].kind;
-        let reference = self.roles[id]
+        let kind = &self.syntax[id].kind;
+        let reference = self.uses[id]
             .reference
             .filter(|reference| self.is_selected(reference.dimension));
         match (kind, &mut *value) {
@@ -174,8 +179,7 @@ impl Selector<'_> {
                 if rows.is_some() || columns.is_some() {
                     let rows = rows.unwrap_or_else(|| (0..cells.rows).collect());
                     let columns = columns.unwrap_or_else(|| (0..cells.columns).collect());
-                    **cells =
-                        grid::pick_keeping_symbols(self.description, id, cells, (&rows, &columns));
+                    **cells = grid::pick_keeping_symbols(self.syntax, id, cells, (&rows, &columns));
                     self.saturate(id, &mut cells.cells);
                 }
             }
@@ -190,7 +194,7 @@ impl Selector<'_> {
     }
 
     fn list(&self, id: FieldId, list: &List, cells: &mut Vec<i64>, reference: Option<Reference>) {
-        let count = sequence_count(&self.description[id].kind);
+        let count = sequence_count(&self.syntax[id].kind);
         let kept = self.align(count, &self.selection.kept, cells.len());
         let is_permutation = list.distinct && kept.is_some();
         match (reference, kept) {
@@ -224,11 +228,11 @@ impl Selector<'_> {
             .is_some_and(|link| self.is_selected(link.field))
         {
             graph::rename(kind, edges, |vertex| {
-                match self.fates.get(vertex as usize) {
-                    Some(Fate::Removed { .. }) if *repair == Repair::Discard => None,
-                    Some(Fate::Removed { next }) => Some(next.saturating_sub(1) as u32),
-                    Some(Fate::Kept(new)) => Some(*new as u32),
-                    None => Some(vertex - (self.fates.len() - kept.len()) as u32),
+                match self.new_positions.get(vertex as usize) {
+                    Some(NewPosition::Removed { .. }) if *repair == Repair::Discard => None,
+                    Some(NewPosition::Removed { next }) => Some(next.saturating_sub(1) as u32),
+                    Some(NewPosition::Kept(new)) => Some(*new as u32),
+                    None => Some(vertex - (self.new_positions.len() - kept.len()) as u32),
                 }
             });
             if *repair == Repair::SortEdges {
@@ -243,7 +247,7 @@ impl Selector<'_> {
     }
 
     fn repeat(&mut self, repeat: &Repeat, rounds: &mut Rounds) {
-        let width = self.description[repeat.body].fields.len();
+        let width = self.syntax[repeat.body].fields.len();
         let by_position = self.align(repeat.count.link(), &self.selection.kept, rounds.count);
         let span = |round: usize| round * width..(round + 1) * width;
         let intact: Vec<usize> = (0..rounds.count)
@@ -297,8 +301,8 @@ impl Selector<'_> {
     }
 
     fn is_quantity(&self, id: FieldId) -> bool {
-        let atom = self.description[id].kind.atom();
-        matches!(atom, Some(Atom::Number { .. })) && self.roles[id].reference.is_none()
+        let atom = self.syntax[id].kind.atom();
+        matches!(atom, Some(Atom::Number { .. })) && self.uses[id].reference.is_none()
     }
 
     /// Renumbers indices, and says whether one named a removed position.
@@ -311,13 +315,13 @@ impl Selector<'_> {
             let Ok(position) = usize::try_from(cell.saturating_sub(reference.base)) else {
                 continue;
             };
-            let new = match self.fates.get(position) {
-                Some(Fate::Kept(new)) => *new,
-                Some(Fate::Removed { next }) => {
+            let new = match self.new_positions.get(position) {
+                Some(NewPosition::Kept(new)) => *new,
+                Some(NewPosition::Removed { next }) => {
                     is_orphan = true;
                     next.saturating_sub(usize::from(reference.ends_range))
                 }
-                None => position - (self.fates.len() - self.selection.kept.len()),
+                None => position - (self.new_positions.len() - self.selection.kept.len()),
             };
             *cell = reference.base + new as i64;
         }

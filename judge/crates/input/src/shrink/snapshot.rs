@@ -3,23 +3,24 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::dimension::{Dimension, Roles, is_open_ended};
+use super::dimension::{Dimension, FieldUses, is_open_ended};
 use super::walk::{edited, visit};
 use super::{fit, grid};
-use crate::syntax::{Atom, Description, FieldId, Kind};
+use crate::ids::FieldId;
+use crate::syntax::{Atom, Kind, Syntax};
 use crate::value::{Input, Value};
 
 /// The strict order of inputs: fewer parts first, then simpler values from the left.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct Complexity {
+pub(crate) struct Complexity {
     parts: usize,
     values: Vec<u64>,
 }
 
 impl Complexity {
-    pub fn of(description: &Description, input: &Input) -> Self {
+    pub(crate) fn of(syntax: &Syntax, input: &Input) -> Self {
         let (mut rounds, mut values) = (0, Vec::new());
-        visit(description, input, |_, value| {
+        visit(syntax, input, |_, value| {
             match value {
                 Value::Repeat(repeat) => rounds += repeat.count,
                 Value::Either(branch) => values.push(branch.taken as u64),
@@ -28,7 +29,7 @@ impl Complexity {
                 }
                 _ => {}
             }
-            values.extend(value.cells().iter().map(|&cell| intricacy(cell)));
+            values.extend(value.cells().iter().map(|&cell| zigzag(cell)));
         });
         Self {
             parts: rounds + values.len(),
@@ -38,21 +39,21 @@ impl Complexity {
 }
 
 /// Orders values as 0, 1, -1, 2, -2 and so on.
-pub fn intricacy(value: i64) -> u64 {
+pub(crate) fn zigzag(value: i64) -> u64 {
     value.unsigned_abs().saturating_mul(2) - u64::from(value > 0)
 }
 
 /// The cells of one value.
-pub struct Span {
+pub(crate) struct Span {
     pub field: FieldId,
     pub cells: Range<usize>,
     /// The length of a row, if it is a grid.
     pub columns: Option<usize>,
 }
 
-pub struct Snapshot<'a> {
-    pub description: &'a Description,
-    pub roles: Rc<Roles>,
+pub(crate) struct Snapshot<'a> {
+    pub syntax: &'a Syntax,
+    pub uses: Rc<FieldUses>,
     pub input: Input,
     pub complexity: Complexity,
     pub cells: Vec<i64>,
@@ -64,12 +65,12 @@ pub struct Snapshot<'a> {
 }
 
 impl<'a> Snapshot<'a> {
-    pub fn new(description: &'a Description, roles: Rc<Roles>, input: Input) -> Self {
-        let mut floors = fit::floors(description, &input);
+    pub(crate) fn new(syntax: &'a Syntax, uses: Rc<FieldUses>, input: Input) -> Self {
+        let mut floors = fit::floors(syntax, &input);
         let (mut cells, mut spans, mut dimensions) = (Vec::new(), Vec::new(), Vec::new());
-        let mut occurrences = vec![0; description.fields.len()];
-        visit(description, &input, |field, value| {
-            let (start, kind) = (cells.len(), &description[field].kind);
+        let mut occurrences = vec![0; syntax.fields.len()];
+        visit(syntax, &input, |field, value| {
+            let (start, kind) = (cells.len(), &syntax[field].kind);
             cells.extend_from_slice(value.cells());
             if floors.len() < cells.len() {
                 floors.resize(cells.len(), 0);
@@ -79,12 +80,12 @@ impl<'a> Snapshot<'a> {
                 Value::Scalar(count) => {
                     extent = usize::try_from(*count)
                         .ok()
-                        .filter(|&length| roles.is_dimension(field, length))
+                        .filter(|&length| uses.is_dimension(field, length))
                         .map(|length| (length, count.abs_diff(floors[start]) as usize));
                 }
                 Value::List(list) if is_open_ended(kind) => extent = Some((list.len(), list.len())),
                 Value::Grid(value) => {
-                    grid::pin(description, field, value, &mut floors[start..]);
+                    grid::pin(syntax, field, value, &mut floors[start..]);
                     columns = Some(value.columns);
                 }
                 _ => {}
@@ -96,7 +97,7 @@ impl<'a> Snapshot<'a> {
                 spare,
             }));
             occurrences[field.0] += 1;
-            if !roles[field].is_count && start < cells.len() {
+            if !uses[field].is_count && start < cells.len() {
                 spans.push(Span {
                     field,
                     cells: start..cells.len(),
@@ -105,9 +106,9 @@ impl<'a> Snapshot<'a> {
             }
         });
         Self {
-            complexity: Complexity::of(description, &input),
-            description,
-            roles,
+            complexity: Complexity::of(syntax, &input),
+            syntax,
+            uses,
             input,
             cells,
             floors,
@@ -117,13 +118,13 @@ impl<'a> Snapshot<'a> {
     }
 
     /// The input with some cells changed.
-    pub fn with(&self, changes: impl IntoIterator<Item = (usize, i64)>) -> Input {
+    pub(crate) fn with(&self, changes: impl IntoIterator<Item = (usize, i64)>) -> Input {
         let mut cells = self.cells.clone();
         for (place, value) in changes {
             cells[place] = value;
         }
         let mut rest = cells.as_slice();
-        edited(self.description, &self.input, |_, value| {
+        edited(self.syntax, &self.input, |_, value| {
             let target = value.cells_mut();
             let (own, later) = rest.split_at(target.len());
             target.copy_from_slice(own);
@@ -132,21 +133,21 @@ impl<'a> Snapshot<'a> {
     }
 
     /// How far a cell is from its simplest value.
-    pub fn excess(&self, place: usize) -> u64 {
+    pub(crate) fn excess(&self, place: usize) -> u64 {
         self.cells[place].abs_diff(self.floors[place])
     }
 
     /// The places of the cells whose field is `wanted`.
-    pub fn places(&self, wanted: impl Fn(FieldId) -> bool) -> Vec<usize> {
+    pub(crate) fn places(&self, wanted: impl Fn(FieldId) -> bool) -> Vec<usize> {
         let spans = self.spans.iter().filter(|span| wanted(span.field));
         spans.flat_map(|span| span.cells.clone()).collect()
     }
 
-    pub fn kind(&self, field: FieldId) -> &'a Kind {
-        &self.description[field].kind
+    pub(crate) fn kind(&self, field: FieldId) -> &'a Kind {
+        &self.syntax[field].kind
     }
 
-    pub fn is_number(&self, field: FieldId) -> bool {
+    pub(crate) fn is_number(&self, field: FieldId) -> bool {
         matches!(self.kind(field).atom(), Some(Atom::Number { .. }))
     }
 }

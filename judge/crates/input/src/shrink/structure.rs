@@ -78,20 +78,20 @@ impl Cut {
 }
 
 /// Removes cases and queries before time is spent on what is inside them.
-pub fn remove_rounds(search: &mut Search) -> Step {
+pub(crate) fn remove_rounds(search: &mut Search) -> Step {
     remove_halving(search, Effort::Quick, |snapshot, dimension| {
-        let is_rounds = snapshot.roles[dimension.field].counts_rounds;
+        let is_rounds = snapshot.uses[dimension.field].counts_rounds;
         if is_rounds { &[Repair::Redirect] } else { &[] }
     })
 }
 
 /// Removes halves, then quarters and so on, from all dimensions in step.
-pub fn remove_blocks(search: &mut Search, effort: Effort) -> Step {
+pub(crate) fn remove_blocks(search: &mut Search, effort: Effort) -> Step {
     remove_halving(search, effort, repairs)
 }
 
 /// Five middling numbers may overflow a sum where three of the largest would.
-pub fn trade_length_for_magnitude(search: &mut Search) -> Step {
+pub(crate) fn trade_length_for_magnitude(search: &mut Search) -> Step {
     for size in halving_sizes(&search.best()) {
         let tails = |snapshot: &Snapshot| {
             let roomy = snapshot
@@ -110,7 +110,7 @@ pub fn trade_length_for_magnitude(search: &mut Search) -> Step {
 
 /// Removes two positions at once: both ends of a palindrome, a row with a column, or any two
 /// where parity matters. Also folds one element into the next.
-pub fn remove_pairs(search: &mut Search) -> Step {
+pub(crate) fn remove_pairs(search: &mut Search) -> Step {
     let singles = |snapshot: &Snapshot, repair: Repair| -> Vec<Cut> {
         let dimensions = snapshot.dimensions.iter();
         dimensions
@@ -131,7 +131,7 @@ pub fn remove_pairs(search: &mut Search) -> Step {
 
 /// Shortens two dimensions by as much, for failures that need `n == m` or `n == m + 1`. Alone,
 /// each could lose nothing, or they would creep down in turns.
-pub fn remove_in_step(search: &mut Search) -> Step {
+pub(crate) fn remove_in_step(search: &mut Search) -> Step {
     for size in halving_sizes(&search.best()) {
         let pairs = |snapshot: &Snapshot| {
             let roomy = snapshot
@@ -155,10 +155,10 @@ pub fn remove_in_step(search: &mut Search) -> Step {
 }
 
 /// Numbers vertices breadth first and sorts the edges, so that a path reads 1 2, 2 3, 3 4.
-pub fn renumber_vertices(search: &mut Search) -> Step {
+pub(crate) fn renumber_vertices(search: &mut Search) -> Step {
     let renumberings = |snapshot: &Snapshot| {
         let graphs = snapshot.dimensions.iter().filter(|dimension| {
-            snapshot.roles[dimension.field].counts_vertices && dimension.length > 0
+            snapshot.uses[dimension.field].counts_vertices && dimension.length > 0
         });
         graphs
             .flat_map(|&dimension| [(dimension, true), (dimension, false)])
@@ -182,12 +182,12 @@ pub fn renumber_vertices(search: &mut Search) -> Step {
 }
 
 /// Swaps whole cases, rows or vertices, so that the simpler one comes first.
-pub fn swap_positions(search: &mut Search) -> Step {
+pub(crate) fn swap_positions(search: &mut Search) -> Step {
     let swaps = |snapshot: &Snapshot| {
         let mut swaps = Vec::new();
         for &dimension in &snapshot.dimensions {
             if dimension.length <= MAX_PAIRED_POSITIONS {
-                let axes: &[Axes] = if snapshot.roles[dimension.field].is_square_side {
+                let axes: &[Axes] = if snapshot.uses[dimension.field].is_square_side {
                     &[Axes::Both, Axes::Rows, Axes::Columns]
                 } else {
                     &[Axes::Both]
@@ -219,7 +219,7 @@ pub fn swap_positions(search: &mut Search) -> Step {
 
 /// The repairs that can give different results for a dimension.
 fn repairs(snapshot: &Snapshot, dimension: Dimension) -> &'static [Repair] {
-    let role = snapshot.roles[dimension.field];
+    let role = snapshot.uses[dimension.field];
     if role.is_indexed || role.counts_vertices {
         &[Repair::Redirect, Repair::Discard, Repair::Clamp]
     } else {
@@ -302,7 +302,7 @@ fn cuts(
         ..Cut::new(dimension, repair, start, size)
     };
     let mut cuts: Vec<Cut> = starts().map(|start| cut(start, None)).collect();
-    if snapshot.roles[dimension.field].is_square_side && (is_few || effort == Effort::Quick) {
+    if snapshot.uses[dimension.field].is_square_side && (is_few || effort == Effort::Quick) {
         for row in starts() {
             let others = starts().filter(|&column| column != row);
             cuts.extend(others.map(|column| cut(row, Some(column))));

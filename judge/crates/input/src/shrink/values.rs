@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::Effort;
 use super::search::{Search, Step};
-use super::snapshot::{Snapshot, Span, intricacy};
-use crate::syntax::FieldId;
+use super::snapshot::{Snapshot, Span, zigzag};
+use crate::ids::FieldId;
 use crate::value::Input;
 
 /// A quick reset stops at this many blocks.
@@ -16,7 +16,7 @@ const PAIR_REACH: usize = 4;
 const SIMPLEST_VALUES: u64 = 12;
 
 /// Gives all cells their simplest value, then each half of them, and so on.
-pub fn reset_blocks(search: &mut Search, effort: Effort) -> Step {
+pub(crate) fn reset_blocks(search: &mut Search, effort: Effort) -> Step {
     let reducible = |snapshot: &Snapshot| {
         let mut places = snapshot.places(|_| true);
         places.retain(|&place| snapshot.excess(place) > 0);
@@ -40,7 +40,7 @@ pub fn reset_blocks(search: &mut Search, effort: Effort) -> Step {
 }
 
 /// Turns 70 -900 70 5000 into 1 -1 1 2, which compares in the same way.
-pub fn replace_by_ranks(search: &mut Search) -> Step {
+pub(crate) fn replace_by_ranks(search: &mut Search) -> Step {
     search.sweep(groups, |snapshot, places| {
         let cells = || places.iter().map(|&place| snapshot.cells[place]);
         let mut sorted: Vec<i64> = cells().chain([0]).collect();
@@ -56,10 +56,10 @@ pub fn replace_by_ranks(search: &mut Search) -> Step {
 }
 
 /// Sorts each field, and renames its values in order of appearance, so that `zqz` becomes `aba`.
-pub fn sort_and_rename(search: &mut Search) -> Step {
+pub(crate) fn sort_and_rename(search: &mut Search) -> Step {
     search.sweep(groups, |snapshot, places| {
         let mut sorted: Vec<i64> = places.iter().map(|&place| snapshot.cells[place]).collect();
-        sorted.sort_unstable_by_key(|&cell| intricacy(cell));
+        sorted.sort_unstable_by_key(|&cell| zigzag(cell));
         snapshot.with(places.iter().copied().zip(sorted))
     })?;
     search.sweep(groups, |snapshot, places| {
@@ -72,7 +72,7 @@ pub fn sort_and_rename(search: &mut Search) -> Step {
 }
 
 /// Swaps a cell with a simpler one soon after it or below it, which also moves a required symbol.
-pub fn swap_cells(search: &mut Search) -> Step {
+pub(crate) fn swap_cells(search: &mut Search) -> Step {
     let swaps = |snapshot: &Snapshot| {
         let mut swaps = nearby_pairs(&snapshot.places(|_| true));
         for Span { cells, columns, .. } in &snapshot.spans {
@@ -80,7 +80,7 @@ pub fn swap_cells(search: &mut Search) -> Step {
                 swaps.extend(cells.clone().zip(cells.clone().skip(*columns)));
             }
         }
-        swaps.retain(|&(a, b)| intricacy(snapshot.cells[b]) < intricacy(snapshot.cells[a]));
+        swaps.retain(|&(a, b)| zigzag(snapshot.cells[b]) < zigzag(snapshot.cells[a]));
         swaps
     };
     search.sweep(swaps, |snapshot, &(a, b)| {
@@ -89,11 +89,11 @@ pub fn swap_cells(search: &mut Search) -> Step {
 }
 
 /// Moves a cell past a few others that must stay together, so that `ORB` becomes `RBO`.
-pub fn rotate_cells(search: &mut Search) -> Step {
+pub(crate) fn rotate_cells(search: &mut Search) -> Step {
     let runs = |snapshot: &Snapshot| {
         let within = |span: &Span| nearby_pairs(&Vec::from_iter(span.cells.clone()));
         let mut runs: Vec<_> = snapshot.spans.iter().flat_map(within).collect();
-        runs.retain(|&(a, _)| intricacy(snapshot.cells[a + 1]) < intricacy(snapshot.cells[a]));
+        runs.retain(|&(a, _)| zigzag(snapshot.cells[a + 1]) < zigzag(snapshot.cells[a]));
         runs
     };
     search.sweep(runs, |snapshot, &(a, b)| {
@@ -104,7 +104,7 @@ pub fn rotate_cells(search: &mut Search) -> Step {
 }
 
 /// Tries each cell alone, a negative one first without its sign.
-pub fn lower_each_value(search: &mut Search, effort: Effort) -> Step {
+pub(crate) fn lower_each_value(search: &mut Search, effort: Effort) -> Step {
     let mut place = 0;
     while place < search.best().cells.len() {
         let best = search.best();
@@ -138,14 +138,14 @@ fn divide(search: &mut Search, place: usize) -> Step {
         .take(8);
     let quotients = divisors
         .map(|divisor| value / divisor)
-        .filter(|it| *it >= best.floors[place]);
+        .filter(|quotient| *quotient >= best.floors[place]);
     search
         .adopt_first(quotients, |&quotient| best.with([(place, quotient)]))
         .map(drop)
 }
 
 /// For failures that need a repeat.
-pub fn lower_equal_values(search: &mut Search) -> Step {
+pub(crate) fn lower_equal_values(search: &mut Search) -> Step {
     for places in groups(&search.best()) {
         for equals in by_value(&search.best(), &places).into_values() {
             if equals.len() > 1 {
@@ -157,7 +157,7 @@ pub fn lower_equal_values(search: &mut Search) -> Step {
 }
 
 /// Lowers each value with all those beyond it, which keeps their differences.
-pub fn close_gaps(search: &mut Search) -> Step {
+pub(crate) fn close_gaps(search: &mut Search) -> Step {
     for places in groups(&search.best()) {
         let mut beyond = Vec::new();
         for equals in by_value(&search.best(), &places).into_values().rev() {
@@ -171,7 +171,7 @@ pub fn close_gaps(search: &mut Search) -> Step {
 }
 
 /// Lowers a number while a later one keeps their difference, or their sum.
-pub fn lower_pairs(search: &mut Search) -> Step {
+pub(crate) fn lower_pairs(search: &mut Search) -> Step {
     let start = search.best();
     for (first, second) in nearby_pairs(&start.places(|field| start.is_number(field))) {
         for direction in [1, -1] {
@@ -196,14 +196,14 @@ pub fn lower_pairs(search: &mut Search) -> Step {
 
 /// The cells that are worth changing as one: all numbers, all indices, all letters, and each field.
 fn groups(snapshot: &Snapshot) -> Vec<Vec<usize>> {
-    let is_index = |field: FieldId| snapshot.roles[field].reference.is_some();
+    let is_index = |field: FieldId| snapshot.uses[field].reference.is_some();
     let mut groups = vec![
         snapshot.places(|field| snapshot.is_number(field) && !is_index(field)),
         snapshot.places(is_index),
         snapshot.places(|field| !snapshot.is_number(field)),
     ];
     let shared = groups.len();
-    groups.resize(shared + snapshot.description.fields.len(), Vec::new());
+    groups.resize(shared + snapshot.syntax.fields.len(), Vec::new());
     for span in &snapshot.spans {
         groups[shared + span.field.0].extend(span.cells.clone());
     }
@@ -220,7 +220,7 @@ fn by_value(snapshot: &Snapshot, places: &[usize]) -> BTreeMap<u64, Vec<usize>> 
     for &place in places {
         if place < snapshot.cells.len() && snapshot.excess(place) > 0 {
             groups
-                .entry(intricacy(snapshot.cells[place]))
+                .entry(zigzag(snapshot.cells[place]))
                 .or_default()
                 .push(place);
         }

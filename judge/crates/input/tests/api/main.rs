@@ -3,13 +3,20 @@
 mod choosing;
 mod generation;
 mod reading;
+mod shrinking;
 
+use judge_input::{Description, Input};
 use proptest::test_runner::{Config, RngSeed};
-
-use crate::Description;
 
 fn described(source: &str) -> Description {
     Description::parse(source).unwrap_or_else(|error| panic!("{source}: {error:?}"))
+}
+
+/// Whether an input is valid, counts and all.
+fn accepts(description: &Description, input: &Input) -> bool {
+    description
+        .read(&description.render(input))
+        .is_ok_and(|again| again == *input)
 }
 
 fn seeded(cases: u32) -> Config {

@@ -2,8 +2,9 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use judge_input::{ChooseError, choose_tests};
+
 use super::described;
-use crate::{ChooseError, choose_tests};
 
 const ARRAY: &str = "n: int(1, 1000); a: array(n, int(-1e9, 1e9))";
 

@@ -1,7 +1,8 @@
 //! Descriptions are parsed, and inputs read, refused and rendered, as the manual says.
 
+use judge_input::Description;
+
 use super::described;
-use crate::Description;
 
 /// A description, a valid input, an invalid one, and the start of its violation.
 #[rustfmt::skip]
@@ -49,7 +50,7 @@ fn valid_inputs_read_and_render_unchanged() {
             .read(valid.as_bytes())
             .unwrap_or_else(|error| panic!("{source}: {error}"));
         assert_eq!(description.render(&input), valid.as_bytes(), "{source}");
-        assert!(description.accepts(&input), "{source}");
+        assert!(super::accepts(&description, &input), "{source}");
     }
 }
 

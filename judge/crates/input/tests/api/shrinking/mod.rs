@@ -4,8 +4,7 @@ mod large;
 mod planted;
 mod properties;
 
-use super::{Shrunk, Trial, shrink};
-use crate::{Description, Input, Lengths, Size, Values};
+use judge_input::{Description, Input, Lengths, Shrunk, Size, Trial, Values, shrink};
 
 /// The lines of an input, each cut into numbers. A word that is no plain number gives its bytes.
 type Lines = [Vec<i64>];

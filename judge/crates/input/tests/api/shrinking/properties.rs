@@ -5,9 +5,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{Trial, shrink, text, trial, with_workers};
-use crate::shrink::snapshot::Complexity;
-use crate::{Description, Input, Size};
+use judge_input::{Description, Input, Size, Trial, is_simpler, shrink};
+
+use super::{text, trial, with_workers};
 
 const SEEDS: u64 = 12;
 
@@ -58,7 +58,7 @@ fn each_trial_is_valid_new_and_smaller_than_the_best_so_far() {
             let input = description.read(text).unwrap();
             assert_eq!(description.render(&input), text);
             assert!(tried.insert(text.to_vec()));
-            assert!(Complexity::of(description, &input) < Complexity::of(description, best));
+            assert!(is_simpler(description, &input, best));
             if attempt(text) == Trial::Fails {
                 *best = input;
             }

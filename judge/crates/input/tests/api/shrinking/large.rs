@@ -1,7 +1,8 @@
 //! Inputs of full size shrink in few trials.
 
+use judge_input::{Description, Lengths, Random, Size, Values};
+
 use super::{Bug, shortest_path, shrink_alone, text};
-use crate::{Description, Lengths, Random, Size, Values};
 
 const LARGEST: Size = Size {
     lengths: Lengths::Longest,

@@ -2,11 +2,13 @@
 
 use super::plan::{Plan, Role};
 use crate::expr::is_prime;
-use crate::syntax::{Atom, BlockId, Description, FieldId, Kind, Length, List, MAX_COUNT};
+use crate::ids::{BlockId, FieldId};
+use crate::syntax::{Atom, Kind, Length, List, MAX_COUNT, Syntax};
 use crate::value::Input;
 
+/// Something about an input that another may lack.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Trait {
+pub(crate) enum InputFeature {
     /// The shape of a field's values.
     Pattern(FieldId, u8),
     /// The layout of a grid or a graph, or the form of a list.
@@ -14,13 +16,14 @@ pub enum Trait {
     /// A field has a value at or next to one of its bounds.
     Bound(FieldId, Place),
     /// A single value is a number of some special sort.
-    Number(FieldId, Sort),
+    Number(FieldId, NumberClass),
     /// Where the first single values lie, taken together: smallest, largest, thin, square.
     Corner(u64),
 }
 
+/// Where a value lies between its bounds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Place {
+pub(crate) enum Place {
     Lowest,
     NextToLowest,
     Inside,
@@ -28,8 +31,9 @@ pub enum Place {
     Highest,
 }
 
+/// A sort of number that programs treat specially.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Sort {
+pub(crate) enum NumberClass {
     Zero,
     Prime,
     PrimeSquared,
@@ -39,7 +43,7 @@ pub enum Sort {
 
 /// A mutation so slight that, if it changes the outcome, its result lies on a boundary.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Change {
+pub(crate) enum Change {
     /// A value went up or down by one.
     Step(FieldId),
     /// A cell with this symbol moved by one.
@@ -52,7 +56,7 @@ pub enum Change {
     Swap(FieldId),
 }
 
-impl Sort {
+impl NumberClass {
     fn of(number: i64) -> Option<Self> {
         let (size, root) = (number.unsigned_abs(), number.unsigned_abs().isqrt());
         match size {
@@ -69,26 +73,22 @@ impl Sort {
     }
 }
 
-impl Description {
-    pub(super) fn plan(&self) -> &Plan {
-        self.plan.get_or_init(|| Plan::new(self))
-    }
-
+impl Plan {
     /// No cell of the field lies outside these, though the rules may keep it from reaching them.
     pub(crate) fn outer_bounds(&self, field: FieldId) -> [i128; 2] {
-        let range = self.plan().fields[field.0].range;
+        let range = self.fields[field.0].range;
         [range.low, range.high]
     }
 
     /// The greatest length that a `Size` can cap, or 0 if every size is fixed.
-    pub fn longest(&self) -> usize {
-        let lengths = self.fields().map(|(id, field)| match &field.kind {
+    pub(crate) fn longest(&self, syntax: &Syntax) -> usize {
+        let lengths = syntax.fields().map(|(id, field)| match &field.kind {
             Kind::List(List {
                 length: Length::Between(_, most),
                 ..
-            }) => self.plan().outlook(self).range(most).high,
-            Kind::Scalar(_) if self.plan().fields[id.0].role >= Role::Edges => {
-                self.plan().fields[id.0].range.high
+            }) => self.evaluator(syntax).range(most).high,
+            Kind::Scalar(_) if self.fields[id.0].role >= Role::Edges => {
+                self.fields[id.0].range.high
             }
             _ => 0,
         });
@@ -96,10 +96,10 @@ impl Description {
     }
 
     /// The bounds that the values outside any block reach.
-    pub(crate) fn bounds_met(&self, input: &Input) -> Vec<Trait> {
-        let (mut traits, mut corner) = (Vec::new(), 1u64);
-        for (&id, value) in self[BlockId::ROOT].fields.iter().zip(&input.values) {
-            let (low, high) = self.plan().fields[id.0].range.ends();
+    pub(crate) fn bounds_met(&self, syntax: &Syntax, input: &Input) -> Vec<InputFeature> {
+        let (mut features, mut corner) = (Vec::new(), 1u64);
+        for (&id, value) in syntax[BlockId::ROOT].fields.iter().zip(&input.values) {
+            let (low, high) = self.fields[id.0].range.ends();
             let place = |value: &i64| match (value.abs_diff(low), value.abs_diff(high)) {
                 (_, 0) => Place::Highest,
                 (0, _) => Place::Lowest,
@@ -113,22 +113,23 @@ impl Description {
                 .flatten()
                 .map(place);
             for place in places.filter(|&place| place != Place::Inside) {
-                if traits.last() != Some(&Trait::Bound(id, place)) {
-                    traits.push(Trait::Bound(id, place));
+                if features.last() != Some(&InputFeature::Bound(id, place)) {
+                    features.push(InputFeature::Bound(id, place));
                 }
             }
-            if let Kind::Scalar(Atom::Number { digits: 0, .. }) = self[id].kind
-                && self.plan().fields[id.0].role == Role::Value
+            if let Kind::Scalar(Atom::Number { digits: 0, .. }) = syntax[id].kind
+                && self.fields[id.0].role == Role::Value
             {
-                traits.extend(Sort::of(cells[0]).map(|sort| Trait::Number(id, sort)));
+                features
+                    .extend(NumberClass::of(cells[0]).map(|sort| InputFeature::Number(id, sort)));
             }
-            if matches!(self[id].kind, Kind::Scalar(_)) && corner < 3u64.pow(4) {
+            if matches!(syntax[id].kind, Kind::Scalar(_)) && corner < 3u64.pow(4) {
                 corner = corner * 3
                     + u64::from(cells[0] == low)
                     + 2 * u64::from(cells[0] == high && low < high);
             }
         }
-        traits.push(Trait::Corner(corner));
-        traits
+        features.push(InputFeature::Corner(corner));
+        features
     }
 }

@@ -1,7 +1,8 @@
 //! From many starts, each planted bug shrinks to its exact minimum within a ceiling on trials.
 
+use judge_input::Description;
+
 use super::{Bug, Lines, failing_inputs, shortest_path, shrink_alone, text};
-use crate::Description;
 
 const STARTS: usize = 30;
 const CAP: usize = 40;

@@ -1,9 +1,9 @@
 //! Generated and mutated inputs are valid, reach their bounds, and never change for a seed.
 
+use judge_input::{Description, Lengths, Size, Values};
 use proptest::prelude::*;
 
 use super::described;
-use crate::{Description, Lengths, Size, Values};
 
 /// Formats from the bundled problems and from contests at large.
 pub const FORMATS: &[&str] = &[
@@ -105,7 +105,7 @@ proptest! {
                 Err(error) => prop_assert!(source.get(error.span).is_some()),
                 Ok(description) => {
                     if let Ok(input) = description.generate(seed, Size::up_to(5)) {
-                        prop_assert!(description.accepts(&input), "{}", source);
+                        prop_assert!(super::accepts(&description, &input), "{}", source);
                     }
                 }
             }
