@@ -3,4 +3,5 @@
 mod authoring;
 mod bundled;
 mod files;
+mod oversized;
 mod text;

@@ -1,9 +1,7 @@
 //! The type that other crates hold: a syntax tree, and the generator's plan for it.
 
-use std::sync::OnceLock;
-
 use crate::error::{DescriptionError, Violation};
-use crate::generate::{Generator, Plan, Reach, Size, Unsatisfiable};
+use crate::generate::{GenerateError, Generator, MAX_INPUT_GIB, Plan, Reach, Size};
 use crate::syntax::Syntax;
 use crate::value::Input;
 
@@ -11,26 +9,35 @@ use crate::value::Input;
 #[derive(Debug, Clone)]
 pub struct Description {
     pub(crate) syntax: Syntax,
-    /// Worked out when first needed, since validation does without it.
-    plan: OnceLock<Plan>,
+    pub(crate) plan: Plan,
 }
 
 impl Description {
-    /// Parses the text of a description.
+    /// Parses the text of a description. One that allows only huge inputs is refused.
     pub fn parse(source: &str) -> Result<Self, DescriptionError> {
-        Syntax::parse(source).map(Self::new)
+        let description = Self::new(Syntax::parse(source)?);
+        match description.plan.oversized_field(&description.syntax) {
+None => Ok(description),
+Some(field) => Err(DescriptionError::new(&field.span, format!("this makes even the smallest input take more than {MAX_INPUT_GIB} GiB of memory"))
+  .help("lower this size, or the counts of the `repeat`s in and around it")),
+}
     }
 
     /// The same format with one more condition, as if it ended with `require condition`.
     /// Its inputs have the same shape, so either description can render them.
     pub fn restrict(&self, condition: &str) -> Result<Self, DescriptionError> {
-        self.syntax.restrict(condition).map(Self::new)
+        let narrowed = Self::new(self.syntax.restrict(condition)?);
+        match narrowed.plan.oversized_field(&narrowed.syntax) {
+None => Ok(narrowed),
+Some(field) => Err(DescriptionError::new(&(0..condition.len()), format!("with this, even the smallest input takes more than {MAX_INPUT_GIB} GiB of memory"))
+  .help(format!("allow `{}`, or the `repeat`s in and around it, to be smaller", field.name))),
+}
     }
 
     fn new(syntax: Syntax) -> Self {
         Self {
+            plan: Plan::new(&syntax),
             syntax,
-            plan: OnceLock::new(),
         }
     }
 
@@ -45,22 +52,18 @@ impl Description {
     }
 
     /// One valid input. The same seed and size give the same input on every machine.
-    pub fn generate(&self, seed: u64, size: Size) -> Result<Input, Unsatisfiable> {
-        Generator::generate(&self.syntax, self.plan(), seed, size).map(|(input, _)| input)
+    pub fn generate(&self, seed: u64, size: Size) -> Result<Input, GenerateError> {
+        Generator::generate(&self.syntax, &self.plan, seed, size).map(|(input, _)| input)
     }
 
     /// A different valid input close to `input`, if a few tries find one.
     pub fn mutate(&self, input: &Input, seed: u64) -> Option<Input> {
-        Generator::mutate(&self.syntax, self.plan(), input, seed, Reach::Any)
+        Generator::mutate(&self.syntax, &self.plan, input, seed, Reach::Any)
             .map(|(mutant, _)| mutant)
     }
 
     /// The greatest length that a [`Size`] can cap, or 0 if every size is fixed.
     pub fn longest(&self) -> usize {
-        self.plan().longest(&self.syntax)
-    }
-
-    pub(crate) fn plan(&self) -> &Plan {
-        self.plan.get_or_init(|| Plan::new(&self.syntax))
+        self.plan.longest(&self.syntax)
     }
 }

@@ -78,8 +78,7 @@ impl<'a> Extents<'a> {
         self.description.syntax.fields().all(|(id, _)| {
             let [cells, length] = self.spans[id.0];
             let is_at = |measure, span: Span| self.stated_bounds(id, measure) == span.map(Some);
-            cells
-                .is_none_or(|span| span.map(i128::from) == self.description.plan().outer_bounds(id))
+            cells.is_none_or(|span| span.map(i128::from) == self.description.plan.outer_bounds(id))
                 && length.is_none_or(|span| is_at(Measure::Length, span))
         })
     }

@@ -43,7 +43,7 @@ pub use choose::{ChooseError, choose_tests};
 pub use description::Description;
 pub use error::{DescriptionError, Violation};
 pub use extent::Extents;
-pub use generate::{Lengths, Size, Unsatisfiable, Values};
+pub use generate::{GenerateError, Lengths, Size, Values};
 pub use random::Random;
 pub use shrink::{Shrunk, Trial, is_simpler, shrink};
 pub use value::Input;

@@ -1,6 +1,7 @@
 //! The values in force at one point of an input: evaluates expressions and checks rules.
 //! Reading and generating share it, so they cannot disagree about what a rule means.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use super::expr::{Binary, EvalError, Expr, Summary};
@@ -9,10 +10,14 @@ use super::render::spell;
 use super::syntax::{Atom, Block, Key, Rule, Syntax, Test};
 use super::value::Value;
 
+/// The summaries of a field with more cells than this are worked out only once.
+const FEW_CELLS: usize = 64;
+
 pub(crate) struct Scope<'a> {
     syntax: &'a Syntax,
     /// The latest value of each field, until its block ends and takes it.
     values: Vec<Value>,
+    summaries: Vec<Summaries>,
     /// For each `repeat`, its current round, from 1.
     pub rounds: Vec<usize>,
     pub totals: Vec<i128>,
@@ -20,6 +25,16 @@ pub(crate) struct Scope<'a> {
     /// What `Expr::Element` and `Expr::Position` stand for.
     pub element: i64,
     pub position: usize,
+}
+
+/// What expressions have asked of a long field. A bound such as `int(1, max(a))` asks in every round.
+#[derive(Clone, Default)]
+struct Summaries {
+    /// By `Summary`.
+    results: [OnceCell<Option<i128>>; 4],
+    /// The first value that was counted, and its count. Most conditions count no other.
+    first_count: OnceCell<(i128, usize)>,
+    sorted: OnceCell<Vec<i64>>,
 }
 
 /// A rule that does not hold.
@@ -73,6 +88,7 @@ impl<'a> Scope<'a> {
         Self {
             syntax,
             values: vec![Value::Scalar(0); syntax.fields.len()],
+            summaries: vec![Summaries::default(); syntax.fields.len()],
             rounds: vec![0; syntax.fields.len()],
             totals: vec![0; syntax.totals],
             sets: (0..syntax.sets).map(|_| Set::default()).collect(),
@@ -105,24 +121,10 @@ impl<'a> Scope<'a> {
                 let value = self.value(*field);
                 value.cells()[self.locate(value, indices)?].into()
             }
-            Expr::Summary(summary, field) => {
-                let cells = self.value(*field).cells();
-                let wide = cells.iter().map(|&cell| i128::from(cell));
-                match summary {
-                    Summary::Length => cells.len() as i128,
-                    Summary::Sum => wide.sum(),
-                    Summary::Min => wide.min().ok_or(EvalError::NoSuchElement)?,
-                    Summary::Max => wide.max().ok_or(EvalError::NoSuchElement)?,
-                }
-            }
-            Expr::Count(field, wanted) => {
-                let wanted = self.evaluate(wanted)?;
-                self.value(*field)
-                    .cells()
-                    .iter()
-                    .filter(|&&cell| i128::from(cell) == wanted)
-                    .count() as i128
-            }
+            Expr::Summary(summary, field) => self
+                .summarize(*summary, *field)
+                .ok_or(EvalError::NoSuchElement)?,
+            Expr::Count(field, wanted) => self.count(*field, self.evaluate(wanted)?) as i128,
             Expr::Spelt(numbers, inner) => {
                 let number = numbers.get(self.evaluate(inner)? as usize);
                 (*number.ok_or(EvalError::NoSuchElement)?).into()
@@ -134,6 +136,47 @@ impl<'a> Scope<'a> {
                 (_, left) => operator.apply(left, self.evaluate(right)?)?,
             },
         })
+    }
+
+    fn summarize(&self, summary: Summary, field: FieldId) -> Option<i128> {
+        let cells = self.value(field).cells();
+        let compute = || {
+            let wide = cells.iter().map(|&cell| i128::from(cell));
+            match summary {
+                Summary::Length => Some(cells.len() as i128),
+                Summary::Sum => Some(wide.sum()),
+                Summary::Min => wide.min(),
+                Summary::Max => wide.max(),
+            }
+        };
+        if cells.len() <= FEW_CELLS {
+            return compute();
+        }
+        *self.summaries[field.0].results[summary as usize].get_or_init(compute)
+    }
+
+    fn count(&self, field: FieldId, wanted: i128) -> usize {
+        let (cells, known) = (self.value(field).cells(), &self.summaries[field.0]);
+        let scan = || {
+            cells
+                .iter()
+                .filter(|&&cell| i128::from(cell) == wanted)
+                .count()
+        };
+        if cells.len() <= FEW_CELLS {
+            return scan();
+        }
+        let (first, count) = *known.first_count.get_or_init(|| (wanted, scan()));
+        if first == wanted {
+            return count;
+        }
+        let sorted = known.sorted.get_or_init(|| {
+            let mut sorted = cells.to_vec();
+            sorted.sort_unstable();
+            sorted
+        });
+        sorted.partition_point(|&cell| i128::from(cell) <= wanted)
+            - sorted.partition_point(|&cell| i128::from(cell) < wanted)
     }
 
     /// Where `[i]` or `[r][c]` lies among the cells of `value`.
@@ -188,6 +231,9 @@ impl<'a> Scope<'a> {
     /// Gives a field its value and checks its rules. A broken rule leaves sets and totals alone.
     #[inline]
     pub(crate) fn assign(&mut self, id: FieldId, value: Value) -> Result<(), BrokenRule<'a>> {
+        if value.cells().len() > FEW_CELLS {
+            self.summaries[id.0] = Summaries::default();
+        }
         self.values[id.0] = value;
         let field = &self.syntax[id];
         if field.rules.is_empty() && field.terms.is_empty() {

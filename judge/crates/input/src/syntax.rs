@@ -4,7 +4,7 @@
 //! they are written, and expressions refer only to earlier ones. Each condition is cut at `and`,
 //! and each piece hangs on the field that completes it, so it is checked as early as it can be.
 
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 
 use super::expr::Expr;
 use super::ids::{BlockId, FieldId};
@@ -47,6 +47,9 @@ pub(crate) enum Item {
 pub(crate) struct Field {
     /// The name, or for a field without one, its text.
     pub name: String,
+    /// Where it is written: byte offsets, and the line from 1.
+    pub span: Range<usize>,
+    pub line: usize,
     pub block: BlockId,
     pub kind: Kind,
     /// Checked once the field has its value.

@@ -2,7 +2,7 @@
 
 use super::answer::{AnswerSummary, TokenClass, digest};
 use crate::description::Description;
-use crate::generate::{Change, Generator, InputFeature, Reach, Size};
+use crate::generate::{Change, GenerateError, Generator, InputFeature, Reach, Size};
 
 /// How many probes a parent's fragility is worth to its child.
 const INHERITED_PROBES: u64 = 6;
@@ -46,25 +46,30 @@ pub(crate) struct Candidate {
 }
 
 impl Candidate {
-    /// The proposal's input, not yet answered.
+    /// The proposal's input, not yet answered. `None` if this one cannot be made, but another may.
     pub(crate) fn make(
         description: &Description,
         proposal: &Proposal,
         pool: &[Self],
-    ) -> Option<Self> {
-        let (syntax, plan) = (&description.syntax, description.plan());
+    ) -> Result<Option<Self>, GenerateError> {
+        let (syntax, plan) = (&description.syntax, &description.plan);
         let (input, mut features, change) = match *proposal {
-            Proposal::Fresh { size, seed } => {
-                let (input, features) = Generator::generate(syntax, plan, seed, size).ok()?;
-                (input, features, None)
-            }
+            Proposal::Fresh { size, seed } => match Generator::generate(syntax, plan, seed, size) {
+                Ok((input, features)) => (input, features, None),
+                Err(GenerateError::Unsatisfiable { .. }) => return Ok(None),
+                Err(too_large) => return Err(too_large),
+            },
             Proposal::Mutate {
                 parent,
                 reach,
                 seed,
             } => {
-                let old = description.read(&pool[parent].text).ok()?;
-                let (input, change) = Generator::mutate(syntax, plan, &old, seed, reach)?;
+                let old = description.read(&pool[parent].text).ok();
+                let Some((input, change)) =
+                    old.and_then(|old| Generator::mutate(syntax, plan, &old, seed, reach))
+                else {
+                    return Ok(None);
+                };
                 let shapes = pool[parent].features.iter().filter(|feature| {
                     matches!(
                         feature,
@@ -81,7 +86,7 @@ impl Candidate {
             Proposal::Fresh { size, seed } => (Some((size, seed)), seed),
             Proposal::Mutate { parent, .. } => (None, pool[parent].lineage),
         };
-        Some(Self {
+        Ok(Some(Self {
             digest: digest(&text),
             text,
             features,
@@ -94,7 +99,7 @@ impl Candidate {
             probes: 0,
             flips: 0,
             prior: (ALWAYS * 8 / text_length.max(128)),
-        })
+        }))
     }
 
     pub(crate) fn answer_with(&mut self, output: Vec<u8>) {

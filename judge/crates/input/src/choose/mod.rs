@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use self::answer::digest;
 use self::candidate::{Candidate, Proposal};
 use super::error::Violation;
-use super::generate::{Size, Unsatisfiable};
+use super::generate::{GenerateError, Size};
 use super::random::Random;
 use crate::description::Description;
 
@@ -26,7 +26,10 @@ const DEFAULT_SEARCH: usize = 120;
 const BYTES_PER_CALL: usize = 32 * 1024;
 /// How many inputs may be tried for each test while there are too few valid, different ones.
 const TRIES_PER_TEST: usize = 50;
-const MAX_POOL_BYTES: usize = 128 << 20;
+const MAX_POOL_BYTES: u64 = 128 << 20;
+/// The most that a group's tests and answers may take, since all are in memory at once.
+const MAX_TESTS_GIB: u64 = 8;
+const MAX_TESTS_BYTES: u64 = MAX_TESTS_GIB << 30;
 
 /// An input and the reference's answer to it.
 pub(crate) type Answered = (Vec<u8>, Vec<u8>);
@@ -39,7 +42,15 @@ pub(crate) type Oracle<'a, E> = dyn Fn(&[u8]) -> Result<Option<Vec<u8>>, E> + Sy
 pub enum ChooseError<E> {
     /// The description gave no input.
     #[error(transparent)]
-    Unsatisfiable(Unsatisfiable),
+    Generate(GenerateError),
+    /// The tests together would not fit in memory.
+    #[error(
+        "{count} generated tests would take more than {MAX_TESTS_GIB} GiB together; lower `generate`, or the sizes in the description"
+    )]
+    TooLarge {
+        /// How many were asked for.
+        count: usize,
+    },
     /// The oracle refused every input.
     #[error(
         "the validator refused all {tried} generated inputs; describe the input more tightly, or give the group a `generator`"
@@ -70,9 +81,13 @@ pub fn choose_tests<E: Send>(
         return Ok(Vec::new());
     }
     let mut random = Random::new(digest(&seed));
-    description
+    let small_bytes = description
         .generate(random.bits(), Size::up_to(4))
-        .map_err(ChooseError::Unsatisfiable)?;
+        .map(|input| description.render(&input).len() as u64)
+        .map_err(ChooseError::Generate)?;
+    if small_bytes.saturating_mul(count as u64) > MAX_TESTS_BYTES {
+        return Err(ChooseError::TooLarge { count });
+    }
     let mut state = TestSearch {
         description,
         oracle,
@@ -84,6 +99,7 @@ pub fn choose_tests<E: Send>(
         made: 0,
         found: 0,
         unpruned: 0,
+        found_bytes: 0,
     };
     let budget = search.unwrap_or(count + DEFAULT_SEARCH);
     // The large tests themselves are needed whatever they cost, so each counts as one call.
@@ -139,12 +155,15 @@ struct TestSearch<'a, E> {
     /// How many candidates have joined the pool, and how many since it was last pruned.
     found: usize,
     unpruned: usize,
+    /// The size of all the candidates that have joined, with their answers.
+    found_bytes: u64,
 }
 
 impl<E: Send> TestSearch<'_, E> {
     /// Adds `wanted` valid inputs to the pool, whatever the budget.
     fn gather(&mut self, wanted: usize, sizes: schedule::Sizes) -> Result<(), ChooseError<E>> {
         let (goal, first) = (self.found + wanted, self.made);
+        let (found, found_bytes) = (self.found, self.found_bytes);
         while self.found < goal && self.made - first < wanted.max(4) * TRIES_PER_TEST {
             // A validator that refuses most inputs should not be fed large ones for long.
             let sizes = if self.made - first < 4 * wanted {
@@ -154,6 +173,11 @@ impl<E: Send> TestSearch<'_, E> {
             };
             let proposals = self.fresh_proposals((goal - self.found).min(8), sizes);
             self.run(&proposals, usize::MAX)?;
+            // The first few are among the largest, so only a wide margin shows that the rest cannot fit.
+            let mean = (self.found_bytes - found_bytes) / (self.found - found).max(1) as u64;
+            if mean.saturating_mul(wanted as u64) > 2 * MAX_TESTS_BYTES {
+                return Err(ChooseError::TooLarge { count: self.count });
+            }
         }
         Ok(())
     }
@@ -205,7 +229,8 @@ impl<E: Send> TestSearch<'_, E> {
         let made: Vec<Option<Candidate>> = proposals
             .par_iter()
             .map(|proposal| Candidate::make(description, proposal, pool))
-            .collect();
+            .collect::<Result<_, _>>()
+            .map_err(ChooseError::Generate)?;
         let mut new = Vec::new();
         for (proposal, candidate) in proposals.iter().zip(made) {
             if self.spent >= budget {
@@ -238,13 +263,12 @@ impl<E: Send> TestSearch<'_, E> {
         }
         self.found += self.pool.len() - first_new;
         self.unpruned += self.pool.len() - first_new;
-        let bytes: usize = self
-            .pool
-            .iter()
-            .map(|candidate| candidate.text.len() + candidate.output.len())
-            .sum();
-        if bytes > MAX_POOL_BYTES {
+        self.found_bytes += bytes(&self.pool[first_new..]);
+        if bytes(&self.pool) > MAX_POOL_BYTES {
             self.prune(self.count);
+            if bytes(&self.pool) > MAX_TESTS_BYTES {
+                return Err(ChooseError::TooLarge { count: self.count });
+            }
         } else if self.unpruned > 2 * self.count + 400 {
             self.prune(self.count + 100);
         }
@@ -260,4 +284,12 @@ impl<E: Send> TestSearch<'_, E> {
 
 fn cost(text: &[u8]) -> usize {
     1 + text.len() / BYTES_PER_CALL
+}
+
+/// The size of candidates with their answers.
+fn bytes(candidates: &[Candidate]) -> u64 {
+    candidates
+        .iter()
+        .map(|candidate| (candidate.text.len() + candidate.output.len()) as u64)
+        .sum()
 }

@@ -20,6 +20,9 @@ impl Generator<'_> {
     ) -> Made<()> {
         let block = &self.syntax[id];
         self.scope.enter(block)?;
+        if let Some(owner) = block.owner {
+            self.reserve(owner, self.plan.pass_bytes[id.0])?;
+        }
         for (place, &field) in block.fields.iter().enumerate() {
             let source = match source.and_then(|values| values.get(place)) {
                 Source::Edit(old) if !self.leads_to_target(field) => Source::Keep(old),
@@ -76,6 +79,7 @@ impl Generator<'_> {
     /// Makes a list, a grid or a graph, again if it breaks a rule that could not be steered.
     fn collection(&mut self, id: FieldId, source: Source<&Value>) -> Made<()> {
         let (was_retrying, mut tries) = (self.retrying, 0);
+        let usage = self.budget.usage;
         loop {
             let (drawn, features) = (self.drawn, self.features.len());
             let made = match &self.syntax[id].kind {
@@ -96,6 +100,7 @@ impl Generator<'_> {
                 return made;
             }
             self.features.truncate(features);
+            self.budget.usage = usage;
             self.retrying = true;
         }
     }
@@ -110,6 +115,8 @@ impl Generator<'_> {
     fn repeat(&mut self, id: FieldId, repeat: &Repeat, source: Source<&Rounds>) -> Made<Rounds> {
         let count = self.count(id, &repeat.count)?;
         self.counts[id.0] = count;
+        self.check_least_size(id, repeat.body, count)?;
+        let start = self.budget.usage;
         repeat
             .totals
             .iter()
@@ -141,20 +148,22 @@ impl Generator<'_> {
                 (false, _) => old(round).map_or(Source::Fresh, Source::Keep),
             };
             self.scope.save(&mut checkpoint);
+            let usage = self.budget.usage;
             for tries in 1.. {
                 (self.scope.rounds[id.0], self.round) = (round + 1, (round, count));
                 match self.block(repeat.body, source, &mut values) {
                     Ok(()) => break,
                     Err(unmet) if tries == ROUND_TRIES || !self.spend_retries(1) => {
                         self.lower_ceiling(repeat, round);
+                        self.count_failure();
                         return Err(unmet);
                     }
                     Err(_) => self.scope.restore(&checkpoint),
                 }
-                (source, self.retrying) = (Source::Fresh, true);
+                (source, self.retrying, self.budget.usage) = (Source::Fresh, true, usage);
             }
             self.retrying = was_retrying;
-            Ok(())
+            self.check_trend(id, start, round + 1, count)
         });
         (self.round, self.retrying) = (outer_round, was_retrying);
         made.map(|()| Rounds { count, values })
@@ -210,6 +219,7 @@ impl Generator<'_> {
         };
         let mut checkpoint = Checkpoint::default();
         self.scope.save(&mut checkpoint);
+        let usage = self.budget.usage;
         let (mut source, mut taken) = (source.and_then(|old| Some(&old.values[..])), first);
         loop {
             let mut values = Vec::with_capacity(self.syntax[blocks[taken]].fields.len());
@@ -219,7 +229,7 @@ impl Generator<'_> {
                 return made.map(|()| Branch { taken, values });
             }
             self.scope.restore(&checkpoint);
-            (source, taken) = (Source::Fresh, next);
+            (source, taken, self.budget.usage) = (Source::Fresh, next, usage);
         }
     }
 }

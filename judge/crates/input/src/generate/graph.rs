@@ -183,6 +183,9 @@ impl Generator<'_> {
             self.count(id, &graph.edges)?,
         );
         self.drawn += vertices + count;
+        self.reserve_cells(id, count)?;
+        // A vertex without edges takes no memory for long, but it does take time.
+        self.reserve(id, vertices as u64)?;
         let still_fits = |old: &&Edges| {
             old.ends.len() == count
                 && old

@@ -20,6 +20,9 @@ impl Generator<'_> {
         if rows.saturating_mul(columns) > MAX_COUNT {
             return self.unmet(id, &format!("has at most {MAX_COUNT} cells"));
         }
+        self.reserve_cells(id, rows * columns)?;
+        // Even an empty row is a line.
+        self.reserve(id, rows as u64)?;
         let mut value = Value::Grid(Box::new(Cells {
             rows,
             columns,

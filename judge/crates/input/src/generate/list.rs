@@ -15,6 +15,7 @@ impl Generator<'_> {
         if length == 0 {
             return Ok(Value::List(Vec::new()));
         }
+        self.reserve_cells(id, length)?;
         let demands = self.demands(id)?;
         let mut cells = match source.old() {
             Some(old) => old.iter().cycle().take(length).copied().collect(),

@@ -6,11 +6,13 @@
 //! of times. Nothing here may use floats, hash order or the clock: seeds are portable.
 
 mod block;
+mod budget;
 mod cells;
 mod compose;
 mod edit;
 mod evaluate;
 mod features;
+mod footprint;
 mod graph;
 mod grid;
 mod layout;
@@ -25,8 +27,10 @@ mod size;
 
 use std::collections::BTreeMap;
 
+use self::budget::Budget;
 use self::evaluate::{Progress, RangeEvaluator};
 pub(super) use self::features::{Change, InputFeature};
+pub(super) use self::footprint::MAX_INPUT_GIB;
 use self::pattern::{Pattern, RecentValues};
 pub(super) use self::plan::Plan;
 use self::range::Range;
@@ -35,7 +39,7 @@ use super::expr::Expr;
 use super::ids::{BlockId, FieldId};
 use super::random::Random;
 use super::scope::{BrokenRule, Scope};
-use super::syntax::{MAX_COUNT, Syntax};
+use super::syntax::{Field, MAX_COUNT, Syntax};
 use super::value::{Input, Value};
 
 const MAX_ATTEMPTS: usize = 400;
@@ -44,12 +48,25 @@ const FAITHFUL_ATTEMPTS: usize = 12;
 /// Roughly the values that may be drawn in vain before giving up.
 const MAX_WASTE: usize = 3_000_000;
 
-/// No valid input was found.
+/// Why no input was generated.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("no input could be generated: the condition that failed most is `{condition}`")]
-pub struct Unsatisfiable {
-    /// The condition as written, or in words if a kind implies it.
-    pub condition: String,
+pub enum GenerateError {
+    /// No valid input was found.
+    #[error("no input could be generated: the condition that failed most is `{condition}`")]
+    Unsatisfiable {
+        /// The condition as written, or in words if a kind implies it.
+        condition: String,
+    },
+    /// The input was given up, since it would not fit in memory.
+    #[error(
+        "`{field}`, on line {line} of the description, makes an input take more than {MAX_INPUT_GIB} GiB of memory; lower the sizes and counts in and around it, or bound their sum with `require total(...) <= ...`"
+    )]
+    TooLarge {
+        /// The name of the field that passes the limit, or its text.
+        field: String,
+        /// Where it is written, from 1.
+        line: usize,
+    },
 }
 
 /// How much a mutation may change.
@@ -67,13 +84,20 @@ impl Generator<'_> {
         plan: &Plan,
         seed: u64,
         size: Size,
-    ) -> Result<(Input, Vec<InputFeature>), Unsatisfiable> {
+    ) -> Result<(Input, Vec<InputFeature>), GenerateError> {
         let mut generator = Generator::new(syntax, plan, seed, size);
         let mut failures: BTreeMap<String, usize> = BTreeMap::new();
         for attempt in 1..=MAX_ATTEMPTS {
             match generator.input(Source::Fresh) {
                 Ok(input) => return Ok((input, generator.features)),
                 Err(Unmet(condition)) => *failures.entry(condition).or_default() += 1,
+            }
+            if let Some(field) = generator.budget.oversized {
+                let Field { name, line, .. } = &syntax[field];
+                return Err(GenerateError::TooLarge {
+                    field: name.clone(),
+                    line: *line,
+                });
             }
             if generator.drawn > MAX_WASTE && attempt > FAITHFUL_ATTEMPTS {
                 break;
@@ -88,7 +112,7 @@ impl Generator<'_> {
             }
         }
         let most = failures.into_iter().max_by_key(|(_, count)| *count);
-        Err(Unsatisfiable {
+        Err(GenerateError::Unsatisfiable {
             condition: most.map(|(condition, _)| condition).unwrap_or_default(),
         })
     }
@@ -174,6 +198,7 @@ pub(crate) struct Generator<'a> {
     /// Values drawn so far, and how many more misses this attempt may have.
     drawn: usize,
     retries_left: usize,
+    budget: Budget,
     /// Seeds each outermost field afresh, so that a seed keeps its shapes at every size.
     salt: u64,
     /// How far tiny values stray. Fields share it, so that their values meet.
@@ -206,6 +231,7 @@ impl<'a> Generator<'a> {
             retrying: false,
             drawn: 0,
             retries_left: 0,
+            budget: Budget::default(),
             salt: 0,
             tiny: 0,
             features: Vec::new(),
@@ -224,6 +250,7 @@ impl<'a> Generator<'a> {
             self.random.pick(&[1, 1, 1, 2, 2, 3, 3, 5, 9, 20]),
         );
         self.features.clear();
+        self.budget.start_attempt();
         let mut values = Vec::new();
         self.block(BlockId::ROOT, source, &mut values)?;
         Ok(Input { values })

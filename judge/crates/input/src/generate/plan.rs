@@ -11,6 +11,8 @@ pub(crate) struct Plan {
     pub fields: Vec<FieldPlan>,
     /// For each total, the fields that add to it and what they add.
     pub terms: Vec<Vec<Term>>,
+    /// For each block, the memory that a pass through it takes, apart from cells and inner blocks.
+    pub pass_bytes: Vec<u64>,
 }
 
 /// What is worked out for one field.
@@ -20,6 +22,10 @@ pub(crate) struct FieldPlan {
     /// Holds every value of the field's cells in any valid input.
     pub range: Range,
     pub constraints: Vec<Constraint>,
+    /// The memory that each of its cells or edges takes.
+    pub cell_bytes: u64,
+    /// Whether its size is drawn alike in every round, so that early rounds foretell the rest.
+    pub is_steady: bool,
 }
 
 /// What later fields use a field's value for.

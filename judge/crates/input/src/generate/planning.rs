@@ -1,6 +1,9 @@
 //! Works out the [`Plan`] of a description.
 
+use std::collections::BTreeSet;
+
 use super::evaluate::RangeEvaluator;
+use super::footprint::{cell_bytes, pass_bytes};
 use super::plan::{Constraint, FieldPlan, Plan, Role};
 use super::range::Range;
 use crate::expr::{Binary, Expr, Summary};
@@ -15,6 +18,11 @@ impl Plan {
         let mut plan = Self {
             fields: Vec::new(),
             terms: vec![Vec::new(); syntax.totals],
+            pass_bytes: syntax
+                .blocks
+                .iter()
+                .map(|block| pass_bytes(syntax, block))
+                .collect(),
         };
         for (id, field) in syntax.fields() {
             let range = plan.widest_range(syntax, id);
@@ -22,6 +30,8 @@ impl Plan {
                 role: Role::Value,
                 range,
                 constraints: Vec::new(),
+                cell_bytes: cell_bytes(&field.kind),
+                is_steady: false,
             });
             for (total, expr) in &field.terms {
                 let term = plan.evaluator(syntax).term(id, expr);
@@ -48,7 +58,40 @@ impl Plan {
                 }
             }
         }
+        plan.mark_steady_fields(syntax);
         plan
+    }
+
+    /// A size is steady unless a total, which runs out, or the number of the round bears on it.
+    /// Alternatives are not, since they are taken in patterns.
+    fn mark_steady_fields(&mut self, syntax: &Syntax) {
+        let terms = self.terms.iter().flatten();
+        let totalled: BTreeSet<FieldId> = terms
+            .flat_map(|term| self.sources(syntax, &term.expr))
+            .collect();
+        let uses_round = |expr: &Expr| expr.contains(&|part| matches!(part, Expr::Round(_)));
+        let drifts: Vec<bool> = syntax.fields().map(|(id, field)| {
+            totalled.contains(&id)
+|| matches!(field.kind, Kind::Either(_))
+|| adds_to_outer_total(syntax, id)
+                || field.kind.counts().into_iter().any(uses_round)
+                || matches!(field.kind.atom(), Some(Atom::Number { low, high, .. }) if uses_round(low) || uses_round(high))
+                || self.fields[id.0].constraints.iter().any(|constraint| uses_round(&constraint.condition))
+        }).collect();
+        for (id, field) in syntax.fields() {
+            let sources = self.sources(syntax, &Expr::Summary(Summary::Length, id));
+            let owner = syntax[field.block].owner;
+            self.fields[id.0].is_steady = sources.iter().all(|source| !drifts[source.0])
+                && owner.is_none_or(|owner| self.fields[owner.0].is_steady);
+        }
+    }
+
+    /// The field that takes even the smallest input past the limit on memory, if one does.
+    pub(crate) fn oversized_field<'a>(&self, syntax: &'a Syntax) -> Option<&'a Field> {
+        let field = self
+            .evaluator(syntax)
+            .oversized_field(BlockId::ROOT, 1, 0)?;
+        Some(&syntax[field])
     }
 
     pub(super) fn evaluator<'a>(&'a self, syntax: &'a Syntax) -> RangeEvaluator<'a> {
@@ -170,6 +213,18 @@ impl Plan {
         }
         found
     }
+}
+
+/// Whether the rounds of `repeat` add to a total that a `repeat` around it keeps.
+fn adds_to_outer_total(syntax: &Syntax, repeat: FieldId) -> bool {
+    let Kind::Repeat(inner) = &syntax[repeat].kind else {
+        return false;
+    };
+    let mut around = syntax.repeats_around(syntax[repeat].block);
+    around.any(|(_, outer)| !outer.totals.is_empty())
+        && syntax
+            .fields()
+            .any(|(_, field)| !field.terms.is_empty() && syntax.encloses(inner.body, field.block))
 }
 
 fn at_most(left: &Expr, right: &Expr) -> Expr {

@@ -225,6 +225,8 @@ impl Resolver<'_> {
         }
         self.syntax.fields.push(Field {
             name,
+            span: span.clone(),
+            line: self.source[..span.start].matches('\n').count() + 1,
             block,
             kind,
             rules: Vec::new(),

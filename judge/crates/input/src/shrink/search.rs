@@ -139,7 +139,7 @@ impl<'a> Search<'a> {
                     batch.push(candidate);
                     admitted.push(edit);
                 } else {
-                    self.idle_bytes += self.best_bytes;
+                    self.idle_bytes += self.best_bytes.max(self.best.positions);
                 }
             }
             if batch.is_empty() && self.idle_bytes >= IDLE_BYTES {

@@ -62,6 +62,9 @@ pub(crate) struct Snapshot<'a> {
     /// Of everything but counts, which change only with what they count.
     pub spans: Vec<Span>,
     pub dimensions: Vec<Dimension>,
+    /// The length of the longest dimension. An edit costs that much even where the text is short,
+    /// as with many vertices and few edges.
+    pub positions: usize,
 }
 
 impl<'a> Snapshot<'a> {
@@ -106,6 +109,11 @@ impl<'a> Snapshot<'a> {
             }
         });
         Self {
+            positions: dimensions
+                .iter()
+                .map(|dimension| dimension.length)
+                .max()
+                .unwrap_or(0),
             complexity: Complexity::of(syntax, &input),
             syntax,
             uses,

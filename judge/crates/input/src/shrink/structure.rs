@@ -21,6 +21,9 @@ const MAX_PAIRED_DIMENSIONS: usize = 6;
 /// Two dimensions whose lengths differ by more than this are not taken to depend on each other.
 const MAX_STEP_GAP: usize = 2;
 
+/// More cuts of one size than any search has time to try, but few enough to list.
+const MAX_CUTS: usize = 1 << 18;
+
 /// What a swap moves in a square grid.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Axes {
@@ -295,6 +298,7 @@ fn cuts(
     let starts = || {
         (0..last.saturating_sub(size / 4))
             .step_by(stride)
+            .take(MAX_CUTS)
             .chain([last])
     };
     let cut = |start: usize, columns_from| Cut {

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use judge_input::{ChooseError, choose_tests};
+use judge_input::{ChooseError, GenerateError, choose_tests};
 
 use super::described;
 
@@ -113,7 +113,7 @@ fn failures_are_told_apart() {
     ));
     assert!(matches!(
         choose("n: int(1, 5) require n > 5", Ok(None)),
-        Err(ChooseError::Unsatisfiable(_))
+        Err(ChooseError::Generate(GenerateError::Unsatisfiable { .. }))
     ));
 }
 

@@ -1,6 +1,6 @@
 //! Generated and mutated inputs are valid, reach their bounds, and never change for a seed.
 
-use judge_input::{Description, Lengths, Size, Values};
+use judge_input::{Description, GenerateError, Lengths, Size, Values};
 use proptest::prelude::*;
 
 use super::described;
@@ -204,11 +204,10 @@ fn an_impossible_description_names_its_condition() {
         ),
     ] {
         assert_eq!(
-            described(source)
-                .generate(1, Size::FULL)
-                .unwrap_err()
-                .condition,
-            condition
+            described(source).generate(1, Size::FULL).unwrap_err(),
+            GenerateError::Unsatisfiable {
+                condition: condition.into()
+            }
         );
     }
 }

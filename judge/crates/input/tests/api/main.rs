@@ -2,6 +2,7 @@
 
 mod choosing;
 mod generation;
+mod limits;
 mod reading;
 mod shrinking;
 
