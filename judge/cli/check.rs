@@ -188,7 +188,10 @@ fn load(context: &Context, origin: &Origin, hidden_paths: &mut HiddenPaths) -> R
         }
     }
     for found in discover(context, &folders, false)? {
-        let source = Source::from_path(&found.path, context.source_options());
+        let source = Source::from_path(
+            &found.path,
+            problem.source_options(context.source_options()),
+        );
         source
             .iter()
             .for_each(|source| context.notes(&source.notes));

@@ -8,7 +8,7 @@ use judge_base::text::natural_order;
 use judge_base::{Error, Result};
 use judge_engine::Expectation;
 use judge_problem::Origin;
-use judge_problem::language::is_ignored_name;
+use judge_problem::language::{is_generated_folder, is_ignored_name};
 use walkdir::{DirEntry, WalkDir};
 
 use super::Context;
@@ -91,7 +91,10 @@ fn search(context: &Context, root: &Path, found: &mut Vec<FoundSubmission>) -> R
         .follow_links(true)
         .sort_by(move |a, b| natural_order(&name(a), &name(b)))
         .into_iter()
-        .filter_entry(|entry| !is_ignored_name(entry.file_name()));
+        .filter_entry(|entry| {
+            !is_ignored_name(entry.file_name())
+                && !(entry.file_type().is_dir() && is_generated_folder(entry.path()))
+        });
     let mut followed = HashSet::new();
     while let Some(entry) = entries.next() {
         let entry = match entry {

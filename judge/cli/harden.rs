@@ -46,7 +46,7 @@ impl Arguments {
         let folder = self.write.then(|| folder_for_tests(&origin, &problem));
         let folder = folder.transpose()?;
         let accepted = accepted(context, &origin, &problem)?;
-        let given = self.given(context, &accepted)?;
+        let given = self.given(context, &problem, &accepted)?;
         let has_own_source = matches!(problem.reference, Some(Program::Source(_)));
         if accepted.is_empty() && given.is_empty() && !has_own_source {
             let name = &problem.name;
@@ -94,8 +94,13 @@ impl Arguments {
     }
 
     /// A folder of submissions may hold the accepted solutions too.
-    fn given(&self, context: &Context, accepted: &[Source]) -> Result<Vec<Source>> {
-        let options = context.source_options();
+    fn given(
+        &self,
+        context: &Context,
+        problem: &Problem,
+        accepted: &[Source],
+    ) -> Result<Vec<Source>> {
+        let options = problem.source_options(context.source_options());
         let found = discover(context, &self.submissions, false)?;
         if let Some(folder) = self.submissions.first()
             && found.is_empty()
@@ -158,7 +163,7 @@ fn accepted(context: &Context, origin: &Origin, problem: &Problem) -> Result<Vec
     // `--lang` speaks of the submissions that are named.
     let options = SourceOptions {
         language: None,
-        ..context.source_options()
+        ..problem.source_options(context.source_options())
     };
     discover(context, &submission_folders(origin, &problem.name), false)?
         .into_iter()

@@ -265,7 +265,11 @@ impl Arguments {
             // One bad file in a folder must not keep the others from their verdicts.
             let read = match problem.package.solution_at(&found.path) {
                 Some(solution) => solution.source.clone().map_err(Error::usage),
-                None => Source::from_path(&found.path, context.source_options()).map(Arc::new),
+                None => Source::from_path(
+                    &found.path,
+                    problem.source_options(context.source_options()),
+                )
+                .map(Arc::new),
             };
             let source = match read {
                 Err(error) if !found.was_searched => return Err(error),

@@ -77,9 +77,12 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, context: &Context) -> Result<Exit> {
-        let source = Source::from_path(&self.file, context.source_options())?;
-        context.notes(&source.notes);
+        // A mistake in the file's name is reported before its problem is looked for.
+        std::fs::metadata(&self.file).map_err(|error| Error::unreadable(&self.file, error))?;
         let problem = self.problem(context)?;
+        let source =
+            Source::from_path(&self.file, problem.source_options(context.source_options()))?;
+        context.notes(&source.notes);
         let source = problem.prepare_solution(&source);
         let mut hidden_paths = HiddenPaths::default();
         hidden_paths.add(&self.file);

@@ -118,3 +118,17 @@ fn a_test_with_zero_bytes_is_named_unless_it_is_declared_binary() {
     work.write("sum/problem.toml", "encoding = \"bytes\"");
     assert_eq!(work.judge("run count.c -p sum").exits(0).stderr, "");
 }
+
+#[test]
+fn the_problems_encoding_serves_its_submissions() {
+    let program =
+        "#include <stdio.h>\nint main(void) { puts(\"是\"); } // 判断输入的整数是不是奇数\n";
+    // The guess from this answer is wrong, but equal bytes stay equal.
+    let work = Workspace::with_sum("");
+    work.write("sum/tests/1.ans", GBK.encode("是\n").0);
+    assert_verdict(&work.submit("a.c", GBK.encode(program).0), "AC", "");
+    let work = Workspace::with_sum("encoding = \"cp949\"");
+    work.write("sum/tests/1.ans", "합\n");
+    let program = "#include <stdio.h>\nint main(void) { puts(\"합\"); }\n";
+    assert_verdict(&work.submit("a.c", EUC_KR.encode(program).0), "AC", "");
+}

@@ -33,22 +33,22 @@ fn any_file_name_is_judged_and_shown_as_it_is() {
 #[test]
 fn korean_output_works_from_any_encoding_under_the_c_locale() {
     let work = Workspace::with_sum("");
-    work.write("sum/tests/1.ans", "합\n");
+    work.write("sum/tests/1.ans", "두 수의 합입니다\n");
     let programs = [
         (
             "cpp",
             "cpp",
-            "#include <cstdio>\r\nint main() { std::puts(\"합\"); }\r\n",
+            "#include <cstdio>\r\nint main() { std::puts(\"두 수의 합입니다\"); }\r\n",
         ),
         (
             "python",
             "py",
-            "# -*- coding: cp949 -*-\r\nprint(\"합\")\r\n",
+            "# -*- coding: cp949 -*-\r\nprint(\"두 수의 합입니다\")\r\n",
         ),
         (
             "java",
             "java",
-            "class A { public static void main(String[] a) { System.out.println(\"합\"); } }",
+            "class A { public static void main(String[] a) { System.out.println(\"두 수의 합입니다\"); } }",
         ),
     ];
     for (_, extension, text) in programs
