@@ -109,6 +109,10 @@ pub fn details(row: &Row) -> Vec<String> {
             "compiler",
             &judge_base::text::clip(log, COMPILER_LINES, 200),
         );
+        judged
+            .doubts
+            .iter()
+            .for_each(|doubt| details.text("doubt", doubt));
         return details.into_lines();
     }
     if let Some(failure) = &judged.failure {
@@ -122,6 +126,10 @@ pub fn details(row: &Row) -> Vec<String> {
     {
         details.explanation(explanation, row.source);
     }
+    judged
+        .doubts
+        .iter()
+        .for_each(|doubt| details.text("doubt", doubt));
     if let Some(command) = &row.shrink {
         details.text("shrink it", command);
     }

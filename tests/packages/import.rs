@@ -101,3 +101,14 @@ fn the_listener_writes_safe_folders_and_refuses_other_requests() {
         .judge("run sol.c -p a-합-b")
         .exits(0);
 }
+
+#[test]
+fn tests_that_are_not_utf8_stay_as_they_are() {
+    let work = Workspace::new();
+    work.write("p/problem.yaml", "limits: {time_limit: 1}\nproblem_format_version: 2025-09\n")
+        .write("p/data/secret/1.in", b"caf\xe9\n")
+        .write("p/data/secret/1.ans", "4\n")
+        .write("sol.c", "#include <stdio.h>\n#include <string.h>\nint main() { char s[9]; scanf(\"%s\", s); printf(\"%d\", (int) strlen(s)); }");
+    work.judge("import p --out copy").exits(0);
+    work.judge("run sol.c -p copy").exits(0);
+}

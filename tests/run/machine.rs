@@ -5,8 +5,10 @@ use std::process::Stdio;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::c_program;
-use crate::support::{RIGHT_C, Ran, Workspace, assert_verdict, wait_until};
+use super::{c_program, printing};
+use crate::support::{
+    RIGHT_C, Ran, Workspace, assert_verdict, has_language, linux_levels, wait_until,
+};
 
 /// The process below `pid` that runs a built program.
 #[cfg(target_os = "linux")]
@@ -46,14 +48,16 @@ fn a_program_that_is_killed_from_outside_gets_a_second_try() {
     assert_verdict(&ran.result(), "AC", "");
 }
 
+/// Without a sandbox, a program that kills itself cannot be told from one that the machine kills.
 #[test]
 fn a_program_that_is_killed_twice_is_in_doubt_and_is_not_cached() {
     let work = Workspace::with_sum("");
+    work.write(
+        "sol.c",
+        "#include <signal.h>\nint main() { raise(SIGKILL); }",
+    );
     for _ in 0..2 {
-        let result = work.submit(
-            "sol.c",
-            "#include <signal.h>\nint main() { raise(SIGKILL); }",
-        );
+        let result = work.result("sol.c -p sum --sandbox none --no-explain");
         assert_verdict(&result, "RE", "SIGKILL");
         assert_eq!(result["cached"], false);
         assert!(
@@ -63,6 +67,82 @@ fn a_program_that_is_killed_twice_is_in_doubt_and_is_not_cached() {
                 .contains("in two runs")
         );
     }
+}
+
+#[test]
+fn what_the_sandbox_refuses_is_named_with_its_cure() {
+    if !has_language("python") {
+        return;
+    }
+    let work = Workspace::with_sum("");
+    work.write("own/secret", "3\n");
+    let secret = work.path("own/secret").display().to_string();
+    let programs = [
+        (
+            "a.c",
+            c_program("system(\"echo 3\");"),
+            "process_refused",
+            "--sandbox none",
+        ),
+        (
+            "b.py",
+            "import os\nos.fork()".into(),
+            "process_refused",
+            "use threads",
+        ),
+        (
+            "c.py",
+            "import socket\nsocket.socket()".into(),
+            "network_refused",
+            "in the input",
+        ),
+        (
+            "d.py",
+            format!("print(open({secret:?}).read())"),
+            "file_refused",
+            "standard input",
+        ),
+        (
+            "e.c",
+            c_program(&format!("if (fopen({secret:?}, \"r\")) puts(\"3\");")),
+            "file_refused",
+            "[files]",
+        ),
+    ];
+    for level in linux_levels() {
+        for (name, source, cause, cure) in &programs {
+            work.write(name, source);
+            let result = work.result(&format!("{name} -p sum --sandbox {level} --no-explain"));
+            assert_eq!(result["explanation"]["cause"], *cause, "{result:#}");
+            assert!(
+                result["doubts"][0].as_str().unwrap().contains(cure),
+                "{result:#}"
+            );
+        }
+        work.judge(&format!("run b.py -p sum --sandbox {level}"))
+            .prints("line 2: ")
+            .prints("start a process, which submissions may not do")
+            .prints("doubt │ the sandbox refused");
+    }
+}
+
+#[test]
+fn a_failure_after_a_guessed_encoding_names_the_guess() {
+    let work = Workspace::with_sum("");
+    let doubts = |printed: &str, flags: &str| {
+        let source = [
+            printing(printed).as_bytes(),
+            b"// gr\xf6\xdfer als zw\xf6lf",
+        ]
+        .concat();
+        work.write("sol.c", source);
+        work.result(&format!("sol.c -p sum --no-explain {flags}"))["doubts"].to_string()
+    };
+    assert!(doubts("4", "").contains("read as windows-1252, which is a guess"));
+    assert_eq!(
+        [doubts("3", ""), doubts("4", "--encoding latin1")],
+        ["[]", "[]"]
+    );
 }
 
 #[test]

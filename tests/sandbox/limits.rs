@@ -115,7 +115,7 @@ fn compile_bombs_name_the_limit_and_leave_others_alone() {
         .map(|n| format!("#define M{n} M{0} M{0}\n", n - 1))
         .collect();
     work.write(
-        "class/1_macros.c",
+        "class/1_macros.slow",
         format!("#define M0 1+\n{doubling}int x = M40 1;"),
     );
     work.write(
@@ -124,6 +124,11 @@ fn compile_bombs_name_the_limit_and_leave_others_alone() {
     );
     work.write("class/3_errors.c", "int a = ;\n".repeat(10_000));
     work.write("class/4_right.c", RIGHT_C);
+    // The usual limit would take 40 s to reach, with its second try.
+    work.write(
+        "config/judge/languages.toml",
+        "[slow]\nlike = \"c\"\nextensions = [\"slow\"]\ncompile_time = \"2s\"",
+    );
     let results = work
         .judge("run class -p sum --format json")
         .exits(1)

@@ -52,6 +52,12 @@ pub enum FailureCause {
     InvalidMemoryAccess,
     /// An assertion does not hold.
     Assertion,
+    /// It tried to start a process, which the sandbox refuses.
+    ProcessRefused,
+    /// It tried to use the network, which the sandbox refuses.
+    NetworkRefused,
+    /// It tried to open a file that is not there, or that the sandbox does not show.
+    FileRefused,
     /// It exited with a code other than 0.
     ExitCode,
     /// Any other crash.

@@ -378,7 +378,9 @@ impl Batch<'_> {
         judged
     }
 
-    fn close(&mut self, index: usize, judged: Judged) {
+    fn close(&mut self, index: usize, mut judged: Judged) {
+        // The worker got text, and knows of no guess.
+        self.entries[index].doubt_guessed_encodings(&mut judged);
         self.open.remove(&index);
         self.results[index] = Some(judged);
         (self.advance)();

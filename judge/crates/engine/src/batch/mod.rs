@@ -37,6 +37,33 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// Adds a doubt to a failure that follows a guess at the encoding of the problem or the source.
+    pub fn doubt_guessed_encodings(&self, judged: &mut Judged) {
+        if !matches!(
+            judged.verdict,
+            Some(Verdict::Wa | Verdict::Re | Verdict::Ce)
+        ) {
+            return;
+        }
+        let of_source = self
+            .source
+            .as_ref()
+            .ok()
+            .and_then(|source| source.guessed_encoding);
+        let guesses = [
+            ("the source was", of_source),
+            (
+                "the problem's files were",
+                self.plan.problem.guessed_encoding,
+            ),
+        ];
+        for (what, guess) in guesses {
+            judged.doubts.extend(guess.map(|encoding| {
+                format!("{what} read as {}, which is a guess; if it is wrong, name the right encoding with --encoding", encoding.name())
+            }));
+        }
+    }
+
     /// The program as its problem wants it built, if it could be read.
     pub fn solution(&self) -> Option<Solution> {
         let source = self.source.as_ref().ok()?;
@@ -61,6 +88,7 @@ pub(crate) fn judge(builder: &Builder, entry: &Entry) -> Result<Judged> {
             judged.explanation = Some(Explanation::plain(reason));
         }
     }
+    entry.doubt_guessed_encodings(&mut judged);
     Ok(judged)
 }
 
@@ -207,10 +235,13 @@ impl Judging<'_> {
             input,
             result,
         )?);
+        let explainer = Explainer::new(self.programs, self.solution);
         judged.explanation = Some(if self.entry.explain {
-            Explainer::new(self.programs, self.solution).explain(input, result)?
+            explainer.explain(input, result)?
         } else {
-            Explanation::of_result(result)
+            explainer
+                .explain_refusal(result)
+                .unwrap_or_else(|| Explanation::of_result(result))
         });
         Ok(())
     }

@@ -293,7 +293,7 @@ impl<'a> TestRunner<'a> {
     ) -> Result<()> {
         self.programs.runner().require_disk_space()?;
         let (language, outcome) = (&self.executable.language, &execution.outcome);
-        result.doubt = Doubt::of_ending(outcome);
+        result.doubt = Doubt::about(self.solution, outcome, execution.stdout.length()? > 0);
         if result.verdict == Verdict::Wa
             && outcome.succeeded()
             && language.lost_a_thread(&outcome.stderr)

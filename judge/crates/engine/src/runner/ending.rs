@@ -47,11 +47,12 @@ pub(crate) fn signal_name(signal: i32) -> String {
 }
 
 /// Whether the run was ended by a signal that no fault of a program raises. At a limit the ending is
-/// `Exceeded`, so it came from the kernel's out-of-memory killer, a user, or the program's own `raise`.
+/// `Exceeded`, so it came from the kernel's out-of-memory killer or from a user.
 pub(crate) fn was_killed(outcome: &RunOutcome) -> bool {
-    use libc::{SIGHUP, SIGINT, SIGKILL, SIGQUIT, SIGTERM};
-    matches!(
-        outcome.ending,
-        Ending::Signalled(SIGKILL | SIGTERM | SIGHUP | SIGINT | SIGQUIT)
-    )
+    use libc::{SIGHUP, SIGINT, SIGKILL, SIGTERM};
+    !outcome.signalled_itself
+        && matches!(
+            outcome.ending,
+            Ending::Signalled(SIGKILL | SIGTERM | SIGHUP | SIGINT)
+        )
 }

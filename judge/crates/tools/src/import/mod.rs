@@ -6,8 +6,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use judge_base::files::write_atomically;
+use judge_base::text::is_utf8;
 use judge_base::{Error, Result, Verdict};
 use judge_compare::Comparison;
+use judge_engine::cache::cache_error;
 use judge_engine::{Engine, Selection, Suite, Test};
 use judge_problem::language::{Source, SourceFile};
 use judge_problem::{
@@ -55,6 +57,12 @@ pub fn import(engine: &Engine, problem: &Problem, out: &Path) -> Result<Imported
         losses: problem.package.remarks.clone(),
     };
     writer.describe()?;
+    if let Some(suite) = &suite
+        && !is_all_utf8(suite)?
+    {
+        // A package's tests are never converted, and those of a problem.toml would be.
+        writer.set("encoding", "bytes");
+    }
     writer.add_programs(suite.as_ref())?;
     if let Some(suite) = &suite {
         writer.add_tests(suite)?;
@@ -92,6 +100,19 @@ fn plain(name: &str) -> String {
     let is_taken = !name.starts_with(char::is_alphanumeric)
         || ["samples", "in", "out", "input", "output"].contains(&&*name);
     if is_taken { format!("x{name}") } else { name }
+}
+
+fn is_all_utf8(suite: &Suite) -> Result<bool> {
+    for data in suite
+        .tests
+        .iter()
+        .flat_map(|test| [&test.case.input, &test.case.answer])
+    {
+        if !is_utf8(data.reader()?).map_err(cache_error)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 impl Writer<'_> {

@@ -44,6 +44,13 @@ impl<'a> Explainer<'a> {
 
     /// Explains the solution's `result` on `input`, or else gives the reason that the result has.
     pub fn explain(&self, input: &Data, result: &TestResult) -> Result<Explanation> {
+        let refusal = self.explain_refusal(result);
+        // A C program may go on after a refused `system("pause")`, and fail for another reason.
+        if let Some(refusal) = &refusal
+            && refusal.line.is_some()
+        {
+            return Ok(refusal.clone());
+        }
         let diagnosis = match result.verdict {
             Verdict::Re => match trace::crash(self.solution, &result.stderr) {
                 Some(traced) if traced.place.is_some() => Some(traced),
@@ -57,13 +64,27 @@ impl<'a> Explainer<'a> {
             _ => None,
         };
         let Some(diagnosis) = diagnosis else {
-            return Ok(Explanation::of_result(result));
+            return Ok(refusal.unwrap_or_else(|| Explanation::of_result(result)));
         };
         let mut explanation = diagnosis.into_explanation(self.solution);
         if result.verdict == Verdict::Wa {
             explanation.text += ", which may explain the wrong answer";
         }
         Ok(explanation)
+    }
+
+    /// Names the call that the sandbox refused, with the line at which the program then crashed.
+    pub(crate) fn explain_refusal(&self, result: &TestResult) -> Option<Explanation> {
+        let (cause, refusal) = result.doubt?.refusal()?;
+        let diagnosis = match trace::crash(self.solution, &result.stderr) {
+            Some(crash) => Diagnosis {
+                cause,
+                text: format!("{}; {refusal}", crash.text),
+                ..crash
+            },
+            None => Diagnosis::new(cause, refusal.into(), None),
+        };
+        Some(diagnosis.into_explanation(self.solution))
     }
 
     /// What a build with run-time checks finds on this input.
