@@ -1,11 +1,14 @@
 //! Archives are bounded, reach nothing outside themselves, and cost no other student anything.
 
-use std::io::Cursor;
+use std::io::{Cursor, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::process::Stdio;
 
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::{RIGHT, assert_concern, graded, homework, patched, totals, zip};
+use super::{RIGHT, WRONG, assert_concern, graded, homework, list, patched, tar_gz, totals, zip};
+use crate::support::{Ran, wait_until};
 
 /// `s01` hands in the archive, and `s02` a right program.
 #[track_caller]
@@ -92,7 +95,7 @@ fn paths_that_leave_the_folder_are_refused_and_not_written() {
     work.write("class", zip(hostile().into_iter().chain(students)))
         .write("temporary/kept", "");
     let mut command = work.command("grade class -p sum --out out --format json");
-    let book = crate::support::Ran::of(command.env("TMPDIR", work.path("temporary")))
+    let book = Ran::of(command.env("TMPDIR", work.path("temporary")))
         .exits(0)
         .json();
     assert_eq!(totals(&book), "s01=0 s02=100");
@@ -149,4 +152,98 @@ fn a_download_without_work_is_a_wrong_call() {
         .exits(2)
         .says("README.md belongs to no student");
     assert!(!work.path("out").exists());
+}
+
+#[test]
+fn tar_archives_and_bzip2_are_read() {
+    let work = homework("");
+    let mut bzip2 = ZipWriter::new(Cursor::new(Vec::new()));
+    let options = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Bzip2);
+    bzip2.start_file("sum.py", options).unwrap();
+    bzip2.write_all(RIGHT.as_bytes()).unwrap();
+    let tar = tar_gz([("./hw/sum.py", RIGHT)]);
+    let class = tar_gz([
+        ("s01.tar.gz", &tar[..]),
+        ("s02/hw.tar-1.gz", &tar),
+        ("s03.tgz", &tar[..tar.len() - 9]),
+        ("s04.zip", bzip2.finish().unwrap().get_ref()),
+    ]);
+    work.write("class.tgz", class);
+    let book = work
+        .judge("grade class.tgz -p sum --out out --format json")
+        .exits(0)
+        .json();
+    assert_eq!(totals(&book), "s01=100 s02=100 s03=0 s04=100");
+    assert_concern(&book, Some("s03"), "s03.tgz is not a readable tar archive");
+}
+
+#[test]
+fn one_odd_entry_does_not_stop_the_class() {
+    let work = homework("");
+    let class = zip([
+        ("s01/sum.py", WRONG.into()),
+        ("s01/mus.py", RIGHT.into()),
+        ("s02/sum.py", RIGHT.into()),
+        ("s02/mus.py", RIGHT.into()),
+        ("s03.zip", vec![0; 0x0001_2345]),
+        ("s04.zip", vec![0; 0x0001_2345]),
+        ("s05.zip", vec![0; 0x0001_2345]),
+        ("s06.zip", zip([("sum.py", RIGHT)])),
+    ]);
+    // Together these three claim more than a download may hold.
+    let huge = patched(
+        class,
+        &0x0001_2345_u32.to_le_bytes(),
+        &0xffff_0000_u32.to_le_bytes(),
+    );
+    work.write("class", patched(huge, b"mus.py", b"sum.py"));
+    let book = graded(&work);
+    assert_eq!(totals(&book), "s01=0 s02=100 s03=0 s04=0 s05=0 s06=100");
+    assert_concern(
+        &book,
+        Some("s01"),
+        "sum.py is one of two files of the same name",
+    );
+    assert_concern(&book, Some("s05"), "more than 8 GiB");
+    assert_eq!(list(&book, "needs_a_look").len(), 4);
+}
+
+#[test]
+fn scratch_space_is_private_and_cleared_after_a_killed_run() {
+    let work = homework("");
+    let many = (0..4000).map(|number| (format!("s{number}.py"), RIGHT));
+    work.write("large.zip", zip(many))
+        .write("class/s01.py", RIGHT)
+        .write("temporary/judge-download-notes/kept", "");
+    let command = |download: &str| {
+        let mut command = work.command(&format!("grade {download} -p sum --dry-run"));
+        command.env("TMPDIR", work.path("temporary"));
+        command
+    };
+    let folders = || {
+        std::fs::read_dir(work.path("temporary"))
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+    };
+    let mut child = command("large.zip").stdout(Stdio::null()).spawn().unwrap();
+    let mut scratch = None;
+    wait_until("a source is unpacked", || {
+        scratch = folders().find(|folder| folder.join("1").exists());
+        scratch.is_some()
+    });
+    let (scratch, pid) = (scratch.unwrap(), rustix::process::Pid::from_child(&child));
+    rustix::process::kill_process(pid, rustix::process::Signal::STOP).unwrap();
+    let beside_a_live_run = command("class").output();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(beside_a_live_run.unwrap().status.success());
+    assert_eq!(
+        scratch.metadata().unwrap().permissions().mode() & 0o777,
+        0o700
+    );
+    Ran::of(&mut command("class")).exits(0);
+    assert_eq!(
+        folders().collect::<Vec<_>>(),
+        [work.path("temporary/judge-download-notes")]
+    );
 }

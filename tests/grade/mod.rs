@@ -3,6 +3,7 @@
 mod archives;
 mod assignment;
 mod class;
+mod leftovers;
 mod matching;
 mod outputs;
 
@@ -26,6 +27,19 @@ fn zip<N: ToString, B: AsRef<[u8]>>(files: impl IntoIterator<Item = (N, B)>) -> 
         writer.write_all(bytes.as_ref()).unwrap();
     }
     writer.finish().unwrap().into_inner()
+}
+
+fn tar_gz<N: AsRef<str>, B: AsRef<[u8]>>(files: impl IntoIterator<Item = (N, B)>) -> Vec<u8> {
+    let packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    let mut builder = tar::Builder::new(packer);
+    for (name, bytes) in files {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(bytes.as_ref().len() as u64);
+        builder
+            .append_data(&mut header, name.as_ref(), bytes.as_ref())
+            .unwrap();
+    }
+    builder.into_inner().unwrap().finish().unwrap()
 }
 
 /// Edits a zip in ways that its writer would refuse.

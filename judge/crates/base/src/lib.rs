@@ -15,6 +15,7 @@
 //! This crate is internal to `judge`. Its API may change in any release.
 #![warn(missing_docs, unreachable_pub)]
 
+pub mod archive;
 mod cancel;
 mod cause;
 mod digest;

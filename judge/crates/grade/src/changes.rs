@@ -8,20 +8,20 @@ use super::gradebook::{Change, Changes, Gradebook};
 type Cell = (String, Option<String>);
 
 /// As much of a gradebook as a comparison needs.
-pub struct Marks {
+pub(crate) struct Marks {
     marks: Vec<(Cell, Option<f64>)>,
     tests_hashes: HashMap<String, String>,
 }
 
 impl Marks {
-    pub fn of(book: &Gradebook) -> Self {
+    pub(crate) fn of(book: &Gradebook) -> Self {
         let mut marks = Vec::new();
         let mut tests_hashes = HashMap::new();
-        for (student, outcomes) in book.rows() {
-            for outcome in outcomes {
-                let problem = &outcome.judged.problem;
-                marks.push(((student.id.clone(), Some(problem.clone())), outcome.mark));
-                if let Some(hash) = &outcome.judged.tests_hash {
+        for (student, results) in book.rows() {
+            for result in results {
+                let problem = &result.judged.problem;
+                marks.push(((student.id.clone(), Some(problem.clone())), result.mark));
+                if let Some(hash) = &result.judged.tests_hash {
                     tests_hashes.insert(problem.clone(), hash.clone());
                 }
             }
@@ -33,7 +33,7 @@ impl Marks {
         }
     }
 
-    pub fn changes_in(&self, book: &Gradebook) -> Changes {
+    pub(crate) fn changes_in(&self, book: &Gradebook) -> Changes {
         let now = Self::of(book);
         let before: HashMap<_, _> = self.marks.iter().map(|(key, mark)| (key, *mark)).collect();
         let kept: HashSet<_> = now.marks.iter().map(|(key, _)| key).collect();

@@ -9,28 +9,34 @@ use judge_engine::Status;
 use judge_problem::language::SourceOptions;
 
 use super::assignment::{Assignment, Overrides};
-use super::download::{Attempt, Content, Download, Item, Person, Submitter, Unpacker};
+use super::download::{Attempt, Content, Download, Item, Submitter, Unpacker};
 use super::gradebook::{Concern, Layout, Student};
 use super::late::{HandedIn, Lateness, Policy};
-use super::matching::{Match, Matcher, Names};
+use super::matching::{Match, Matcher};
+use super::person::Person;
 use super::roster::Roster;
 
+/// The students of a download and a roster, with their programs.
 pub struct Class {
+    /// How the download was arranged.
     pub layout: Layout,
+    /// The students, in the order of their ids.
     pub members: Vec<Member>,
-    /// Those that are about no one student.
+    /// The concerns that are about no one student.
     pub concerns: Vec<Concern>,
     /// How the download was read.
     pub notes: Vec<String>,
 }
 
+/// A student, and what they have handed in.
 pub struct Member {
-    /// Without marks yet.
+    /// The student, without marks yet.
     pub student: Student,
-    /// One for each task.
+    /// What counts for each task.
     pub picks: Vec<Match>,
     /// The percentage that lateness takes, for each task.
     pub penalties: Vec<f64>,
+    /// What the teacher should check about this student.
     pub concerns: Vec<Concern>,
 }
 
@@ -43,7 +49,8 @@ struct Enrolled {
 }
 
 impl Class {
-    /// `skipped` are our own files and folders, which may lie in the download's folder.
+    /// Reads the download at `path`. `skipped` are our own files and folders, which may lie in the
+    /// download's folder.
     pub fn read(
         path: &Path,
         assignment: &Assignment,
@@ -59,7 +66,7 @@ impl Class {
             .filter_map(|path| path.canonicalize().ok())
             .collect();
         let mut unpacker = Unpacker::new(options, &skipped)?;
-        let names = Names::new(&assignment.tasks);
+        let names = assignment.problem_names();
         let Download {
             layout,
             submitters,
@@ -128,7 +135,7 @@ impl Class {
     /// A class of one, whose files lie in `path`. Lateness is not looked at.
     pub fn of_one(path: &Path, assignment: &Assignment, options: SourceOptions) -> Result<Self> {
         let mut unpacker = Unpacker::new(options, &[])?;
-        let items = unpacker.download(path)?;
+        let items = unpacker.list_download(path)?;
         let attempt = Attempt {
             handed_in: HandedIn::Untold,
             items: unpacker.open_all(items)?,
@@ -141,7 +148,7 @@ impl Class {
         };
         let matcher = Matcher {
             assignment,
-            names: &Names::new(&assignment.tasks),
+            names: &assignment.problem_names(),
             options,
             scratch: unpacker.scratch(),
         };
@@ -153,6 +160,7 @@ impl Class {
         })
     }
 
+    /// Every concern, with those about the whole class first.
     pub fn needs_a_look(&self) -> impl Iterator<Item = &Concern> {
         self.concerns
             .iter()
@@ -205,11 +213,13 @@ impl Member {
             });
         let mut lacks: Vec<_> = lacks.collect();
         // One corrupt zip is one thing to look at.
-        if lacks.len() == matched.picks.len().max(2) && lacks.iter().all(|it| it.1 == lacks[0].1) {
+        if lacks.len() == matched.picks.len().max(2)
+            && lacks.iter().all(|lack| lack.1 == lacks[0].1)
+        {
             lacks = vec![(None, lacks.swap_remove(0).1)];
         }
         for (task, reason) in doubt
-            .map(|it| (None, it))
+            .map(|doubt| (None, doubt))
             .into_iter()
             .chain(lacks)
             .chain(matched.doubts)
@@ -220,7 +230,7 @@ impl Member {
         Ok(member)
     }
 
-    pub fn concern(&mut self, problem: Option<&str>, reason: String) {
+    pub(crate) fn concern(&mut self, problem: Option<&str>, reason: String) {
         let student = Some(self.student.id.clone());
         self.concerns.push(Concern {
             student,
@@ -292,6 +302,7 @@ fn describe(lateness: Lateness, policy: &Policy) -> Option<(String, Option<&'sta
 }
 
 impl Match {
+    /// The status that its result will have.
     pub fn status(&self) -> Status {
         match self {
             Self::Program { .. } => Status::Judged,
@@ -330,7 +341,7 @@ fn enrol(
     };
     let mut all: Vec<_> = submitters
         .into_iter()
-        .map(|it| new(it.person, it.attempts))
+        .map(|submitter| new(submitter.person, submitter.attempts))
         .collect();
     if let Some(sheet) = &assignment.worksheet {
         if layout != Layout::Moodle {
@@ -339,7 +350,10 @@ fn enrol(
             )
             .help("remove the key `worksheet`"));
         }
-        let mut listed: HashMap<_, _> = sheet.people().map(|it| (it.key.clone(), it)).collect();
+        let mut listed: HashMap<_, _> = sheet
+            .people()
+            .map(|person| (person.key.clone(), person))
+            .collect();
         for one in &mut all {
             match listed.remove(&one.id) {
                 Some(person) => one.person.email = person.email,
@@ -358,7 +372,7 @@ fn enrol(
         .as_ref()
         .map(|roster| join_roster(&mut all, roster));
     // The roster's ids stay as they are, so they are given out first.
-    let is_on_roster = |index: usize| on_roster.as_ref().is_some_and(|it| it[index]);
+    let is_on_roster = |index: usize| on_roster.as_ref().is_some_and(|flags| flags[index]);
     let mut order: Vec<_> = (0..all.len()).collect();
     order.sort_by_key(|index| !is_on_roster(*index));
     for index in order {
@@ -378,7 +392,7 @@ fn enrol(
 
 /// Gives the roster's ids and names, and adds the absent. Says of each whether the roster has them.
 fn join_roster(all: &mut Vec<Enrolled>, roster: &Roster) -> Vec<bool> {
-    let links = roster.link(&all.iter().map(|it| &it.person).collect::<Vec<_>>());
+    let links = roster.link(&all.iter().map(|one| &one.person).collect::<Vec<_>>());
     let mut absent = vec![true; roster.entries.len()];
     for (one, link) in all.iter_mut().zip(&links) {
         let Some(link) = link else {
@@ -410,7 +424,12 @@ fn join_roster(all: &mut Vec<Enrolled>, roster: &Roster) -> Vec<bool> {
         .filter_map(|(_, link)| Some(link.as_ref()?.column))
         .collect();
     let is_usual = |column: &usize| {
-        columns.iter().filter(|it| **it == Some(*column)).count() * 2 > columns.len()
+        columns
+            .iter()
+            .filter(|found| **found == Some(*column))
+            .count()
+            * 2
+            > columns.len()
     };
     let lms_column = (0..roster.entries[0].keys.len()).find(is_usual);
     let mut on_roster: Vec<_> = links.iter().map(Option::is_some).collect();
@@ -421,8 +440,8 @@ fn join_roster(all: &mut Vec<Enrolled>, roster: &Roster) -> Vec<bool> {
         .filter(|(_, is_absent)| *is_absent)
     {
         let lms_id = lms_column
-            .map(|it| entry.keys[it].clone())
-            .filter(|it| !it.is_empty());
+            .map(|column| entry.keys[column].clone())
+            .filter(|id| !id.is_empty());
         let person = Person {
             key: entry.id.clone(),
             name: entry.name.clone(),
@@ -459,7 +478,7 @@ fn overrides_by_student<'a>(
                 .map(|one| &*one.id)
                 .or_else(|| closest(id, all.iter().map(|one| &*one.id)));
             let guess = meant
-                .map(|it| format!("did you mean `{it}`? "))
+                .map(|meant| format!("did you mean `{meant}`? "))
                 .unwrap_or_default();
             Error::usage(format!(
                 "the assignment has `[student.{id}]`, but no student has that id"

@@ -10,7 +10,7 @@ use judge_engine::{Failure, Judged, Status};
 
 use super::gradebook::{Counterexample, GradedProblem, GradedResult, SourceText};
 
-pub struct Feedback<'a> {
+pub(crate) struct Feedback<'a> {
     pub problem: &'a GradedProblem,
     pub label: Label,
     pub mark: Option<f64>,
@@ -27,7 +27,7 @@ pub struct Feedback<'a> {
 
 /// A result in a word.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Label {
+pub(crate) enum Label {
     Judged(Verdict),
     Missing,
     Unreadable,
@@ -36,13 +36,13 @@ pub enum Label {
 
 /// A line that exists in one of the student's files.
 #[derive(Clone, Copy)]
-pub struct FaultyLine<'a> {
+pub(crate) struct FaultyLine<'a> {
     pub file: &'a str,
     pub number: usize,
     pub text: &'a str,
 }
 
-pub struct GroupFeedback<'a> {
+pub(crate) struct GroupFeedback<'a> {
     pub name: &'a str,
     /// As "10 / 30", for a group that the problem names.
     pub points: Option<String>,
@@ -50,7 +50,7 @@ pub struct GroupFeedback<'a> {
 }
 
 #[derive(Clone)]
-pub struct TestFeedback {
+pub(crate) struct TestFeedback {
     /// A sample's own name, or a hidden test's number.
     pub name: String,
     /// `None` if it was not run.
@@ -58,13 +58,16 @@ pub struct TestFeedback {
 }
 
 impl<'a> Feedback<'a> {
-    pub fn new(problem: &'a GradedProblem, outcome: &'a GradedResult) -> Self {
-        let judged = &outcome.judged;
+    pub(crate) fn new(problem: &'a GradedProblem, result: &'a GradedResult) -> Self {
+        let judged = &result.judged;
         let label = Label::of(judged);
         let is_ours = label == Label::Judged(Verdict::Je);
-        let sample = judged.failure.as_ref().filter(|it| it.sample && !is_ours);
-        let fault = FaultyLine::of(outcome);
-        let explanation = judged.explanation.as_ref().map_or("", |it| &it.text);
+        let sample = judged
+            .failure
+            .as_ref()
+            .filter(|failure| failure.sample && !is_ours);
+        let fault = FaultyLine::of(result);
+        let explanation = judged.explanation.as_ref().map_or("", |known| &known.text);
         let summary = match (label, sample) {
             (Label::Judged(Verdict::Ac), _) => "Every test passed.".into(),
             (Label::Judged(Verdict::Je), _) => {
@@ -86,21 +89,21 @@ impl<'a> Feedback<'a> {
         Self {
             problem,
             label,
-            mark: outcome.mark,
+            mark: result.mark,
             summary,
             fault,
             sample,
             compiler_output: judged.compiler_output.as_deref(),
-            counterexample: outcome.counterexample.as_ref(),
+            counterexample: result.counterexample.as_ref(),
             groups: groups(problem, judged),
             language: judged.language.as_deref().unwrap_or_default(),
-            sources: &outcome.sources,
+            sources: &result.sources,
         }
     }
 }
 
 /// Why a program failed, in words that are all our own.
-pub fn cause(judged: &Judged) -> &'static str {
+pub(crate) fn cause(judged: &Judged) -> &'static str {
     use FailureCause::*;
 
     let explanation = judged.explanation.as_ref();
@@ -153,9 +156,10 @@ fn groups<'a>(problem: &GradedProblem, judged: &'a Judged) -> Vec<GroupFeedback<
     for (outline, report) in problem.tests.iter().zip(&judged.tests) {
         hidden += usize::from(!outline.sample);
         let test = TestFeedback {
-            name: match outline.sample {
-                true => outline.name.clone(),
-                false => format!("hidden test {hidden}"),
+            name: if outline.sample {
+                outline.name.clone()
+            } else {
+                format!("hidden test {hidden}")
             },
             verdict: report.verdict,
         };
@@ -178,7 +182,7 @@ fn groups<'a>(problem: &GradedProblem, judged: &'a Judged) -> Vec<GroupFeedback<
 
 impl GroupFeedback<'_> {
     /// As "3 passed, 1 WA, 16 not run".
-    pub fn tally(&self) -> String {
+    pub(crate) fn tally(&self) -> String {
         let mut counts = std::collections::BTreeMap::new();
         for test in &self.tests {
             *counts
@@ -196,10 +200,10 @@ impl GroupFeedback<'_> {
 
 impl<'a> FaultyLine<'a> {
     /// A program can forge its crash report, so a number that is no line of its own is dropped.
-    fn of(outcome: &'a GradedResult) -> Option<Self> {
-        let explanation = outcome.judged.explanation.as_ref()?;
+    fn of(result: &'a GradedResult) -> Option<Self> {
+        let explanation = result.judged.explanation.as_ref()?;
         let (name, number) = (explanation.file.as_ref()?, explanation.line? as usize);
-        let file = outcome.sources.iter().find(|file| file.name == *name)?;
+        let file = result.sources.iter().find(|file| file.name == *name)?;
         Some(Self {
             file: &file.name,
             number,
@@ -209,7 +213,7 @@ impl<'a> FaultyLine<'a> {
 }
 
 impl Label {
-    pub fn of(judged: &Judged) -> Self {
+    pub(crate) fn of(judged: &Judged) -> Self {
         match judged.status {
             Status::Judged => Self::Judged(judged.verdict.unwrap_or(Verdict::Je)),
             Status::Missing => Self::Missing,
@@ -219,14 +223,14 @@ impl Label {
     }
 
     /// The verdict's letters, or the status.
-    pub fn code(self) -> String {
+    pub(crate) fn code(self) -> String {
         match self {
             Self::Judged(verdict) => verdict.to_string(),
             _ => self.words().to_lowercase(),
         }
     }
 
-    pub fn words(self) -> &'static str {
+    pub(crate) fn words(self) -> &'static str {
         match self {
             Self::Judged(Verdict::Ac) => "Accepted",
             Self::Judged(Verdict::Wa) => "Wrong answer",
@@ -244,16 +248,16 @@ impl Label {
 }
 
 /// A mark as it is shown. One that is not known is a dash, never a zero.
-pub fn shown_mark(mark: Option<f64>) -> String {
+pub(crate) fn shown_mark(mark: Option<f64>) -> String {
     mark.map_or("–".into(), |mark| rounded(mark, 2).to_string())
 }
 
-pub fn out_of(mark: Option<f64>, most: f64) -> String {
+pub(crate) fn out_of(mark: Option<f64>, most: f64) -> String {
     format!("{} / {}", shown_mark(mark), shown_mark(Some(most)))
 }
 
 /// The labelled texts that show a failure.
-pub fn exhibits(failure: &Failure) -> Vec<(&'static str, &str)> {
+pub(crate) fn exhibits(failure: &Failure) -> Vec<(&'static str, &str)> {
     let is_cut = (failure.input.len() as u64) < failure.input_bytes;
     let mut texts = vec![(
         if is_cut {
@@ -278,7 +282,7 @@ pub fn exhibits(failure: &Failure) -> Vec<(&'static str, &str)> {
 }
 
 impl Counterexample {
-    pub fn exhibits(&self) -> Vec<(&'static str, &str)> {
+    pub(crate) fn exhibits(&self) -> Vec<(&'static str, &str)> {
         vec![
             ("Input", &self.input),
             ("Expected", &self.expected),

@@ -11,35 +11,47 @@ use judge_base::{Digest, Error, Result, Shard};
 use judge_engine::{Judged, optional_points, points};
 use serde::{Deserialize, Serialize};
 
+/// The version of `results.json`.
 pub const FORMAT: u32 = 1;
 /// File systems allow 255 bytes.
 const LONGEST_PAGE_STEM: usize = 120;
 
+/// The marks of a class, with all that they rest on.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Gradebook {
+    /// The [`FORMAT`] that it was written in.
     pub format: u32,
+    /// The assignment's title.
     pub title: String,
+    /// How the download was arranged.
     pub layout: Layout,
-    /// Set where only a part of the class was graded.
+    /// The shard, where only a part of the class was graded.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Part>,
+    /// The problems, in the assignment's order.
     pub problems: Vec<GradedProblem>,
+    /// The students, in the order of their ids.
     pub students: Vec<Student>,
+    /// What the teacher should check.
     pub needs_a_look: Vec<Concern>,
-    /// Since the run whose results these replaced.
+    /// What has changed since the run whose results these replaced.
     #[serde(default)]
     pub changes: Changes,
+    /// Moodle's worksheet, if the assignment names one.
     pub worksheet: Option<Worksheet>,
-    /// For each student in turn, one for each problem in turn.
+    /// A result for each student in turn, on each problem in turn.
     pub results: Vec<GradedResult>,
 }
 
 /// A shard, with the hashes that tell whether another is of the same whole.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Part {
+    /// Which shard it is, of how many.
     #[serde(flatten)]
     pub shard: Shard,
+    /// A digest of the whole class's students, programs and lateness.
     pub class_hash: Digest,
+    /// A digest of the problems, weights, limits and languages.
     pub rules_hash: Digest,
 }
 
@@ -47,40 +59,53 @@ pub struct Part {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Layout {
+    /// Canvas's download of submissions.
     Canvas,
+    /// Moodle's, with or without folders.
     Moodle,
+    /// Blackboard's, with its receipts.
     Blackboard,
+    /// Brightspace's, with or without folders.
     Brightspace,
+    /// Gradescope's export, with its metadata.
     Gradescope,
+    /// A cloned repository for each student.
     Repositories,
     /// A folder, a zip or a file for each student.
     Plain,
 }
 
+/// A problem of the assignment.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct GradedProblem {
-    /// Unique in the assignment, and the `problem` of its results.
+    /// Its name, which is unique in the assignment, and the `problem` of its results.
     pub id: String,
+    /// Its title.
     pub title: String,
     /// The mark for a full score.
     #[serde(serialize_with = "points")]
     pub weight: f64,
+    /// Its tests, in the order of each result's.
     pub tests: Vec<TestOutline>,
 }
 
+/// A test, without its data.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct TestOutline {
+    /// The test's name.
     pub name: String,
-    /// Any other test is hidden from students.
+    /// Whether it is a sample. Any other test is hidden from students.
     pub sample: bool,
     /// The named groups in which it counts.
     pub groups: Vec<String>,
 }
 
+/// A student, and their total.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Student {
-    /// Unique whatever its case, and the same in every run.
+    /// The student's id. It is unique whatever its case, and the same in every run.
     pub id: String,
+    /// The student's name, or else their id.
     pub name: String,
     /// What the download calls the student: Canvas's user id, Moodle's participant id.
     pub lms_id: Option<String>,
@@ -89,7 +114,7 @@ pub struct Student {
     /// What lateness took from the sum of the marks.
     #[serde(serialize_with = "points")]
     pub late_penalty: f64,
-    /// After the penalty. `None` while any mark is.
+    /// The sum of the marks, less the penalty. `None` while any mark is.
     #[serde(serialize_with = "optional_points")]
     pub total: Option<f64>,
 }
@@ -97,60 +122,75 @@ pub struct Student {
 /// One student's result on one problem.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct GradedResult {
+    /// The student's id.
     pub student: String,
-    /// Its `failure` and `explanation` may quote a hidden test. Where the status is not `judged`, the
-    /// explanation gives the reason.
+    /// What judging found. Its `failure` and `explanation` may quote a hidden test. Where the
+    /// status is not `judged`, the explanation gives the reason.
     #[serde(flatten)]
     pub judged: Judged,
     /// The score, scaled to the problem's weight. `None` for a JE.
     #[serde(serialize_with = "optional_points")]
     pub mark: Option<f64>,
-    /// The file that starts the program comes first.
+    /// The program's files. The one that starts it comes first.
     pub sources: Vec<SourceText>,
-    /// Equal for programs of the same text, whatever their files are called.
+    /// A digest that is equal for programs of the same text, whatever their files are called.
     pub source_hash: Option<Digest>,
+    /// A small failing input, if the assignment asks for them.
     pub counterexample: Option<Counterexample>,
 }
 
+/// One file of a program.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct SourceText {
-    /// As the student named it, and as an explanation's `file` does.
+    /// Its path, as the student named it and as an explanation's `file` does.
     pub name: String,
+    /// Its text, cut short if it is very long.
     pub text: String,
 }
 
 /// A small input that the program fails on, which the student may see.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Counterexample {
+    /// The input.
     pub input: String,
+    /// The reference's answer.
     pub expected: String,
+    /// What the program printed.
     pub actual: String,
 }
 
 /// Something that the teacher should look at. It may name several students.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Concern {
-    /// `None` for a file that is nobody's, or for what concerns the whole class.
+    /// The student's id. `None` for a file that is nobody's, or for what concerns the whole class.
     pub student: Option<String>,
+    /// The problem's id, if it concerns only one.
     pub problem: Option<String>,
+    /// What to look at, in a sentence.
     pub reason: String,
 }
 
+/// What a regrade has changed.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Changes {
     /// The problems whose `tests_hash` is another.
     pub tests: Vec<String>,
+    /// The marks and totals that are others.
     pub marks: Vec<Change>,
 }
 
-/// A mark is `None` where it is empty, or where there was no such student or problem.
+/// A mark that has changed. A mark is `None` where it is empty, or where there was no such student
+/// or problem.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Change {
+    /// The student's id.
     pub student: String,
-    /// `None` for the total.
+    /// The problem's id. `None` for the total.
     pub problem: Option<String>,
+    /// The mark in the earlier run.
     #[serde(serialize_with = "optional_points")]
     pub before: Option<f64>,
+    /// The mark now.
     #[serde(serialize_with = "optional_points")]
     pub after: Option<f64>,
 }
@@ -158,15 +198,18 @@ pub struct Change {
 /// Moodle's grading worksheet, as the teacher gave it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Worksheet {
-    /// The header first.
+    /// The cells of each row, with the header first.
     pub rows: Vec<Vec<String>>,
-    /// Columns, from 0.
+    /// The column of participants, counted from 0.
     pub identifier: usize,
+    /// The column of grades.
     pub grade: usize,
+    /// The column of maximum grades, if there is one.
     pub maximum: Option<usize>,
 }
 
 impl Gradebook {
+    /// Reads a `results.json` of this or an earlier release.
     pub fn read(path: &Path) -> Result<Self> {
         #[derive(Deserialize)]
         struct Version {
@@ -189,7 +232,7 @@ impl Gradebook {
             problems.map(move |problem| (&student.id, &problem.id))
         });
         let found = book.results.iter();
-        if !wanted.eq(found.map(|it| (&it.student, &it.judged.problem))) {
+        if !wanted.eq(found.map(|result| (&result.student, &result.judged.problem))) {
             let reason = "it does not hold one result for each student and problem";
             return Err(Error::unreadable(path, reason));
         }
@@ -202,6 +245,7 @@ impl Gradebook {
         self.students.iter().zip(results)
     }
 
+    /// The sum of the weights.
     pub fn max_total(&self) -> f64 {
         self.problems.iter().map(|problem| problem.weight).sum()
     }
@@ -209,10 +253,10 @@ impl Gradebook {
     /// The sets of results that have the same problem and the same source.
     pub fn identical_sources(&self) -> Vec<Vec<&GradedResult>> {
         let mut sets = BTreeMap::<_, Vec<_>>::new();
-        for outcome in &self.results {
-            if let Some(hash) = outcome.source_hash {
-                let key = (&outcome.judged.problem, hash.bytes());
-                sets.entry(key).or_default().push(outcome);
+        for result in &self.results {
+            if let Some(hash) = result.source_hash {
+                let key = (&result.judged.problem, hash.bytes());
+                sets.entry(key).or_default().push(result);
             }
         }
         sets.into_values().filter(|set| set.len() > 1).collect()
@@ -223,7 +267,7 @@ impl Student {
     /// Where the student's page lies in the output folder. No two ids give the same place, and it
     /// needs no escaping in a link.
     pub fn page(&self) -> String {
-        let is_safe = |it: &char| it.is_alphanumeric() || "-_.@".contains(*it);
+        let is_safe = |letter: &char| letter.is_alphanumeric() || "-_.@".contains(*letter);
         let mut stem = String::new();
         for character in self.id.trim_start_matches(['.', '-']).chars() {
             if stem.len() < LONGEST_PAGE_STEM {

@@ -26,7 +26,7 @@ pub enum HandedIn {
 
 impl HandedIn {
     pub fn order(self, other: Self) -> Ordering {
-        let key = |it| match it {
+        let key = |handed_in| match handed_in {
             Self::Untold => (None, false),
             Self::Marked { late } => (None, late),
             Self::Local(time) => (Some(time), false),
@@ -95,7 +95,7 @@ impl Deadline {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Policy {
+pub(crate) struct Policy {
     pub deadline: Option<Deadline>,
     /// Percentages of the mark.
     pub once: f64,
@@ -104,13 +104,13 @@ pub struct Policy {
 
 /// What the assignment says of one student.
 #[derive(Clone, Copy, Default)]
-pub struct Exception {
+pub(crate) struct Exception {
     pub deadline: Option<Deadline>,
     pub days_late: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Lateness {
+pub(crate) enum Lateness {
     Days(u32),
     /// Late, by a time that is not told.
     Marked,
@@ -120,11 +120,11 @@ pub enum Lateness {
 }
 
 impl Policy {
-    pub fn is_set(&self) -> bool {
+    pub(crate) fn is_set(&self) -> bool {
         self.deadline.is_some() || self.once + self.per_day > 0.0
     }
 
-    pub fn lateness(&self, handed_in: HandedIn, exception: Exception) -> Result<Lateness> {
+    pub(crate) fn lateness(&self, handed_in: HandedIn, exception: Exception) -> Result<Lateness> {
         if let Some(days) = exception.days_late {
             return Ok(Lateness::Days(days));
         }
@@ -137,7 +137,7 @@ impl Policy {
             (HandedIn::Untold, _) | (_, None) => Lateness::Unknown,
             (HandedIn::Local(clock), Some(deadline)) => Lateness::Days(deadline.days_until(clock)),
             (HandedIn::Exact(instant), Some(deadline)) => {
-                let class_offset = self.deadline.and_then(|it| it.offset);
+                let class_offset = self.deadline.and_then(|deadline| deadline.offset);
                 let offset = deadline.offset.or(class_offset).ok_or_else(|| {
                     Error::usage(
                         "the download's times are in UTC, and the deadline has no time zone",
@@ -152,7 +152,7 @@ impl Policy {
         })
     }
 
-    pub fn percent(&self, lateness: Lateness) -> f64 {
+    pub(crate) fn percent(&self, lateness: Lateness) -> f64 {
         let days = match lateness {
             Lateness::Days(0) | Lateness::MarkedWithExtension | Lateness::Unknown => return 0.0,
             Lateness::Days(days) => days,

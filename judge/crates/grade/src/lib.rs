@@ -1,5 +1,38 @@
-//! Grades a class: from a download and an [`Assignment`] to a [`Class`], from that to a
-//! [`Gradebook`], and from that to files.
+//! Grades a class: from what an LMS gave the teacher to marks, pages and files to import.
+//!
+//! | step | takes | gives |
+//! |---|---|---|
+//! | [`Assignment::read`] | the assignment file | the problems, weights, deadline and roster |
+//! | [`Class::read`] | the download | each student's program for each problem |
+//! | [`grade`] | both, and an engine | a [`Gradebook`] |
+//! | [`output::Folder::replace`] | the gradebook alone | the CSV files and the pages |
+//!
+//! Nothing is settled by a guess. A choice that could be wrong becomes a
+//! [`Concern`](gradebook::Concern), which the teacher sees under "Needs a look". [`shards`] divides
+//! a class among machines, and [`gradescope`] grades one submission at a time.
+//!
+//! Reading a class runs no program, so it needs no engine:
+//!
+//! ```
+//! use judge_base::Cancel;
+//! use judge_grade::{Assignment, Class};
+//! use judge_problem::language::{Languages, SourceOptions};
+//!
+//! let download = tempfile::tempdir()?;
+//! std::fs::write(download.path().join("s01.py"), "print(3)")?;
+//! let options = SourceOptions {
+//!     languages: &Languages::load(None)?,
+//!     language: None,
+//!     encoding: None,
+//!     cancel: &Cancel::default(),
+//! };
+//! let class = Class::read(download.path(), &Assignment::default(), options, &[])?;
+//! assert_eq!(class.members[0].student.id, "s01");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! This crate is internal to `judge`. Its API may change in any release.
+#![warn(missing_docs, unreachable_pub)]
 
 mod assignment;
 mod changes;
@@ -14,13 +47,15 @@ mod matching;
 mod names;
 pub mod output;
 mod pages;
+mod person;
+mod problem_names;
 mod roster;
 pub mod shards;
 mod table;
 mod worksheet;
 
-pub use assignment::{Assignment, Spec};
-pub use class::Class;
+pub use assignment::{Assignment, Spec, Task};
+pub use class::{Class, Member};
 pub use gradebook::Gradebook;
 pub use marking::{Progress, grade};
 pub use matching::Match;

@@ -22,11 +22,14 @@ const DECIMALS: i32 = 2;
 
 /// Hears how far a long step has come.
 pub trait Progress: Sync {
+    /// Starts a step, which has this many parts if that is known.
     fn begin(&self, verb: &str, steps: Option<usize>);
+    /// Counts one part as done.
     fn advance(&self);
 }
 
-/// `explain` allows the further runs that find the line at fault.
+/// Judges every program of the class, here or on `remote`, and works out the marks. `explain`
+/// allows the further runs that find the line at fault.
 pub fn grade(
     engine: &Engine,
     remote: Option<&dyn Remote>,
@@ -103,7 +106,7 @@ pub fn grade(
                 }
             };
             book.results
-                .push(outcome(&member.student.id, judged, task.weight, source));
+                .push(result(&member.student.id, judged, task.weight, source));
         }
         add_up(&mut member, &book.results[first..]);
         book.needs_a_look.append(&mut member.concerns);
@@ -124,22 +127,22 @@ fn add_counterexamples(
     let judged = book
         .results
         .iter_mut()
-        .filter(|it| it.judged.status == Status::Judged);
+        .filter(|result| result.judged.status == Status::Judged);
     let is_wrong =
-        |outcome: &GradedResult| matches!(outcome.judged.verdict, Some(Verdict::Wa | Verdict::Re));
+        |result: &GradedResult| matches!(result.judged.verdict, Some(Verdict::Wa | Verdict::Re));
     let wrong: Vec<_> = judged
         .zip(entries)
-        .filter(|(outcome, _)| is_wrong(outcome))
+        .filter(|(result, _)| is_wrong(result))
         .collect();
     progress.begin("Shrinking", Some(wrong.len()));
-    for (outcome, entry) in wrong {
+    for (result, entry) in wrong {
         let Ok(source) = &entry.source else { continue };
         match small_counterexample(engine, &entry.plan.problem, source) {
             Ok(found) => {
-                outcome.counterexample = found.map(|it| Counterexample {
-                    input: it.input,
-                    expected: it.expected,
-                    actual: it.actual,
+                result.counterexample = found.map(|found| Counterexample {
+                    input: found.input,
+                    expected: found.expected,
+                    actual: found.actual,
                 });
             }
             Err(Error::Cancelled) => return Err(Error::Cancelled),
@@ -175,13 +178,16 @@ fn outline(task: &Task, plan: &Plan) -> GradedProblem {
     }
 }
 
-fn outcome(student: &str, judged: Judged, weight: f64, source: Option<&Source>) -> GradedResult {
+fn result(student: &str, judged: Judged, weight: f64, source: Option<&Source>) -> GradedResult {
     let files = source.map_or(&[][..], |source| &source.files);
     let mut texts: Vec<_> = files.iter().map(|file| file.text.trim()).collect();
     texts.sort();
-    let kept = |text: &str| match text.len() > KEPT_BYTES {
-        true => format!("{}…", &text[..text.floor_char_boundary(KEPT_BYTES)]),
-        false => text.to_owned(),
+    let kept = |text: &str| {
+        if text.len() > KEPT_BYTES {
+            format!("{}…", &text[..text.floor_char_boundary(KEPT_BYTES)])
+        } else {
+            text.to_owned()
+        }
     };
     let share = |score: f64| {
         if judged.max_score > 0.0 {
@@ -212,16 +218,16 @@ fn outcome(student: &str, judged: Judged, weight: f64, source: Option<&Source>) 
 }
 
 /// Fills in the total, and adds what judging has shown to need a look.
-fn add_up(member: &mut Member, outcomes: &[GradedResult]) {
-    let taken = outcomes.iter().zip(&member.penalties);
-    let taken = taken.filter_map(|(outcome, percent)| Some(outcome.mark? * percent / 100.0));
+fn add_up(member: &mut Member, results: &[GradedResult]) {
+    let taken = results.iter().zip(&member.penalties);
+    let taken = taken.filter_map(|(result, percent)| Some(result.mark? * percent / 100.0));
     let penalty = rounded(taken.sum(), DECIMALS);
-    let sum: Option<f64> = outcomes.iter().map(|outcome| outcome.mark).sum();
+    let sum: Option<f64> = results.iter().map(|result| result.mark).sum();
     member.student.late_penalty = penalty;
     member.student.total = sum.map(|sum| rounded(sum - penalty, DECIMALS));
     for GradedResult {
         judged, sources, ..
-    } in outcomes
+    } in results
     {
         let reason = match (judged.verdict, &judged.explanation) {
             (Some(Verdict::Je), Some(why)) => {
@@ -231,7 +237,7 @@ fn add_up(member: &mut Member, outcomes: &[GradedResult]) {
             (Some(_), _) if sources.len() > 1 && judged.score == Some(0.0) => {
                 format!(
                     "scores nothing as one program: {}",
-                    listed(sources.iter().map(|it| &it.name))
+                    listed(sources.iter().map(|file| &file.name))
                 )
             }
             _ => continue,

@@ -5,26 +5,31 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 use unicode_normalization::UnicodeNormalization;
 
-/// macOS decomposes the letters that everything else composes.
-pub fn composed(text: &str) -> String {
+/// The extension of a Jupyter notebook.
+pub(crate) const NOTEBOOK: &str = "ipynb";
+
+/// The text in Unicode's composed form. macOS decomposes the letters that everything else composes.
+pub(crate) fn nfc(text: &str) -> String {
     text.nfc().collect()
 }
 
 /// Only the letters and digits, in lower case.
-pub fn squashed(text: &str) -> String {
-    let kept = text.nfc().filter(|it| it.is_alphanumeric());
+pub(crate) fn alphanumeric_key(text: &str) -> String {
+    let kept = text.nfc().filter(|letter| letter.is_alphanumeric());
     kept.flat_map(char::to_lowercase).collect()
 }
 
 /// `boj2206_BreakAWall` is `boj 2206 break a wall`.
-pub fn words(text: &str) -> Vec<String> {
+pub(crate) fn words(text: &str) -> Vec<String> {
     let mut words = Vec::new();
-    for run in text.split(|it: char| !it.is_alphanumeric()) {
+    for run in text.split(|letter: char| !letter.is_alphanumeric()) {
         let letters: Vec<_> = run.chars().collect();
         for (index, letter) in letters.iter().enumerate() {
             let starts_word = index.checked_sub(1).is_none_or(|before| {
                 let before = letters[before];
-                let lower_follows = letters.get(index + 1).is_some_and(|it| it.is_lowercase());
+                let lower_follows = letters
+                    .get(index + 1)
+                    .is_some_and(|next| next.is_lowercase());
                 before.is_numeric() != letter.is_numeric()
                     || before.is_ascii() != letter.is_ascii() && !has_case(before, *letter)
                     || letter.is_uppercase() && (before.is_lowercase() || lower_follows)
@@ -44,35 +49,65 @@ pub fn words(text: &str) -> Vec<String> {
 fn has_case(a: char, b: char) -> bool {
     [a, b]
         .iter()
-        .all(|it| it.is_lowercase() || it.is_uppercase())
+        .all(|letter| letter.is_lowercase() || letter.is_uppercase())
 }
 
 /// The folder, with its closing slash, and the name.
-pub fn split_path(path: &str) -> (&str, &str) {
+pub(crate) fn split_path(path: &str) -> (&str, &str) {
     path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
 }
 
-pub fn file_name(path: &str) -> &str {
+pub(crate) fn file_name(path: &str) -> &str {
     split_path(path).1
 }
 
 /// The stem, and the extension with its dot.
-pub fn split_name(name: &str) -> (&str, &str) {
+pub(crate) fn split_name(name: &str) -> (&str, &str) {
     name.split_at(name.rfind('.').filter(|dot| *dot > 0).unwrap_or(name.len()))
 }
 
-pub fn stem(path: &str) -> &str {
+pub(crate) fn stem(path: &str) -> &str {
     split_name(file_name(path)).0
 }
 
 /// In lower case, without the dot.
-pub fn extension(path: &str) -> String {
+pub(crate) fn extension(path: &str) -> String {
     let (_, extension) = split_name(file_name(path));
     extension.trim_start_matches('.').to_lowercase()
 }
 
+/// The formats of archives that are opened.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum ArchiveFormat {
+    Zip,
+    Tar,
+    TarGz,
+}
+
+impl ArchiveFormat {
+    /// Canvas calls a second `hw.tar.gz` `hw.tar-1.gz`.
+    pub(crate) fn of(path: &str) -> Option<Self> {
+        match &*extension(path) {
+            "zip" => Some(Self::Zip),
+            "tar" => Some(Self::Tar),
+            "tgz" => Some(Self::TarGz),
+            "gz" if extension(without_suffix(stem(path))) == "tar" => Some(Self::TarGz),
+            _ => None,
+        }
+    }
+}
+
+/// `hw` for `hw.zip` and for `hw.tar.gz`. Any other name stays as it is.
+pub(crate) fn without_archive_extension(name: &str) -> &str {
+    match ArchiveFormat::of(name) {
+        None => name,
+        Some(_) if extension(name) == "gz" => stem(stem(name)),
+        Some(_) => stem(name),
+    }
+}
+
 /// Without what Canvas or a browser adds to a name that it has seen before.
-pub fn without_suffix(stem: &str) -> &str {
+pub(crate) fn without_suffix(stem: &str) -> &str {
     static SUFFIX: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(-\d{1,2}|-[0-9a-f]{8}-[0-9a-f-]{27}|[ +]?\(\d{1,2}\))+$"));
     let suffix = SUFFIX.find(stem).filter(|found| found.start() > 0);
@@ -80,7 +115,10 @@ pub fn without_suffix(stem: &str) -> &str {
 }
 
 /// What all the texts start with, up to and with a `separator`.
-pub fn shared_start<'a>(texts: impl IntoIterator<Item = &'a str>, separator: char) -> &'a str {
+pub(crate) fn shared_start<'a>(
+    texts: impl IntoIterator<Item = &'a str>,
+    separator: char,
+) -> &'a str {
     let whole_parts = |text: &'a str| &text[..text.rfind(separator).map_or(0, |at| at + 1)];
     let shared = texts
         .into_iter()
@@ -94,11 +132,11 @@ pub fn shared_start<'a>(texts: impl IntoIterator<Item = &'a str>, separator: cha
     shared.unwrap_or_default()
 }
 
-pub fn pattern(source: &str) -> Regex {
+pub(crate) fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("a valid pattern")
 }
 
-/// "a, b, c and 4 more".
+/// The first few names, as in "a, b, c, d and 4 more".
 pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
     const SHOWN: usize = 4;
     let mut names = names.into_iter();
@@ -140,7 +178,7 @@ mod tests {
 
         #[test]
         fn splitting_loses_nothing(path in "[a-cA-C1-2é합 ./_-]{0,12}") {
-            prop_assert_eq!(words(&path).concat(), squashed(&path));
+            prop_assert_eq!(words(&path).concat(), alphanumeric_key(&path));
             let (folder, name) = split_path(&path);
             let (stem, extension) = split_name(name);
             prop_assert_eq!([folder, stem, extension].concat(), path.as_str());

@@ -6,8 +6,8 @@ use std::path::Path;
 use judge_base::text::Encoding;
 use judge_base::{Error, Result};
 
-use super::download::Person;
-use super::names::squashed;
+use super::names::alphanumeric_key;
+use super::person::Person;
 use super::table::{Row, Table, at_line, column};
 
 /// Squashed. The first that a roster has gives the ids; any can match a download.
@@ -46,11 +46,11 @@ const LAST_NAME_HEADINGS: [&str; 3] = ["lastname", "surname", "familyname"];
 /// A name in Canvas's gradebook, an id in ours.
 const STUDENT_HEADING: [&str; 1] = ["student"];
 
-pub struct Roster {
+pub(crate) struct Roster {
     pub entries: Vec<Entry>,
 }
 
-pub struct Entry {
+pub(crate) struct Entry {
     pub id: String,
     pub name: String,
     /// A cell for each column of ids.
@@ -58,7 +58,7 @@ pub struct Entry {
 }
 
 #[derive(Clone, Copy)]
-pub struct Link {
+pub(crate) struct Link {
     pub entry: usize,
     /// The column of ids that holds the download's key, if one does.
     pub column: Option<usize>,
@@ -99,7 +99,7 @@ impl Columns {
 }
 
 impl Roster {
-    pub fn read(path: &Path, encoding: Option<Encoding>) -> Result<Self> {
+    pub(crate) fn read(path: &Path, encoding: Option<Encoding>) -> Result<Self> {
         let score = |rows: &[Row]| {
             let columns = Columns::of(&rows[0].cells);
             columns.ids.len() + columns.names.len()
@@ -154,7 +154,7 @@ impl Roster {
 
     /// For each person, their entry. The surest evidence is used first, and evidence that fits two
     /// people or two entries is not used.
-    pub fn link(&self, people: &[&Person]) -> Vec<Option<Link>> {
+    pub(crate) fn link(&self, people: &[&Person]) -> Vec<Option<Link>> {
         let (mut by_key, mut by_name) = (Index::default(), Index::default());
         for (index, entry) in self.entries.iter().enumerate() {
             let logins = entry
@@ -174,7 +174,7 @@ impl Roster {
         }
         let with_key = |person: &Person| by_key.get(&comparable(&person.key));
         let with_name = |person: &Person| {
-            by_name.get(&squashed(if person.name.is_empty() {
+            by_name.get(&alphanumeric_key(if person.name.is_empty() {
                 &person.key
             } else {
                 &person.name
@@ -296,8 +296,8 @@ fn comparable(key: &str) -> String {
     }
 }
 
-/// The name squashed, starting from each of its words: some put the family name first.
+/// The name alphanumeric_key, starting from each of its words: some put the family name first.
 fn name_orders(name: &str) -> impl Iterator<Item = String> {
-    let words: Vec<_> = name.split([' ', ',']).map(squashed).collect();
+    let words: Vec<_> = name.split([' ', ',']).map(alphanumeric_key).collect();
     (0..words.len()).map(move |start| words[start..].concat() + &words[..start].concat())
 }

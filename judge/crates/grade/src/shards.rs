@@ -12,13 +12,16 @@ use super::gradebook::{Changes, Concern, Gradebook, Part};
 use super::names::listed;
 use super::{Assignment, Class, Match};
 
-/// A shard, and the class that it was cut from.
-pub struct Cut {
+/// The name under which the command line knows a [`ShardSelection`].
+pub type Cut = ShardSelection;
+
+/// A shard, and a digest of the whole class that it was selected from.
+pub struct ShardSelection {
     shard: Shard,
     class_hash: Digest,
 }
 
-impl Cut {
+impl ShardSelection {
     /// Leaves only the shard's students in `class`.
     pub fn make(class: &mut Class, shard: Shard) -> Self {
         let program = |pick: &Match| match pick {
@@ -30,11 +33,13 @@ impl Cut {
             (&member.student, programs, &member.penalties)
         });
         let class_hash = Digest::of_value(&(class.layout, members.collect::<Vec<_>>()));
-        class.members.retain(|it| shard.holds(&it.student.id));
+        class
+            .members
+            .retain(|member| shard.holds(&member.student.id));
         Self { shard, class_hash }
     }
 
-    /// Call after judging, when derived time limits are known.
+    /// Describes the shard for its gradebook. Call it after judging, when derived time limits are known.
     pub fn part(self, assignment: &Assignment, languages: &Languages) -> Part {
         let tasks = assignment.tasks.iter().map(|task| {
             let problem = &task.problem;
@@ -43,7 +48,7 @@ impl Cut {
                 .drivers
                 .values()
                 .flatten()
-                .map(|it| (&it.name, &it.text));
+                .map(|file| (&file.name, &file.text));
             (
                 &problem.name,
                 task.weight,
@@ -73,7 +78,7 @@ struct Given {
     book: Gradebook,
 }
 
-/// Takes each gradebook with the folder that it lay in.
+/// Joins the gradebooks of all shards. Each comes with the folder that it lay in.
 pub fn merge(books: Vec<(PathBuf, Gradebook)>) -> Result<Gradebook> {
     let given = books
         .into_iter()
@@ -86,9 +91,9 @@ pub fn merge(books: Vec<(PathBuf, Gradebook)>) -> Result<Gradebook> {
             .help("give the --out folders of `judge grade --shard K/N`")),
         });
     let given = given.collect::<Result<Vec<_>>>()?;
-    require_kinship(&given)?;
+    require_same_run(&given)?;
     require_each_once(&given)?;
-    let mut books = given.into_iter().map(|it| it.book);
+    let mut books = given.into_iter().map(|given| given.book);
     let mut whole = books
         .next()
         .ok_or_else(|| Error::usage("there is nothing to merge"))?;
@@ -99,30 +104,38 @@ pub fn merge(books: Vec<(PathBuf, Gradebook)>) -> Result<Gradebook> {
         let own = book
             .needs_a_look
             .into_iter()
-            .filter(|it| it.student.is_some());
+            .filter(|concern| concern.student.is_some());
         whole.needs_a_look.extend(own);
     }
     whole.students.sort_by(|a, b| natural_order(&a.id, &b.id));
-    let places: HashMap<_, _> = whole.students.iter().map(|it| &it.id).zip(0..).collect();
+    let places: HashMap<_, _> = whole
+        .students
+        .iter()
+        .map(|student| &student.id)
+        .zip(0..)
+        .collect();
     whole
         .results
-        .sort_by_key(|it| places.get(&it.student).copied());
+        .sort_by_key(|result| places.get(&result.student).copied());
     whole
         .needs_a_look
-        .sort_by_key(|it| places.get(it.student.as_ref()?).copied());
+        .sort_by_key(|concern| places.get(concern.student.as_ref()?).copied());
     whole.changes = Changes::default();
     whole.needs_a_look.extend(differing_toolchains(&whole));
     Ok(whole)
 }
 
 /// The shard that most others agree with is taken to be right.
-fn require_kinship(given: &[Given]) -> Result<()> {
-    let tests: Vec<_> = given.iter().map(|it| tests_hashes(&it.book)).collect();
+fn require_same_run(given: &[Given]) -> Result<()> {
+    let tests: Vec<_> = given
+        .iter()
+        .map(|given| tests_hashes(&given.book))
+        .collect();
     let difference = |a: usize, b: usize| {
         let [one, other] = [a, b].map(|index| &given[index].part);
         let other_tests = tests[a]
             .iter()
-            .find(|(id, hash)| tests[b].get(*id).is_some_and(|it| it != *hash));
+            .find(|(id, hash)| tests[b].get(*id).is_some_and(|other| other != *hash));
         if one.shard.count != other.shard.count {
             Some(format!(
                 "it is one of {} shards, not of {}",
@@ -164,9 +177,9 @@ fn tests_hashes(book: &Gradebook) -> BTreeMap<&str, Option<&str>> {
         .results
         .iter()
         .take(book.problems.len())
-        .map(|it| &it.judged);
+        .map(|result| &result.judged);
     first
-        .map(|it| (&*it.problem, it.tests_hash.as_deref()))
+        .map(|judged| (&*judged.problem, judged.tests_hash.as_deref()))
         .collect()
 }
 
@@ -183,7 +196,7 @@ fn require_each_once(given: &[Given]) -> Result<()> {
             .help("leave one out"));
         }
     }
-    let count = given.first().map_or(0, |it| it.part.shard.count);
+    let count = given.first().map_or(0, |given| given.part.shard.count);
     let missing = (1..=count).filter(|number| !folders.contains_key(number));
     let missing: Vec<_> = missing
         .map(|number| Shard { number, count }.to_string())
@@ -200,10 +213,11 @@ fn require_each_once(given: &[Given]) -> Result<()> {
     }
 }
 
-/// Marks from several machines are equal only if the same compilers made them.
+/// A concern for each language that more than one toolchain judged. Marks from several
+/// machines are equal only if the same compilers made them.
 pub fn differing_toolchains(book: &Gradebook) -> Vec<Concern> {
     let mut languages = BTreeMap::<_, BTreeMap<_, usize>>::new();
-    for judged in book.results.iter().map(|it| &it.judged) {
+    for judged in book.results.iter().map(|result| &result.judged) {
         if let Some((language, toolchain)) = judged.language.as_ref().zip(judged.toolchain.as_ref())
         {
             *languages

@@ -8,7 +8,7 @@ use judge_base::text::{Encoding, decode};
 use judge_base::units::MIB;
 use judge_base::{Error, Result};
 
-use super::names::{composed, squashed};
+use super::names::{alphanumeric_key, nfc};
 
 const MAX_BYTES: u64 = 64 * MIB;
 const SEPARATORS: [u8; 4] = *b",;\t|";
@@ -19,7 +19,7 @@ const HEADER_WITHIN: usize = 20;
 const LAST_LINE: &str = "\0";
 
 /// A CSV file, from its header down.
-pub struct Table {
+pub(crate) struct Table {
     /// The headings of the columns.
     pub header: Vec<String>,
     /// The rows below the header.
@@ -27,7 +27,7 @@ pub struct Table {
 }
 
 /// One record of a table.
-pub struct Row {
+pub(crate) struct Row {
     /// Where it starts in the file, from 1.
     pub line: u64,
     /// Its cells as they are written.
@@ -36,14 +36,14 @@ pub struct Row {
 
 impl Row {
     /// The text in a column, without blanks around it. A short row ends in empty cells.
-    pub fn cell(&self, column: usize) -> &str {
+    pub(crate) fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| cell.trim())
     }
 }
 
 impl Table {
     /// Reads a file whose header is the first row with the best `score`. `None` if no row scores.
-    pub fn read(
+    pub(crate) fn read(
         path: &Path,
         encoding: Option<Encoding>,
         score: impl Fn(&[Row]) -> usize,
@@ -53,7 +53,7 @@ impl Table {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             return Err(Error::unreadable(path, "it is a workbook").help("save it as CSV"));
         }
-        let text = composed(&decode(&bytes, encoding).0)
+        let text = nfc(&decode(&bytes, encoding).0)
             .replace("\r\n", "\n")
             .replace('\r', "\n");
         let text = format!("{}\n{LAST_LINE}", text.trim_end_matches(['\x1a', '\0']));
@@ -88,14 +88,18 @@ impl Table {
     }
 }
 
-/// Where the first of `headings`, which are squashed, stands in a header.
-pub fn column(header: &[String], headings: &[&str]) -> Option<usize> {
-    let place = |heading: &&str| header.iter().position(|cell| squashed(cell) == *heading);
+/// Where the first of `headings`, which are alphanumeric keys, stands in a header.
+pub(crate) fn column(header: &[String], headings: &[&str]) -> Option<usize> {
+    let place = |heading: &&str| {
+        header
+            .iter()
+            .position(|cell| alphanumeric_key(cell) == *heading)
+    };
     headings.iter().find_map(place)
 }
 
 /// A usage error that names the row's line.
-pub fn at_line(path: &Path, row: &Row, message: impl std::fmt::Display) -> Error {
+pub(crate) fn at_line(path: &Path, row: &Row, message: impl std::fmt::Display) -> Error {
     Error::usage(format!("{}, line {}: {message}", path.display(), row.line))
 }
 

@@ -5,12 +5,12 @@ use std::path::Path;
 use judge_base::text::Encoding;
 use judge_base::{Error, Result};
 
-use super::download::Person;
 use super::gradebook::Worksheet;
+use super::person::Person;
 use super::table::{Row, Table, at_line, column};
 
 impl Worksheet {
-    pub fn read(path: &Path, encoding: Option<Encoding>) -> Result<Self> {
+    pub(crate) fn read(path: &Path, encoding: Option<Encoding>) -> Result<Self> {
         let wrong = |reason: &str| {
             Error::unreadable(path, reason)
                 .help("give the file from \"Download grading worksheet\" in Moodle, unchanged")
@@ -26,7 +26,7 @@ impl Worksheet {
         };
         let maximum =
             column(&header, &["maximumgrade"]).or_else(|| (2..header.len()).rfind(is_constant));
-        let grade = column(&header, &["grade"]).or(maximum.and_then(|it| it.checked_sub(1)));
+        let grade = column(&header, &["grade"]).or(maximum.and_then(|at| at.checked_sub(1)));
         let grade = grade.ok_or_else(|| wrong("it has no column of grades"))?;
         for row in &rows {
             if participant(row.cell(identifier)).is_none() {
@@ -38,7 +38,7 @@ impl Worksheet {
             }
             if let Some(text) = maximum
                 .map(|at| row.cell(at))
-                .filter(|it| number(it).is_none())
+                .filter(|text| number(text).is_none())
             {
                 return Err(at_line(
                     path,
@@ -57,17 +57,17 @@ impl Worksheet {
             rows,
             identifier,
             grade,
-            maximum: maximum.filter(|it| *it != grade),
+            maximum: maximum.filter(|at| *at != grade),
         })
     }
 
     /// Everyone whom it lists, with or without work.
-    pub fn people(&self) -> impl Iterator<Item = Person> {
+    pub(crate) fn people(&self) -> impl Iterator<Item = Person> {
         let heading = self
             .rows
             .first()
             .and_then(|header| column(header, &["fullname"]));
-        let name = heading.or(Some(self.identifier + 1).filter(|it| it + 1 < self.grade));
+        let name = heading.or(Some(self.identifier + 1).filter(|at| at + 1 < self.grade));
         self.rows.iter().skip(1).filter_map(move |row| {
             let id = self.participant(row)?;
             let cell = |at: usize| Some(row.get(at)?.trim().to_owned());
@@ -76,18 +76,18 @@ impl Worksheet {
                 name: name.and_then(cell).unwrap_or_default(),
                 email: (0..self.grade)
                     .filter_map(cell)
-                    .find(|it| it.contains('@') && !it.contains(' ')),
+                    .find(|cell| cell.contains('@') && !cell.contains(' ')),
                 lms_id: Some(id.into()),
             })
         })
     }
 
-    pub fn participant<'a>(&self, row: &'a [String]) -> Option<&'a str> {
+    pub(crate) fn participant<'a>(&self, row: &'a [String]) -> Option<&'a str> {
         participant(row.get(self.identifier)?.trim())
     }
 
     /// The row's maximum grade, and whether it has a decimal comma.
-    pub fn maximum_of(&self, row: &[String]) -> Option<(f64, bool)> {
+    pub(crate) fn maximum_of(&self, row: &[String]) -> Option<(f64, bool)> {
         let text = row.get(self.maximum?)?;
         Some((number(text)?, text.contains(',')))
     }
@@ -103,7 +103,7 @@ fn identifier_column(rows: &[Row]) -> Option<usize> {
 }
 
 fn participant(identifier: &str) -> Option<&str> {
-    let word = identifier.trim_end_matches(|it: char| it.is_ascii_digit());
+    let word = identifier.trim_end_matches(|letter: char| letter.is_ascii_digit());
     let is_word = word.chars().any(char::is_alphabetic) && !word.contains([',', ';', '\t']);
     Some(&identifier[word.len()..]).filter(|id| is_word && !id.is_empty())
 }
@@ -116,5 +116,5 @@ fn number(text: &str) -> Option<f64> {
         .is_none_or(|(_, decimals)| decimals.len() != 3);
     text.parse()
         .ok()
-        .filter(|it: &f64| is_clear && it.is_finite() && *it > 0.0)
+        .filter(|value: &f64| is_clear && value.is_finite() && *value > 0.0)
 }

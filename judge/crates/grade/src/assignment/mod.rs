@@ -17,43 +17,50 @@ use toml::Spanned;
 
 use super::gradebook::Worksheet;
 use super::late::{Exception, Policy};
-use super::names::composed;
+use super::names::nfc;
+use super::problem_names::ProblemNames;
 use super::roster::Roster;
 
 const MAX_WEIGHT: f64 = 1e6;
 
+/// The problems that a class is graded on, and the rules for its marks.
 #[derive(Default)]
 pub struct Assignment {
+    /// The title of the pages, and of Canvas's column.
     pub title: String,
+    /// The problems, in the order in which they are listed.
     pub tasks: Vec<Task>,
-    /// `None` allows all.
-    pub languages: Option<Vec<Arc<Language>>>,
+    /// The languages that are allowed. `None` allows all.
+    pub(crate) languages: Option<Vec<Arc<Language>>>,
+    /// Whether students are shown a small input that they fail on.
     pub counterexamples: bool,
-    pub late: Policy,
-    pub roster: Option<Roster>,
-    pub worksheet: Option<Worksheet>,
+    pub(crate) late: Policy,
+    pub(crate) roster: Option<Roster>,
+    pub(crate) worksheet: Option<Worksheet>,
     /// By the id under which the file lists them.
-    pub students: Vec<(String, Overrides)>,
+    pub(crate) students: Vec<(String, Overrides)>,
     /// The files that all this was read from.
     pub files: Vec<PathBuf>,
 }
 
 /// A problem as part of an assignment.
 pub struct Task {
+    /// The problem.
     pub problem: Arc<Problem>,
+    /// The mark for a full score.
     pub weight: f64,
-    pub patterns: Vec<Pattern>,
+    pub(crate) patterns: Vec<Pattern>,
 }
 
 #[derive(Default)]
-pub struct Overrides {
-    pub late: Exception,
+pub(crate) struct Overrides {
+    pub(crate) late: Exception,
     /// The file or folder that counts, by the index of the task.
     pub files: HashMap<usize, String>,
 }
 
 impl Assignment {
-    /// Each problem weighs its own points.
+    /// An assignment of these problems and no rules. Each problem weighs its own points.
     pub fn of_problems(names: &[PathBuf], catalog: &mut Catalog) -> Result<Self> {
         let mut assignment = Self::default();
         for name in names {
@@ -67,6 +74,7 @@ impl Assignment {
         Ok(assignment)
     }
 
+    /// Reads an assignment file, and the problems, roster and worksheet that it names.
     pub fn read(path: &Path, catalog: &mut Catalog, options: SourceOptions) -> Result<Self> {
         let toml = TomlFile::read(path)?;
         toml.require_format(spec::FORMAT)?;
@@ -106,9 +114,7 @@ impl Assignment {
         }
         for (id, student) in &spec.student {
             let overrides = reader.overrides(student, &assignment.tasks)?;
-            assignment
-                .students
-                .push((composed(id.get_ref()), overrides));
+            assignment.students.push((nfc(id.get_ref()), overrides));
         }
         if let Some(path) = spec.roster.map(|name| reader.path(&name)) {
             assignment.roster = Some(Roster::read(&path, options.encoding)?);
@@ -121,9 +127,20 @@ impl Assignment {
         Ok(assignment)
     }
 
-    pub fn allows(&self, language: &Language) -> bool {
+    pub(crate) fn problem_names(&self) -> ProblemNames {
+        let tasks = self.tasks.iter();
+        ProblemNames::new(tasks.map(|task| {
+            (
+                &*task.problem.name,
+                &*task.problem.title,
+                task.patterns.clone(),
+            )
+        }))
+    }
+
+    pub(crate) fn allows(&self, language: &Language) -> bool {
         let allowed = self.languages.as_ref();
-        allowed.is_none_or(|allowed| allowed.iter().any(|it| it.id == language.id))
+        allowed.is_none_or(|allowed| allowed.iter().any(|one| one.id == language.id))
     }
 
     fn add(
@@ -188,9 +205,9 @@ impl Reader<'_> {
         let beside = [self.path(id), self.path(&format!("problems/{id}"))];
         let mut origins = beside
             .iter()
-            .filter(|it| it.exists())
-            .map(|it| Origin::named(it, bundle));
-        let own = origins.find_map(|origin| origin.ok().filter(|it| it.folder().is_some()));
+            .filter(|path| path.exists())
+            .map(|path| Origin::named(path, bundle));
+        let own = origins.find_map(|origin| origin.ok().filter(|origin| origin.folder().is_some()));
         own.map_or_else(|| Origin::named(Path::new(id), bundle), Ok)
             .map_err(|error| self.at(error, &listed.id))
     }
@@ -201,13 +218,13 @@ impl Reader<'_> {
                 let message = format!("a weight lies between 0 and {MAX_WEIGHT}");
                 Err(self.toml.error(weight.span(), message))
             }
-            weight => Ok(weight.as_ref().map(|it| *it.get_ref())),
+            weight => Ok(weight.as_ref().map(|weight| *weight.get_ref())),
         }
     }
 
     fn patterns(&self, listed: &ProblemSpec) -> Result<Vec<Pattern>> {
         let compile = |text: &Spanned<String>| {
-            Pattern::new(&composed(text.get_ref())).map_err(|error| {
+            Pattern::new(&nfc(text.get_ref())).map_err(|error| {
                 self.toml
                     .error(text.span(), format!("a wrong pattern: {}", error.msg))
             })
@@ -233,7 +250,7 @@ impl Reader<'_> {
                         )
                         .help(format!("its problems are {}", ids.join(", ")))
                 })?;
-            let path = composed(file.get_ref()).replace('\\', "/");
+            let path = nfc(file.get_ref()).replace('\\', "/");
             files.insert(
                 task,
                 path.trim_start_matches("./")

@@ -11,11 +11,12 @@ use toml::Spanned;
 
 use crate::late::Deadline;
 
-pub const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 1;
 
+/// An assignment file. Only its JSON Schema is used outside this crate.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-#[schemars(title = "assignment")]
+#[schemars(title = "assignment", description = "")]
 pub struct Spec {
     /// The version of this file's format.
     #[schemars(range(min = 1, max = FORMAT))]
@@ -84,7 +85,9 @@ pub struct Id(pub String);
 impl<'de> Deserialize<'de> for Id {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         let wrong = |_| de::Error::custom("an id is a problem's folder or a bundled id, in quotes");
-        Seed::deserialize(from).map(|it| Self(it.0)).map_err(wrong)
+        Seed::deserialize(from)
+            .map(|seed| Self(seed.0))
+            .map_err(wrong)
     }
 }
 
@@ -97,9 +100,9 @@ impl<'de> Deserialize<'de> for Percent {
         let written = toml::Value::deserialize(from)?;
         let number = written
             .as_str()
-            .and_then(|it| it.trim().strip_suffix('%')?.trim().parse().ok());
+            .and_then(|text| text.trim().strip_suffix('%')?.trim().parse().ok());
         number
-            .filter(|it| (0.0..=100.0).contains(it))
+            .filter(|percent| (0.0..=100.0).contains(percent))
             .map(Self)
             .ok_or_else(|| {
                 de::Error::custom(

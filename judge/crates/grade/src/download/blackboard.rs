@@ -8,10 +8,9 @@ use jiff::civil::DateTime;
 use judge_base::text::decode;
 use regex_lite::Regex;
 
-use super::lms::renamed;
 use super::{Level, Person, Sorter};
 use crate::late::HandedIn;
-use crate::names::{composed, pattern, shared_start};
+use crate::names::{nfc, pattern, shared_start};
 
 struct Label<'a> {
     /// The assignment and the username.
@@ -29,7 +28,7 @@ fn label(name: &str) -> Option<Label<'_>> {
     Some(Label {
         owner: found.get(1)?.as_str(),
         time: DateTime::strptime("%Y-%m-%d-%H-%M-%S", &found[2]).ok()?,
-        file: found.get(3).map(|it| it.as_str()),
+        file: found.get(3).map(|file| file.as_str()),
     })
 }
 
@@ -56,9 +55,11 @@ impl Receipts {
         let values: Vec<_> = values.collect();
         let person = values
             .first()
-            .and_then(|it| it.strip_suffix(')')?.rsplit_once('('));
+            .and_then(|value| value.strip_suffix(')')?.rsplit_once('('));
         if let Some((name, username)) = person
-            && let Some(assignment) = owner.strip_suffix(username).filter(|it| it.ends_with('_'))
+            && let Some(assignment) = owner
+                .strip_suffix(username)
+                .filter(|start| start.ends_with('_'))
         {
             self.assignment = Some(assignment.to_owned());
             let person = Person {
@@ -70,7 +71,7 @@ impl Receipts {
         }
         for pair in values.windows(2) {
             let (original, stored) = (pair[0], pair[1]);
-            let is_own = label(stored).is_some_and(|it| it.owner == owner);
+            let is_own = label(stored).is_some_and(|label| label.owner == owner);
             if is_own && !original.contains(['/', '\\']) && !original.trim_matches('.').is_empty() {
                 self.originals
                     .insert(stored.to_owned(), original.to_owned());
@@ -85,9 +86,9 @@ pub(super) fn sort(level: Level, sorter: &mut Sorter) {
         if let Some(Label {
             owner, file: None, ..
         }) = label(name)
-            && let Some(Ok(bytes)) = items.first().map(|it| it.bytes())
+            && let Some(Ok(bytes)) = items.first().map(|item| item.bytes())
         {
-            receipts.read(owner, &composed(&decode(&bytes, None).0));
+            receipts.read(owner, &nfc(&decode(&bytes, None).0));
         }
     }
     let owners = level.keys().filter_map(|name| Some(label(name)?.owner));
@@ -110,7 +111,7 @@ pub(super) fn sort(level: Level, sorter: &mut Sorter) {
         let own = receipts.originals.get(&name).map(String::as_str).or(file);
         let items = items
             .into_iter()
-            .filter_map(|item| Some(renamed(item, &name, file.and(own)?)));
+            .filter_map(|item| Some(item.renamed(&name, file.and(own)?)));
         sorter.add(person, HandedIn::Local(time), items);
     }
 }

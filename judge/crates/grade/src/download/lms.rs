@@ -7,7 +7,7 @@ use jiff::civil::DateTime;
 use judge_base::Result;
 use regex_lite::Regex;
 
-use super::{Item, Level, Person, Sorter, blackboard, inside, is_folder, metadata};
+use super::{Level, Person, Sorter, blackboard, inside, is_folder, metadata};
 use crate::gradebook::Layout;
 use crate::late::HandedIn;
 use crate::names::pattern;
@@ -68,7 +68,9 @@ fn recognise(level: &Level) -> Option<Layout> {
 /// In `kim_2026_1_sum.c` and `lee_2026_1_sum.c`, the number is no user's id.
 fn has_own_ids(level: &Level) -> bool {
     let people = level.keys().filter_map(|name| canvas(name));
-    let people: HashSet<_> = people.map(|it| (it.person.key, it.person.name)).collect();
+    let people: HashSet<_> = people
+        .map(|label| (label.person.key, label.person.name))
+        .collect();
     let ids: HashSet<_> = people.iter().map(|(id, _)| id).collect();
     ids.len() * 10 > people.len() * 9
 }
@@ -84,17 +86,11 @@ fn sort_by_label(level: Level, read: Reader, sorter: &mut Sorter) {
             None => items,
             Some(file) => items
                 .into_iter()
-                .map(|item| renamed(item, &name, file))
+                .map(|item| item.renamed(&name, file))
                 .collect(),
         };
         sorter.add(label.person, label.handed_in, items);
     }
-}
-
-/// With `own` in place of `stored`, the first name in its path.
-pub(super) fn renamed(item: Item, stored: &str, own: &str) -> Item {
-    let path = format!("{own}{}", &item.path[stored.len()..]);
-    Item { path, ..item }
 }
 
 fn numbered(id: &str, name: &str) -> Person {
@@ -133,7 +129,7 @@ fn canvas(name: &str) -> Option<Label<'_>> {
         file: found
             .name("file")
             .or(found.name("entry"))
-            .map(|it| it.as_str()),
+            .map(|file| file.as_str()),
     })
 }
 
@@ -151,7 +147,7 @@ fn moodle(name: &str) -> Option<Label<'_>> {
             },
         },
         handed_in: HandedIn::Untold,
-        file: found.name("file").map(|it| it.as_str()),
+        file: found.name("file").map(|file| file.as_str()),
     })
 }
 
@@ -166,7 +162,7 @@ fn brightspace(name: &str) -> Option<Label<'_>> {
     Some(Label {
         person: numbered(&found["id"], &found["name"]),
         handed_in: brightspace_time(&found["date"]).map_or(HandedIn::Untold, HandedIn::Local),
-        file: found.name("file").map(|it| it.as_str()),
+        file: found.name("file").map(|file| file.as_str()),
     })
 }
 
@@ -181,11 +177,11 @@ fn brightspace_time(text: &str) -> Option<DateTime> {
     let found = TIME.captures(&text)?;
     let month = MONTHS.iter().position(|month| found[1].contains(month))? as i8 + 1;
     let day = found[1]
-        .trim_matches(|it: char| !it.is_ascii_digit())
+        .trim_matches(|letter: char| !letter.is_ascii_digit())
         .parse()
         .ok()?;
     let hour: i8 = found[3].parse().ok()?;
-    let hour = match found.get(5).map(|it| it.as_str()) {
+    let hour = match found.get(5).map(|half| half.as_str()) {
         Some("am") => hour % 12,
         Some(_) => hour % 12 + 12,
         None => hour,

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::unpack::METADATA;
 use super::{Level, Person, Sorter, inside};
 use crate::late::HandedIn;
-use crate::names::composed;
+use crate::names::nfc;
 
 #[derive(Deserialize)]
 struct Submission {
@@ -37,12 +37,15 @@ pub(super) fn sort(mut level: Level, sorter: &mut Sorter) -> Result<()> {
     };
     let file = level.remove(METADATA).into_iter().flatten().next();
     let bytes = file
-        .map(|it| it.bytes())
+        .map(|item| item.bytes())
         .transpose()
-        .map_err(|it| wrong(it.to_string()))?;
+        .map_err(|error| wrong(error.to_string()))?;
     let submissions = parse(&decode(&bytes.unwrap_or_default(), None).0).map_err(wrong)?;
     let mut emails_by_sid = HashMap::<_, Vec<_>>::new();
-    for submitter in submissions.values().flat_map(|it| &it.submitters) {
+    for submitter in submissions
+        .values()
+        .flat_map(|submission| &submission.submitters)
+    {
         emails_by_sid
             .entry(&submitter.sid)
             .or_default()
@@ -60,12 +63,11 @@ pub(super) fn sort(mut level: Level, sorter: &mut Sorter) -> Result<()> {
         for Submitter { name, sid, email } in &submission.submitters {
             // Students type their own ids, so two can have the same.
             let is_own = emails_by_sid[sid].iter().all(|other| *other == email);
-            let mut keys = [sid.as_ref().filter(|_| is_own), email.as_ref()]
-                .into_iter()
-                .flatten();
+            let own_sid = if is_own { sid.as_ref() } else { None };
+            let mut keys = [own_sid, email.as_ref()].into_iter().flatten();
             let person = Person {
-                key: composed(keys.find(|key| !key.is_empty()).unwrap_or(folder)),
-                name: composed(name.as_deref().unwrap_or_default()),
+                key: nfc(keys.find(|key| !key.is_empty()).unwrap_or(folder)),
+                name: nfc(name.as_deref().unwrap_or_default()),
                 email: email.clone(),
                 lms_id: None,
             };

@@ -1,6 +1,9 @@
 //! Reads what an LMS gave the teacher: finds its layout, and sorts its files by student and attempt.
 
 mod blackboard;
+mod item;
+mod leftovers;
+mod listing;
 mod lms;
 mod metadata;
 mod plain;
@@ -9,42 +12,34 @@ mod unpack;
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
+pub(crate) use item::{Content, Item};
 use judge_base::Result;
 use judge_problem::language::Languages;
-use unpack::Allowance;
-pub use unpack::{Content, Item, Unpacker, no_scratch};
+use unpack::Budgets;
+pub(crate) use unpack::Unpacker;
 
 use super::gradebook::Layout;
 use super::late::HandedIn;
-use super::matching::Names;
-use super::names::stem;
+use super::names::{file_name, without_archive_extension};
+use super::person::Person;
+use super::problem_names::ProblemNames;
 
 const MAX_WRAPPERS: usize = 8;
 
-pub struct Download {
+pub(crate) struct Download {
     pub layout: Layout,
     pub submitters: Vec<Submitter>,
     /// Files that are nobody's.
     pub strays: Vec<Item>,
 }
 
-#[derive(Clone, Default)]
-pub struct Person {
-    /// What tells this student from the others in the download.
-    pub key: String,
-    /// Empty where the download has none.
-    pub name: String,
-    pub email: Option<String>,
-    pub lms_id: Option<String>,
-}
-
-pub struct Submitter {
+pub(crate) struct Submitter {
     pub person: Person,
     /// The latest first. Their archives are still closed.
     pub attempts: Vec<Attempt>,
 }
 
-pub struct Attempt {
+pub(crate) struct Attempt {
     pub handed_in: HandedIn,
     pub items: Vec<Item>,
 }
@@ -53,13 +48,13 @@ pub struct Attempt {
 type Level = BTreeMap<String, Vec<Item>>;
 
 impl Download {
-    pub fn read(
+    pub(crate) fn read(
         path: &Path,
         unpacker: &mut Unpacker,
-        names: &Names,
+        names: &ProblemNames,
         languages: &Languages,
     ) -> Result<Self> {
-        let mut level = by_first_name(unpacker.download(path)?);
+        let mut level = by_first_name(unpacker.list_download(path)?);
         let mut folder = path
             .canonicalize()
             .unwrap_or_default()
@@ -67,7 +62,7 @@ impl Download {
             .to_string();
         let mut sorter = Sorter::default();
         let plain = plain::Plain { names, languages };
-        let mut allowance = Allowance::DOWNLOAD;
+        let mut budgets = Budgets::DOWNLOAD;
         for _ in 0..MAX_WRAPPERS {
             if let Some(layout) = lms::sort(&mut level, &mut sorter)? {
                 return Ok(sorter.finish(layout));
@@ -77,7 +72,7 @@ impl Download {
             };
             let items = match &level[&wrapper][..] {
                 [archive] if archive.is_archive() && archive.path == wrapper => {
-                    unpacker.open(archive, &mut allowance)?
+                    unpacker.open(archive, &mut budgets)?
                 }
                 items => items.to_vec(),
             };
@@ -92,18 +87,22 @@ impl Download {
                 .push(format!("the class was found inside {wrapper}"));
             (level, folder) = (inner, wrapper);
         }
-        let layout = plain.sort(level, stem(&folder), &mut sorter);
+        let layout = plain.sort(
+            level,
+            without_archive_extension(file_name(&folder)),
+            &mut sorter,
+        );
         Ok(sorter.finish(layout))
     }
 }
 
-/// Litter that lies at the level itself is left out.
+/// Leftovers that lie at the level itself are left out.
 fn by_first_name(items: Vec<Item>) -> Level {
     let mut level = Level::new();
     for item in items {
         let name = match item.path.split_once('/') {
             Some((folder, _)) => folder,
-            None if item.content == Content::Litter => continue,
+            None if item.content == Content::Ignored => continue,
             None => &item.path,
         };
         level.entry(name.to_owned()).or_default().push(item);
@@ -139,7 +138,10 @@ impl Sorter {
             self.submitters.len() - 1
         });
         let attempts = &mut self.submitters[index].attempts;
-        match attempts.iter_mut().find(|it| it.handed_in == handed_in) {
+        match attempts
+            .iter_mut()
+            .find(|attempt| attempt.handed_in == handed_in)
+        {
             Some(attempt) => attempt.items.extend(items),
             None => attempts.push(Attempt {
                 handed_in,
@@ -154,7 +156,7 @@ impl Sorter {
                 .attempts
                 .sort_by(|a, b| b.handed_in.order(a.handed_in));
         }
-        self.strays.retain(|item| item.content != Content::Litter);
+        self.strays.retain(|item| item.content != Content::Ignored);
         Download {
             layout,
             submitters: self.submitters,

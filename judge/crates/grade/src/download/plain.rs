@@ -7,18 +7,18 @@ use judge_problem::language::Languages;
 use super::{Content, Item, Level, Person, Sorter, by_first_name, inside, is_folder};
 use crate::gradebook::Layout;
 use crate::late::HandedIn;
-use crate::matching::Names;
-use crate::names::{extension, shared_start, stem};
+use crate::names::{ArchiveFormat, extension, shared_start, stem, without_archive_extension};
+use crate::problem_names::ProblemNames;
 
 /// What students hand in instead of a program. Any other file that is no source is nobody's.
-const MISTAKEN: [&str; 20] = [
+const MISTAKEN: [&str; 18] = [
     "pdf", "doc", "docx", "hwp", "hwpx", "odt", "rtf", "pages", "png", "jpg", "jpeg", "ipynb",
-    "exe", "class", "jar", "rar", "7z", "tar", "gz", "tgz",
+    "exe", "class", "jar", "rar", "7z", "gz",
 ];
 const PROGRAM_NAMES: [&str; 5] = ["main", "solution", "sol", "src", "makefile"];
 
 pub(super) struct Plain<'a> {
-    pub names: &'a Names,
+    pub names: &'a ProblemNames,
     pub languages: &'a Languages,
 }
 
@@ -28,23 +28,25 @@ impl Plain<'_> {
     }
 
     fn may_hold_program(&self, name: &str, items: &[Item]) -> bool {
-        is_folder(items) || extension(name) == "zip" || self.is_source(name)
+        is_folder(items) || ArchiveFormat::of(name).is_some() || self.is_source(name)
     }
 
     /// The one folder or zip, where nothing beside it could be a program.
-    pub fn only_container(&self, level: &Level) -> Option<String> {
+    pub(crate) fn only_container(&self, level: &Level) -> Option<String> {
         let mut holders = level
             .iter()
             .filter(|(name, items)| self.may_hold_program(name, items));
-        let (name, items) = holders.next().filter(|_| holders.next().is_none())?;
+        let (Some((name, items)), None) = (holders.next(), holders.next()) else {
+            return None;
+        };
         (is_folder(items) || !self.is_source(name)).then(|| name.clone())
     }
 
     /// Whether this is the inside of one student's folder rather than of a wrapper round a class.
-    pub fn is_one_students(&self, level: &Level) -> bool {
+    pub(crate) fn is_one_students(&self, level: &Level) -> bool {
         let holders: Vec<_> = level
             .iter()
-            .filter(|(name, it)| self.may_hold_program(name, it))
+            .filter(|(name, items)| self.may_hold_program(name, items))
             .collect();
         let is_program = |name: &str| {
             let stem = stem(name);
@@ -55,7 +57,7 @@ impl Plain<'_> {
             let within = by_first_name(items.iter().cloned().filter_map(inside).collect());
             let mut names = within
                 .iter()
-                .filter(|(name, it)| self.may_hold_program(name, it));
+                .filter(|(name, items)| self.may_hold_program(name, items));
             self.names.is_problem(name)
                 && names.clone().count() > 2
                 && !names.any(|(name, _)| is_program(name))
@@ -71,7 +73,7 @@ impl Plain<'_> {
     }
 
     /// `folder` is the name of what holds `level`.
-    pub fn sort(&self, level: Level, folder: &str, sorter: &mut Sorter) -> Layout {
+    pub(crate) fn sort(&self, level: Level, folder: &str, sorter: &mut Sorter) -> Layout {
         let folders: Vec<_> = level.iter().filter(|(_, items)| is_folder(items)).collect();
         if !folders.is_empty() && folders.iter().all(|(name, _)| self.names.is_problem(name)) {
             self.sort_by_problem_first(level, sorter);
@@ -89,13 +91,17 @@ impl Plain<'_> {
             Some(slug) => (Layout::Repositories, slug.to_owned()),
             None if clones * 2 > folders.len() => {
                 let names = folders.iter().map(|(name, _)| name.as_str());
-                let shared = shared_start(names.filter(|_| folders.len() > 1), '-');
+                let shared = if folders.len() > 1 {
+                    shared_start(names, '-')
+                } else {
+                    ""
+                };
                 (Layout::Repositories, shared.to_owned())
             }
             None => (Layout::Plain, String::new()),
         };
         for (name, items) in level {
-            let short = name.strip_prefix(&prefix).filter(|it| !it.is_empty());
+            let short = name.strip_prefix(&prefix).filter(|rest| !rest.is_empty());
             match self.owner(short.unwrap_or(&name), &items) {
                 Some(person) if is_folder(&items) => {
                     sorter.add(
@@ -139,12 +145,15 @@ impl Plain<'_> {
     fn owner(&self, name: &str, items: &[Item]) -> Option<Person> {
         let is_work = self.may_hold_program(name, items) || MISTAKEN.contains(&&*extension(name));
         let is_left_out = |item: &Item| matches!(item.content, Content::Refused(_));
-        let key = match is_folder(items) {
-            true => name.to_owned(),
-            false if name.starts_with('"') && items.iter().all(is_left_out) => return None,
-            false => self
-                .names
-                .without_problem(stem(name).trim_end_matches(".tar")),
+        let key = if is_folder(items) {
+            name.to_owned()
+        } else if name.starts_with('"') && items.iter().all(is_left_out) {
+            return None;
+        } else if ArchiveFormat::of(name).is_some() {
+            self.names.without_problem(without_archive_extension(name))
+        } else {
+            self.names
+                .without_problem(stem(name).trim_end_matches(".tar"))
         };
         is_work.then(|| Person {
             key,

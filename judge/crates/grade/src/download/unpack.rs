@@ -1,119 +1,76 @@
-//! Lists the files of a folder or a zip, within bounds.
+//! Turns a folder or an archive into [`Item`]s, within bounds.
 //!
 //! No name from an archive ever reaches the file system here: what is unpacked goes to a numbered
 //! file in scratch space. Links are never followed.
 
-use std::collections::HashSet;
-use std::ffi::OsStr;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
-use std::os::unix::ffi::OsStrExt;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use judge_base::archive::{
+    Budget, Refusal, UnpackError, check_depth, copy_entry, relative_path, scratch_error,
+    scratch_folder,
+};
 use judge_base::text::{decode, natural_order};
 use judge_base::units::{GIB, MIB, Size};
 use judge_base::{Error, Result};
-use judge_problem::language::{SourceOptions, is_ignored_name};
+use judge_problem::language::SourceOptions;
 use tempfile::TempDir;
-use zip::ZipArchive;
 
-use crate::names::{composed, extension};
+use super::item::{Content, Item};
+use super::leftovers::{ToolsByFolder, is_leftover_name};
+use super::listing::{Archive, Entry, Kind, list_folder};
+use crate::names::{ArchiveFormat, NOTEBOOK, extension, nfc};
 
-const MAX_FOLDER_DEPTH: usize = 32;
 const MAX_ARCHIVE_DEPTH: usize = 4;
-/// Of any file that is read but an archive or Gradescope's metadata.
-const MAX_TEXT_BYTES: u64 = 8 * MIB;
-pub const METADATA: &str = "submission_metadata.yml";
+const MAX_SOURCE_BYTES: u64 = 8 * MIB;
+const MAX_DATA_BYTES: u64 = 4 * MIB;
+pub(crate) const METADATA: &str = "submission_metadata.yml";
+/// Documents and the output of compilers, which no program reads.
+const NOT_DATA: [&str; 24] = [
+    "pdf", "doc", "docx", "hwp", "hwpx", "odt", "ppt", "pptx", "exe", "dll", "so", "o", "obj",
+    "class", "jar", "pyc", "pdb", "ilk", "idb", "pch", "gch", "tlog", "rar", "7z",
+];
 
-#[derive(Clone, Debug)]
-pub struct Item {
-    /// With `/` between composed names. It gets shorter as the layout's own parts are taken off.
-    pub path: String,
-    /// The whole path in the download.
-    pub origin: String,
-    pub content: Content,
+/// How much may be unpacked.
+pub(crate) struct Budgets {
+    /// Every file, and the bytes of all but data.
+    programs: Budget,
+    /// Data files that do not fit are only left out.
+    data: Budget,
+    /// All that is read of tar archives, in which no entry can be skipped.
+    streamed: Budget,
+    /// Whether an entry that does not fit is refused alone, as the others are other students'.
+    is_shared: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Content {
-    Stored(PathBuf),
-    /// Neither a source nor anything else that is read.
-    Other,
-    /// Left by a tool, or an empty folder. It shows only that the folder above it exists.
-    Litter,
-    /// The reason completes a sentence that starts with the path.
-    Refused(String),
+impl Budgets {
+    pub(crate) const DOWNLOAD: Self = Self {
+        programs: Budget::new(500_000, 8 * GIB),
+        data: Budget::new(0, GIB),
+        streamed: Budget::new(0, 16 * GIB),
+        is_shared: true,
+    };
+    const ATTEMPT: Self = Self {
+        programs: Budget::new(5000, 128 * MIB),
+        data: Budget::new(0, 16 * MIB),
+        streamed: Budget::new(0, 512 * MIB),
+        is_shared: false,
+    };
 }
 
-impl Item {
-    pub fn is_archive(&self) -> bool {
-        matches!(self.content, Content::Stored(_)) && extension(&self.path) == "zip"
-    }
+/// Makes the content of a file that lies at a path.
+type Wrap = fn(PathBuf) -> Content;
 
-    fn refused(&self, reason: String) -> Self {
-        Self {
-            content: Content::Refused(reason),
-            ..self.clone()
-        }
-    }
-
-    pub fn bytes(&self) -> io::Result<Vec<u8>> {
-        match &self.content {
-            Content::Stored(file) => fs::read(file),
-            Content::Refused(reason) => Err(io::Error::other(format!("it {reason}"))),
-            Content::Other | Content::Litter => Err(io::Error::other("it was not unpacked")),
-        }
-    }
+/// What becomes of a file.
+enum Use {
+    Program,
+    Data,
+    Unread(Content),
 }
 
-/// How much may be listed and unpacked.
-pub struct Allowance {
-    most_files: usize,
-    most_bytes: u64,
-    files: usize,
-    bytes: u64,
-}
-
-impl Allowance {
-    pub const DOWNLOAD: Self = Self::new(500_000, 8 * GIB);
-    const STUDENT: Self = Self::new(5000, 128 * MIB);
-
-    const fn new(most_files: usize, most_bytes: u64) -> Self {
-        Self {
-            most_files,
-            most_bytes,
-            files: 0,
-            bytes: 0,
-        }
-    }
-
-    fn take(&mut self, files: usize, bytes: u64) -> Result<(), Trouble> {
-        self.files += files;
-        self.bytes = self.bytes.saturating_add(bytes);
-        self.excess()
-            .map_or(Ok(()), |reason| Err(Trouble::Bad(reason)))
-    }
-
-    fn excess(&self) -> Option<String> {
-        if self.files > self.most_files {
-            Some(format!("holds more than {} files", self.most_files))
-        } else {
-            (self.bytes > self.most_bytes)
-                .then(|| format!("unpacks to more than {}", Size(self.most_bytes)))
-        }
-    }
-}
-
-enum Trouble {
-    /// The archive's or the folder's fault, worded as for [`Content::Refused`].
-    Bad(String),
-    Ours(Error),
-}
-
-/// A path whose encoding is not known yet.
-type RawItem = (Vec<u8>, Content);
-
-pub struct Unpacker<'a> {
+pub(crate) struct Unpacker<'a> {
     options: SourceOptions<'a>,
     /// Canonical paths that are no part of the download, even if they lie in it.
     skipped: &'a [PathBuf],
@@ -123,223 +80,240 @@ pub struct Unpacker<'a> {
 }
 
 impl<'a> Unpacker<'a> {
-    pub fn new(options: SourceOptions<'a>, skipped: &'a [PathBuf]) -> Result<Self> {
-        let scratch = TempDir::with_prefix("judge-download-").map_err(no_scratch)?;
+    pub(crate) fn new(options: SourceOptions<'a>, skipped: &'a [PathBuf]) -> Result<Self> {
         Ok(Self {
             options,
             skipped,
-            scratch,
+            scratch: scratch_folder("download")?,
             unpacked: 0,
             notes: Vec::new(),
         })
     }
 
-    pub fn scratch(&self) -> &Path {
+    pub(crate) fn scratch(&self) -> &Path {
         self.scratch.path()
     }
 
-    /// Archives inside it stay closed.
-    pub fn download(&mut self, path: &Path) -> Result<Vec<Item>> {
+    /// Lists the download. Archives inside it stay closed.
+    pub(crate) fn list_download(&mut self, path: &Path) -> Result<Vec<Item>> {
         let real = path
             .canonicalize()
             .map_err(|error| Error::unreadable(path, error))?;
-        let (mut allowance, mut raw) = (Allowance::DOWNLOAD, Vec::new());
-        let listed = match real.is_dir() {
-            true => self.list_folder(&real, &[], &mut allowance, &mut raw),
-            false => self.list_archive(&real, &mut allowance, &mut raw),
+        let mut budgets = Budgets::DOWNLOAD;
+        let items = if real.is_dir() {
+            list_folder(&real, self.skipped, self.options.cancel)
+                .and_then(|entries| self.unpack(entries, None, &mut budgets))
+        } else {
+            self.unpack_archive(&real, &path.to_string_lossy(), &mut budgets)
         };
-        match listed {
-            Ok(()) => Ok(self.named(raw, None)),
-            Err(Trouble::Ours(error)) => Err(error),
-            Err(Trouble::Bad(reason)) => Err(Error::usage(format!("{} {reason}", path.display()))
-                .help("give the zip as it was downloaded, or a folder of students' work")),
-        }
+        items.map_err(|error| match error {
+            UnpackError::Failed(error) => error,
+            UnpackError::Refused(refusal) => Error::usage(format!("{} {refusal}", path.display()))
+                .help("give the zip as it was downloaded, or a folder of students' work"),
+        })
     }
 
     /// What an archive holds, under the archive's own path; or the archive, refused.
-    pub fn open(&mut self, archive: &Item, allowance: &mut Allowance) -> Result<Vec<Item>> {
+    pub(crate) fn open(&mut self, archive: &Item, budgets: &mut Budgets) -> Result<Vec<Item>> {
         let Content::Stored(file) = &archive.content else {
             return Ok(vec![archive.clone()]);
         };
-        let mut raw = Vec::new();
-        let reason = match self.list_archive(file, allowance, &mut raw) {
-            Ok(()) if raw.is_empty() => "is an empty zip".into(),
-            Ok(()) => return Ok(self.named(raw, Some(archive))),
-            Err(Trouble::Ours(error)) => return Err(error),
-            Err(Trouble::Bad(reason)) => reason,
+        let within = |item: Item| Item {
+            path: format!("{}/{}", archive.path, item.path),
+            origin: format!("{}/{}", archive.origin, item.origin),
+            content: item.content,
+        };
+        let reason = match self.unpack_archive(file, &archive.path, budgets) {
+            Ok(items) if items.is_empty() => format!("is an empty {}", extension(&archive.path)),
+            Ok(items) => return Ok(items.into_iter().map(within).collect()),
+            Err(UnpackError::Failed(error)) => return Err(error),
+            Err(UnpackError::Refused(refusal)) => refusal.to_string(),
         };
         Ok(vec![archive.refused(reason)])
     }
 
-    /// One student's files with every archive opened, and without litter. Past a bound, none of them
-    /// is read: a part of a submission would earn a mark that means nothing.
-    pub fn open_all(&mut self, mut items: Vec<Item>) -> Result<Vec<Item>> {
-        let is_wanted =
-            |item: &Item| item.content != Content::Litter && !item.path.split('/').any(is_clutter);
+    /// One attempt's files with every archive opened, and without leftovers. Past a bound, none of
+    /// them is read: a part of a submission would earn a mark that means nothing.
+    pub(crate) fn open_all(&mut self, mut items: Vec<Item>) -> Result<Vec<Item>> {
+        // An LMS's prefix may have hidden a name until now.
+        let is_wanted = |item: &Item| {
+            item.content != Content::Ignored && !item.path.split('/').any(is_leftover_name)
+        };
         items.retain(is_wanted);
-        let mut allowance = Allowance::STUDENT;
-        for item in items.iter().filter(|item| !item.is_archive()) {
-            if let Content::Stored(file) = &item.content {
-                allowance.files += 1;
-                allowance.bytes += file.metadata().map_or(0, |it| it.len());
+        let mut budgets = Budgets::ATTEMPT;
+        let sizes = items.iter().filter_map(|item| match &item.content {
+            Content::Stored(file) if !item.is_archive() => {
+                Some(file.metadata().map_or(0, |file| file.len()))
             }
-        }
+            _ => None,
+        });
+        let sizes: Vec<_> = sizes.collect();
+        let mut within_budget = budgets.programs.spend(sizes.len(), sizes.iter().sum());
         let mut opened = Vec::new();
         let mut waiting: Vec<_> = items.iter().rev().map(|item| (item.clone(), 0)).collect();
-        while let Some((item, depth)) = waiting.pop().filter(|_| allowance.excess().is_none()) {
+        while within_budget.is_ok()
+            && let Some((item, depth)) = waiting.pop()
+        {
             if !item.is_archive() {
                 opened.push(item);
             } else if depth == MAX_ARCHIVE_DEPTH {
                 opened.push(item.refused(format!("lies inside more than {} zips", depth - 1)));
             } else {
                 let inside = self
-                    .open(&item, &mut allowance)?
+                    .open(&item, &mut budgets)?
                     .into_iter()
                     .filter(is_wanted);
                 waiting.extend(inside.rev().map(|item| (item, depth + 1)));
+                within_budget = budgets.programs.check();
             }
         }
-        let Some(excess) = allowance.excess() else {
+        let Err(excess) = within_budget else {
             return Ok(opened);
         };
         let refused = |item: &Item| item.refused(format!("is part of a submission that {excess}"));
         Ok(items.iter().map(refused).collect())
     }
 
-    fn list_folder(
-        &self,
-        folder: &Path,
-        prefix: &[u8],
-        allowance: &mut Allowance,
-        raw: &mut Vec<RawItem>,
-    ) -> Result<(), Trouble> {
-        let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-        let entries = match entries {
-            Ok(entries) => entries,
-            Err(error) if prefix.is_empty() => return Err(Trouble::Bad(unreadable(error))),
-            Err(error) => {
-                raw.push(([prefix, b"*"].concat(), Content::Refused(unreadable(error))));
-                return Ok(());
-            }
-        };
-        if entries.is_empty() && !prefix.is_empty() {
-            raw.push((prefix.to_vec(), Content::Litter));
-        }
-        for entry in entries
-            .iter()
-            .filter(|it| !self.skipped.contains(&it.path()))
-        {
-            allowance.take(1, 0)?;
-            let name = entry.file_name();
-            let path = [prefix, name.as_bytes()].concat();
-            let shown = String::from_utf8_lossy(&path);
-            let content = match entry.metadata() {
-                _ if is_clutter(&name.to_string_lossy()) => Content::Litter,
-                Err(error) => Content::Refused(unreadable(error)),
-                Ok(it) if it.is_dir() && shown.split('/').count() < MAX_FOLDER_DEPTH => {
-                    self.list_folder(&entry.path(), &[&path[..], b"/"].concat(), allowance, raw)?;
-                    continue;
-                }
-                Ok(it) if it.is_dir() => too_deep(),
-                Ok(it) if !it.is_file() => not_a_file(),
-                Ok(it) => self
-                    .unread(&shown, it.len())
-                    .unwrap_or(Content::Stored(entry.path())),
-            };
-            raw.push((path, content));
-        }
-        Ok(())
-    }
-
-    fn list_archive(
+    /// `name` tells the format. A download with any other name is a zip.
+    fn unpack_archive(
         &mut self,
         file: &Path,
-        allowance: &mut Allowance,
-        raw: &mut Vec<RawItem>,
-    ) -> Result<(), Trouble> {
-        let damaged = |_| Trouble::Bad("is not a readable zip".into());
-        let file = File::open(file).map_err(|error| Trouble::Bad(unreadable(error)))?;
-        let mut archive = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
-        if archive.has_duplicate_names() {
-            return Err(Trouble::Bad("holds two files of the same name".into()));
-        }
-        let mut litter = HashSet::new();
-        for index in 0..archive.len() {
-            if self.options.cancel.is_cancelled() {
-                return Err(Trouble::Ours(Error::Cancelled));
-            }
-            let entry = archive.by_index_data(index).map_err(damaged)?;
-            let (path, size) = (entry.name_raw().to_vec(), entry.size());
-            let shown = String::from_utf8_lossy(&path).replace('\\', "/");
-            let content = if leaves_folder(&shown) && !shown.ends_with('/') {
-                // It is refused once its name can be shown.
-                Content::Other
-            } else if let Some(start) = litter_part(&path) {
-                if litter.insert(start.to_vec()) {
-                    raw.push((start.to_vec(), Content::Litter));
-                }
-                continue;
-            } else if shown.ends_with('/') {
-                Content::Litter
-            } else if shown.split('/').count() > MAX_FOLDER_DEPTH {
-                too_deep()
-            } else if entry.is_symlink() {
-                not_a_file()
-            } else if let Some(content) = self.unread(&shown, size) {
-                content
-            } else if entry.encrypted() {
-                Content::Refused("needs a password".into())
-            } else {
-                allowance.take(0, size)?;
-                match archive.by_index(index) {
-                    Ok(entry) => self.store(entry, size).map_err(Trouble::Ours)?,
-                    Err(error) => Content::Refused(unreadable(error)),
+        name: &str,
+        budgets: &mut Budgets,
+    ) -> Result<Vec<Item>, UnpackError> {
+        let format = ArchiveFormat::of(name).unwrap_or(ArchiveFormat::Zip);
+        let (archive, entries) =
+            Archive::open(file, format, &mut budgets.streamed, self.options.cancel)?;
+        self.unpack(entries, Some(archive), budgets)
+    }
+
+    fn unpack(
+        &mut self,
+        entries: Vec<Entry>,
+        archive: Option<Archive>,
+        budgets: &mut Budgets,
+    ) -> Result<Vec<Item>, UnpackError> {
+        let names = self.decode_names(&entries);
+        let paths: Vec<_> = names.iter().map(|name| relative_path(name)).collect();
+        let tools = ToolsByFolder::new(paths.iter().flatten().map(String::as_str));
+        let (mut items, mut packed, mut leftovers) = (Vec::new(), Vec::new(), HashSet::new());
+        let item = |path: &str, content| Item {
+            path: path.into(),
+            origin: path.into(),
+            content,
+        };
+        for ((entry, name), path) in entries.into_iter().zip(&names).zip(&paths) {
+            self.options.cancel.check()?;
+            let path = match path {
+                Ok(path) if path.is_empty() => continue,
+                Ok(path) => path,
+                Err(_) if name.ends_with('/') => continue,
+                Err(refusal) => {
+                    // One name, so that it is taken neither for a folder nor for a leftover.
+                    let quoted = format!("\"{}\"", name.replace('/', "\\"));
+                    budgets.programs.spend(1, 0)?;
+                    items.push(item(&quoted, refusal.clone().into()));
+                    continue;
                 }
             };
-            allowance.take(1, 0)?;
-            raw.push((path, content));
+            if let Some(leftover) = tools.leftover_in(path) {
+                if leftovers.insert(leftover) {
+                    items.push(item(leftover, Content::Ignored));
+                }
+                continue;
+            }
+            let content = match (entry.kind, check_depth(path), self.use_of(path, entry.size)) {
+                _ if path.ends_with('/') => Content::Ignored,
+                (Kind::Ignored, ..) => Content::Ignored,
+                (Kind::Refused(refusal), ..) | (_, Err(refusal), _) => refusal.into(),
+                (_, _, Use::Unread(content)) => content,
+                (Kind::OnDisk(file), _, Use::Program) => Content::Stored(file),
+                (Kind::OnDisk(file), _, Use::Data) => Content::Data(file),
+                (Kind::Packed(number), _, usage) => {
+                    packed.push((entry.size, number, items.len(), usage));
+                    Content::Other
+                }
+            };
+            budgets
+                .programs
+                .spend(usize::from(content != Content::Ignored), 0)?;
+            items.push(item(path, content));
         }
-        Ok(())
+        // The smallest first, so that one huge entry takes no room from the others.
+        packed.sort_by_key(|(size, ..)| *size);
+        let mut wanted = BTreeMap::<_, (_, _, Wrap)>::new();
+        let mut programs = budgets.programs.clone();
+        for (size, number, place, usage) in packed {
+            if matches!(usage, Use::Data) {
+                if budgets.data.spend(0, size).is_ok() {
+                    wanted.insert(number, (place, size, Content::Data));
+                }
+            } else if budgets.is_shared
+                && let Err(excess) = programs.spend(0, size)
+            {
+                items[place].content =
+                    Content::Refused(format!("is left out, as with it the download {excess}"));
+            } else {
+                budgets.programs.spend(0, size)?;
+                wanted.insert(number, (place, size, Content::Stored));
+            }
+        }
+        if let Some(archive) = archive {
+            let numbers = wanted.keys().copied().collect();
+            archive.read(&numbers, self.options.cancel, &mut |number, data| {
+                let (place, size, wrap) = wanted[&number];
+                items[place].content = match self.store(data, size) {
+                    Ok(file) => wrap(file),
+                    Err(UnpackError::Refused(refusal)) => refusal.into(),
+                    Err(UnpackError::Failed(error)) => return Err(error),
+                };
+                Ok(())
+            })?;
+        }
+        items.sort_by(|a, b| natural_order(&a.path, &b.path));
+        Ok(items)
     }
 
-    /// `None` for a file that will be read.
-    fn unread(&self, path: &str, size: u64) -> Option<Content> {
+    fn use_of(&self, path: &str, size: u64) -> Use {
         let extension = extension(path);
         let mut languages = self.options.languages.all().iter();
-        if extension == "zip" || path.ends_with(METADATA) {
-            None
-        } else if self.options.languages.of_file(Path::new(path)).is_some()
-            || languages.any(|language| language.headers.contains(&extension))
-        {
-            let reason = || format!("is larger than {}", Size(MAX_TEXT_BYTES));
-            (size > MAX_TEXT_BYTES).then(|| Content::Refused(reason()))
+        let is_code = extension == NOTEBOOK
+            || self.options.languages.of_file(Path::new(path)).is_some()
+            || languages.any(|language| language.headers.contains(&extension));
+        if is_code && size > MAX_SOURCE_BYTES {
+            Use::Unread(Content::Refused(format!(
+                "is larger than {}",
+                Size(MAX_SOURCE_BYTES)
+            )))
+        } else if is_code || ArchiveFormat::of(path).is_some() || path.ends_with(METADATA) {
+            Use::Program
+        } else if size > MAX_DATA_BYTES || NOT_DATA.contains(&&*extension) {
+            Use::Unread(Content::Other)
         } else {
-            let may_be_receipt = extension == "txt" && size <= MIB;
-            (!may_be_receipt).then_some(Content::Other)
+            Use::Data
         }
     }
 
-    /// Writes no more than the `size` that the archive declares, and that was allowed for.
-    fn store(&mut self, entry: impl Read, size: u64) -> Result<Content> {
+    fn store(
+        &mut self,
+        data: Result<&mut dyn Read, Refusal>,
+        size: u64,
+    ) -> Result<PathBuf, UnpackError> {
+        let data = data?;
         self.unpacked += 1;
         let path = self.scratch().join(self.unpacked.to_string());
-        let mut file = File::create(&path).map_err(no_scratch)?;
-        Ok(match io::copy(&mut entry.take(size + 1), &mut file) {
-            Ok(length) if length == size => Content::Stored(path),
-            Ok(_) => Content::Refused("is damaged: its zip gives another size for it".into()),
-            // Only the system's own errors have a number.
-            Err(error) if error.raw_os_error().is_some() => return Err(no_scratch(error)),
-            Err(error) => Content::Refused(format!("is damaged ({error})")),
-        })
+        let mut file = File::create(&path).map_err(scratch_error)?;
+        if let Err(error) = copy_entry(data, size, &mut file, self.options.cancel) {
+            fs::remove_file(&path).map_err(scratch_error)?;
+            return Err(error);
+        }
+        Ok(path)
     }
 
     /// All the names together give a better guess at their encoding than each would alone.
-    fn named(&mut self, raw: Vec<RawItem>, archive: Option<&Item>) -> Vec<Item> {
-        let parts = raw
-            .iter()
-            .flat_map(|(path, _)| path.split(|byte| *byte == b'/'));
-        let legacy: Vec<_> = parts.filter(|part| str::from_utf8(part).is_err()).collect();
-        let (_, encoding) = decode(&legacy.join(&b'\n'), self.options.encoding);
+    fn decode_names(&mut self, entries: &[Entry]) -> Vec<String> {
+        let names: Vec<_> = entries.iter().map(|entry| &entry.name[..]).collect();
+        let (_, encoding) = decode(&names.join(&b'\n'), self.options.encoding);
         if let Some(encoding) = encoding {
             let name = encoding.name();
             let note = format!("some file names were read as {name} (--encoding overrides this)");
@@ -347,79 +321,12 @@ impl<'a> Unpacker<'a> {
                 self.notes.push(note);
             }
         }
-        let name = |(path, content): RawItem| {
-            let parts = path.split(|byte| *byte == b'/');
+        // A folder and the files in it may have been named on different machines.
+        let decode_path = |name: &&[u8]| {
+            let parts = name.split(|byte| *byte == b'/');
             let parts: Vec<_> = parts.map(|part| decode(part, encoding).0).collect();
-            // Only now, as a backslash's byte can be half of a Japanese character.
-            let whole = composed(&parts.join("/")).replace('\\', "/");
-            let (path, content) = match leaves_folder(&whole) && content != Content::Litter {
-                // One name, so that it is taken neither for a folder nor for litter.
-                true => (
-                    format!("\"{}\"", whole.replace('/', "\\")),
-                    Content::Refused("has a path that leaves its folder".into()),
-                ),
-                false => (tidy(&whole), content),
-            };
-            let inside =
-                |outer: Option<&String>| outer.map_or(path.clone(), |it| format!("{it}/{path}"));
-            Item {
-                origin: inside(archive.map(|it| &it.origin)),
-                path: inside(archive.map(|it| &it.path)),
-                content,
-            }
+            nfc(&parts.join("/"))
         };
-        let mut items: Vec<_> = raw.into_iter().map(name).collect();
-        items.sort_by(|a, b| natural_order(&a.path, &b.path));
-        items
-    }
-}
-
-pub fn no_scratch(error: io::Error) -> Error {
-    Error::machine(format!(
-        "cannot unpack the download: {error}; free some space or set TMPDIR to another folder"
-    ))
-}
-
-fn unreadable(error: impl std::fmt::Display) -> String {
-    format!("cannot be read ({error})")
-}
-
-fn too_deep() -> Content {
-    Content::Refused(format!("lies more than {MAX_FOLDER_DEPTH} folders deep"))
-}
-
-fn not_a_file() -> Content {
-    Content::Refused("is a link or a special file".into())
-}
-
-fn is_clutter(name: &str) -> bool {
-    let is_from_windows = ["Thumbs.db", "desktop.ini"].contains(&name);
-    !matches!(name, "." | "..") && (is_ignored_name(OsStr::new(name)) || is_from_windows)
-}
-
-/// The path up to and with its first name that is litter.
-fn litter_part(path: &[u8]) -> Option<&[u8]> {
-    let mut end = 0;
-    path.split(|byte| *byte == b'/').find_map(|part| {
-        end += part.len() + 1;
-        let name = String::from_utf8_lossy(part);
-        (!name.contains('\\') && is_clutter(&name)).then(|| &path[..end - 1])
-    })
-}
-
-fn leaves_folder(path: &str) -> bool {
-    let has_drive = matches!(path.as_bytes(), [b'A'..=b'Z' | b'a'..=b'z', b':', b'/', ..]);
-    path.starts_with('/') || has_drive || path.split('/').any(|part| part == "..")
-}
-
-/// Without `.` and doubled slashes. A folder keeps its closing slash.
-fn tidy(path: &str) -> String {
-    let parts = path
-        .split('/')
-        .filter(|part| !matches!(*part, "" | "." | ".."));
-    let tidied = parts.collect::<Vec<_>>().join("/");
-    match path.ends_with('/') && !tidied.is_empty() {
-        true => tidied + "/",
-        false => tidied,
+        names.iter().map(decode_path).collect()
     }
 }

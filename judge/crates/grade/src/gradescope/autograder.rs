@@ -15,6 +15,7 @@ use crate::Assignment;
 
 const CACHE: &str = "judge-cache";
 
+/// The folder in which Gradescope runs us.
 pub struct Autograder {
     root: PathBuf,
 }
@@ -47,15 +48,18 @@ impl Autograder {
         Ok(autograder)
     }
 
+    /// The path of the assignment file.
     pub fn assignment(&self) -> PathBuf {
         self.root.join("source").join(ASSIGNMENT)
     }
 
+    /// The folder of the student's files.
     pub fn submission(&self) -> PathBuf {
         self.root.join("submission")
     }
 
-    /// It is part of the image, so what `prepare` makes is there for every submission.
+    /// The cache's folder. It is part of the image, so what `prepare` makes is there for every
+    /// submission.
     pub fn cache(&self) -> PathBuf {
         self.root.join(CACHE)
     }
@@ -65,7 +69,11 @@ impl Autograder {
         for task in &assignment.tasks {
             let plan = engine.plan(task.problem.clone(), Selection::All)?;
             plan.suite.map_err(Error::fault)?;
-            for language in languages.all().iter().filter(|it| assignment.allows(it)) {
+            for language in languages
+                .all()
+                .iter()
+                .filter(|language| assignment.allows(language))
+            {
                 engine
                     .builder()
                     .self_test(language, task.problem.limits.for_language(language))?;
@@ -74,6 +82,7 @@ impl Autograder {
         Ok(())
     }
 
+    /// Writes the results where Gradescope reads them.
     pub fn publish(&self, results: &Results) -> Result<()> {
         stream_atomically(&self.root.join("results/results.json"), |file| {
             serde_json::to_writer_pretty(&mut *file, results)?;

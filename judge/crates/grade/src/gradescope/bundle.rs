@@ -56,6 +56,8 @@ impl Bundle {
             0o644,
             rows.map(|file| file.text).unwrap_or_default(),
         );
+        // The same files give the same zip, in whatever order their folders list them.
+        bundle.files.sort_by(|(a, ..), (b, ..)| a.cmp(b));
         Ok(bundle)
     }
 

@@ -4,10 +4,13 @@
 use std::path::Path;
 
 use judge_base::{Error, Result};
+use object::LittleEndian;
+use object::elf::{FileHeader64, PT_INTERP};
+use object::read::elf::{FileHeader, ProgramHeader};
 
 const BUILD_COMMAND: &str = "cargo rustc --release --bin judge -- -C target-feature=+crt-static";
 
-/// The bytes of `given`, or else of the running program.
+/// Reads `given`, or else the running program, and checks that it is linked statically.
 pub fn static_binary(given: Option<&Path>) -> Result<Vec<u8>> {
     let path = match given {
         Some(path) => path.to_owned(),
@@ -28,16 +31,13 @@ pub fn static_binary(given: Option<&Path>) -> Result<Vec<u8>> {
     )))
 }
 
-/// Whether a 64-bit little-endian ELF file names a dynamic loader. `None` for any other file.
+/// Whether a 64-bit little-endian ELF program names a dynamic loader. `None` for any other file.
 fn needs_loader(file: &[u8]) -> Option<bool> {
-    const SEGMENT_BYTES: usize = 56;
-    const INTERPRETER: [u8; 4] = 3u32.to_le_bytes();
-    let header = file
-        .get(..64)
-        .filter(|it| it.starts_with(b"\x7fELF\x02\x01"))?;
-    let start = usize::try_from(u64::from_le_bytes(*header[0x20..].first_chunk()?)).ok()?;
-    let count = usize::from(u16::from_le_bytes(*header[0x38..].first_chunk()?));
-    let table = file.get(start..)?.get(..count * SEGMENT_BYTES)?;
-    let mut segments = table.chunks(SEGMENT_BYTES);
-    (count > 0).then(|| segments.any(|segment| segment.starts_with(&INTERPRETER)))
+    let header = FileHeader64::<LittleEndian>::parse(file).ok()?;
+    let endian = header.endian().ok()?;
+    let segments = header.program_headers(endian, file).ok()?;
+    let names_loader = segments
+        .iter()
+        .any(|segment| segment.p_type(endian) == PT_INTERP);
+    (!segments.is_empty()).then_some(names_loader)
 }

@@ -12,6 +12,7 @@ use crate::feedback::{Feedback, Label, exhibits};
 const EXHIBIT_LINES: usize = 60;
 const EXHIBIT_WIDTH: usize = 400;
 
+/// The report on one submission.
 #[derive(Serialize)]
 pub struct Results {
     /// `None` after a JE.
@@ -60,23 +61,24 @@ enum Visibility {
 }
 
 impl Results {
-    /// `book` has one student. At the `none` level, the autograder judges only as another user.
+    /// Reports on a `book` that has one student. At the `none` level, the autograder judges only as
+    /// another user.
     pub fn new(book: &Gradebook, level: Level) -> Self {
         let student = &book.students[0];
         let (mut tests, mut lines) = (Vec::new(), Vec::new());
-        for (problem, outcome) in book.problems.iter().zip(&book.results) {
-            tests.push(Item::new(&Feedback::new(problem, outcome)));
-            if outcome.mark.is_none() {
+        for (problem, result) in book.problems.iter().zip(&book.results) {
+            tests.push(Item::new(&Feedback::new(problem, result)));
+            if result.mark.is_none() {
                 lines.push(format!(
                     "NOT GRADED: {} could not be judged, through no fault of yours, so your total is not \
                      final. Please tell the course's staff.",
                     problem.title
                 ));
-                let reason = outcome
+                let reason = result
                     .judged
                     .explanation
                     .as_ref()
-                    .map_or("", |it| &it.text);
+                    .map_or("", |known| &known.text);
                 tests.push(Item::for_staff(&problem.title, reason));
             }
         }
@@ -117,10 +119,10 @@ impl Item {
         let cases = [
             feedback
                 .sample
-                .map(|it| ("The sample that fails", exhibits(it))),
+                .map(|failure| ("The sample that fails", exhibits(failure))),
             feedback
                 .counterexample
-                .map(|it| ("A small input that it fails on", it.exhibits())),
+                .map(|small| ("A small input that small fails on", small.exhibits())),
         ];
         for (title, texts) in cases.into_iter().flatten() {
             let blocks: Vec<_> = texts

@@ -1,6 +1,5 @@
 //! Decides which of a student's files count for which problem, and says what it chose.
 
-mod names;
 mod program;
 mod stage;
 
@@ -11,31 +10,33 @@ use std::sync::Arc;
 use judge_base::Result;
 use judge_engine::Status;
 use judge_problem::language::{Source, SourceOptions};
-use names::Evidence;
-pub use names::Names;
 use program::{File, assemble, entries};
 
 use super::assignment::Assignment;
 use super::download::{Attempt, Item};
 use super::late::HandedIn;
 use super::names::{extension, listed, shared_start};
+use super::problem_names::{Evidence, ProblemNames};
 
-const OTHER_ARCHIVES: [&str; 8] = ["rar", "7z", "tar", "gz", "tgz", "xz", "egg", "alz"];
+const OTHER_ARCHIVES: [&str; 7] = ["rar", "7z", "gz", "bz2", "xz", "egg", "alz"];
 
 /// What a student has for one problem.
 pub enum Match {
+    /// A program that can be judged.
     Program {
+        /// Its files.
         source: Arc<Source>,
         /// The path in the download of its first file.
         origin: String,
+        /// When its attempt was handed in.
         handed_in: HandedIn,
     },
-    /// The status is never `Judged`.
+    /// No such program, and why. The status is never `Judged`.
     NotGraded(Status, String),
 }
 
 #[derive(Default)]
-pub struct Matched {
+pub(crate) struct Matched {
     /// One for each task.
     pub picks: Vec<Match>,
     pub notes: Vec<String>,
@@ -43,15 +44,15 @@ pub struct Matched {
     pub doubts: Vec<(Option<usize>, String)>,
 }
 
-pub struct Matcher<'a> {
+pub(crate) struct Matcher<'a> {
     pub assignment: &'a Assignment,
-    pub names: &'a Names,
+    pub names: &'a ProblemNames,
     pub options: SourceOptions<'a>,
     pub scratch: &'a Path,
 }
 
 /// What one attempt has for one problem, in indices of its files.
-enum Finding {
+enum Selection {
     /// The entry first.
     Program(Vec<usize>),
     /// These files are meant for the problem, but cannot be graded.
@@ -63,7 +64,7 @@ enum Finding {
 
 impl Matcher<'_> {
     /// `attempts` have their archives open. `chosen` holds the teacher's choices, by task.
-    pub fn student(
+    pub(crate) fn student(
         &self,
         attempts: Vec<Attempt>,
         chosen: &HashMap<usize, String>,
@@ -92,15 +93,15 @@ impl Matcher<'_> {
                 Some(path) => self.find_chosen(files, path),
                 None => self.find(files, task),
             };
-            let mut findings = attempts.iter().map(|(_, files)| find(files)).enumerate();
-            let latest = findings.next();
+            let mut selections = attempts.iter().map(|(_, files)| find(files)).enumerate();
+            let latest = selections.next();
             let earlier = match latest {
-                Some((_, Finding::Lacking(..))) => {
-                    findings.find(|it| !matches!(it.1, Finding::Lacking(..)))
+                Some((_, Selection::Lacking(..))) => {
+                    selections.find(|found| !matches!(found.1, Selection::Lacking(..)))
                 }
                 _ => None,
             };
-            let Some((attempt, finding)) = earlier.or(latest) else {
+            let Some((attempt, selection)) = earlier.or(latest) else {
                 matched.picks.push(Match::NotGraded(
                     Status::Missing,
                     "nothing was handed in".into(),
@@ -110,13 +111,15 @@ impl Matcher<'_> {
             let (handed_in, files) = &attempts[attempt];
             if let (
                 0,
-                Finding::Program(used) | Finding::Unfit(_, _, used) | Finding::Lacking(_, _, used),
-            ) = (attempt, &finding)
+                Selection::Program(used)
+                | Selection::Unfit(_, _, used)
+                | Selection::Lacking(_, _, used),
+            ) = (attempt, &selection)
             {
                 explained.extend(used.iter().copied());
             }
             let id = &self.assignment.tasks[task].problem.name;
-            if let (Some(path), Finding::Program(_)) = (chosen.get(&task), &finding) {
+            if let (Some(path), Selection::Program(_)) = (chosen.get(&task), &selection) {
                 matched
                     .notes
                     .push(format!("{id}: {path} counts, as the assignment says"));
@@ -127,7 +130,7 @@ impl Matcher<'_> {
                 matched.notes.push(format!("{id}: {text}"));
                 matched.doubts.push((Some(task), text));
             }
-            if let Finding::Program(program) = &finding
+            if let Selection::Program(program) = &selection
                 && let (entry, rest @ [_, ..]) = program.split_at(1)
             {
                 let (entry, rest) = (paths(files, entry), paths(files, rest));
@@ -135,24 +138,24 @@ impl Matcher<'_> {
                     .notes
                     .push(format!("{id}: {entry} is the program, with {rest}"));
             }
-            let pick = match finding {
-                Finding::Program(program) => {
+            let pick = match selection {
+                Selection::Program(program) => {
                     self.load(files, &program, *handed_in, &mut matched.notes)?
                 }
-                Finding::Unfit(status, reason, _) | Finding::Lacking(status, reason, _) => {
+                Selection::Unfit(status, reason, _) | Selection::Lacking(status, reason, _) => {
                     Match::NotGraded(status, reason)
                 }
             };
             matched.picks.push(pick);
         }
         if let Some((_, files)) = attempts.first() {
-            let left = (0..files.len()).filter(|it| !explained.contains(it));
+            let left = (0..files.len()).filter(|index| !explained.contains(index));
             let is_settled = |file: &File| {
                 let tasks = &file.claim.tasks;
                 chosen.len() == self.assignment.tasks.len()
                     || !tasks.is_empty() && tasks.iter().all(|task| chosen.contains_key(task))
             };
-            matched.account_for(left.map(|it| &files[it]).collect(), is_settled);
+            matched.account_for(left.map(|index| &files[index]).collect(), is_settled);
         }
         Ok(matched)
     }
@@ -164,7 +167,7 @@ impl Matcher<'_> {
         handed_in: HandedIn,
         notes: &mut Vec<String>,
     ) -> Result<Match> {
-        let files: Vec<_> = program.iter().map(|it| &files[*it]).collect();
+        let files: Vec<_> = program.iter().map(|index| &files[*index]).collect();
         Ok(match stage::stage(&files, self.scratch, self.options)? {
             Ok(source) => {
                 notes.extend(source.notes.iter().cloned());
@@ -179,36 +182,37 @@ impl Matcher<'_> {
     }
 
     /// `path` names a file or a folder, by as much of the end of its path as the teacher likes.
-    fn find_chosen(&self, files: &[File], path: &str) -> Finding {
+    fn find_chosen(&self, files: &[File], path: &str) -> Selection {
         let wanted = format!("/{path}/");
         let is_exact = |file: &File| file.path() == path || file.item.origin == path;
         let is_within = |file: &File| {
             [file.path(), &file.item.origin]
                 .iter()
-                .any(|it| format!("/{it}/").contains(&wanted))
+                .any(|own| format!("/{own}/").contains(&wanted))
         };
         let mut named = sources(files, is_exact);
         if named.is_empty() {
             named = sources(files, is_within);
         }
-        match named.is_empty() {
-            true => Finding::Lacking(
+        if named.is_empty() {
+            Selection::Lacking(
                 Status::Missing,
                 format!("the assignment names {path}, and no such program was handed in"),
                 Vec::new(),
-            ),
-            false => self.choose(files, &entries(files, &named), &named),
+            )
+        } else {
+            self.choose(files, &entries(files, &named), &named)
         }
     }
 
-    fn find(&self, files: &[File], task: usize) -> Finding {
+    fn find(&self, files: &[File], task: usize) -> Selection {
         let is_only_task = self.assignment.tasks.len() == 1;
         let mut candidates = sources(files, |file| is_only_task || file.claim.tasks == [task]);
         if candidates.is_empty() {
             return self.lacking(files, task);
         }
-        if !candidates.iter().all(|it| files[*it].is_test()) {
-            candidates.retain(|it| !files[*it].is_test());
+        if !candidates.iter().all(|index| files[*index].is_test()) {
+            candidates.retain(|index| !files[*index].is_test());
         }
         let mut entries = entries(files, &candidates);
         let evidence = |index: &usize| files[*index].claim.evidence;
@@ -222,24 +226,28 @@ impl Matcher<'_> {
         self.choose(files, &entries, &candidates)
     }
 
-    fn choose(&self, files: &[File], entries: &[usize], candidates: &[usize]) -> Finding {
+    fn choose(&self, files: &[File], entries: &[usize], candidates: &[usize]) -> Selection {
         let language = |entry: &usize| files[*entry].language.as_deref();
-        let is_allowed =
-            |entry: &&usize| language(entry).is_some_and(|it| self.assignment.allows(it));
+        let is_allowed = |entry: &&usize| {
+            language(entry).is_some_and(|language| self.assignment.allows(language))
+        };
         let allowed: Vec<_> = entries.iter().filter(is_allowed).copied().collect();
         let Some((first, others)) = allowed.split_first() else {
-            let language = entries.first().and_then(language).map_or("", |it| &it.name);
+            let language = entries
+                .first()
+                .and_then(language)
+                .map_or("", |language| &language.name);
             let reason = format!(
                 "{} is in {language}, which the assignment does not allow",
                 paths(files, entries)
             );
-            return Finding::Unfit(Status::Unreadable, reason, entries.to_vec());
+            return Selection::Unfit(Status::Unreadable, reason, entries.to_vec());
         };
         let program = assemble(files, *first, candidates);
         let contents = |program: &[usize]| -> Vec<_> {
             program
                 .iter()
-                .map(|it| (&files[*it].bytes, extension(files[*it].path())))
+                .map(|index| (&files[*index].bytes, extension(files[*index].path())))
                 .collect()
         };
         let is_copy = |other: &usize| {
@@ -247,24 +255,24 @@ impl Matcher<'_> {
                 && contents(&assemble(files, *other, candidates)) == contents(&program)
         };
         if others.iter().all(is_copy) {
-            return Finding::Program(program);
+            return Selection::Program(program);
         }
         let reason = format!(
             "more than one program could be meant: {}",
             paths(files, &allowed)
         );
-        Finding::Unfit(Status::Ambiguous, reason, candidates.to_vec())
+        Selection::Unfit(Status::Ambiguous, reason, candidates.to_vec())
     }
 
     /// Why no source is the task's alone.
-    fn lacking(&self, files: &[File], task: usize) -> Finding {
+    fn lacking(&self, files: &[File], task: usize) -> Selection {
         let shared = sources(files, |file| file.claim.tasks.contains(&task));
         if !shared.is_empty() {
             let reason = format!(
                 "{} could be meant for more than one problem",
                 paths(files, &shared)
             );
-            return Finding::Unfit(Status::Ambiguous, reason, shared);
+            return Selection::Unfit(Status::Ambiguous, reason, shared);
         }
         let has_sources = files.iter().any(|file| file.language.is_some());
         let why_unfit = |file: &File| {
@@ -273,7 +281,7 @@ impl Matcher<'_> {
             if !tasks.is_empty() && !tasks.contains(&task) {
                 None
             } else if is_other_archive {
-                Some(format!("{path} is an archive, but not a zip"))
+                Some(format!("{path} is an archive, but not a zip or a .tar.gz"))
             } else {
                 let is_meant = !has_sources || !tasks.is_empty();
                 file.refusal()
@@ -286,9 +294,10 @@ impl Matcher<'_> {
             .filter_map(|(index, file)| Some((index, why_unfit(file)?)))
             .unzip();
         let unclaimed = sources(files, |file| file.claim.tasks.is_empty());
-        let missing = |reason: &str, named| Finding::Lacking(Status::Missing, reason.into(), named);
+        let missing =
+            |reason: &str, named| Selection::Lacking(Status::Missing, reason.into(), named);
         if !reasons.is_empty() {
-            Finding::Lacking(Status::Unreadable, listed(reasons), unfit)
+            Selection::Lacking(Status::Unreadable, listed(reasons), unfit)
         } else if files.is_empty() {
             missing("nothing was handed in", Vec::new())
         } else if unclaimed.is_empty() {
@@ -315,7 +324,7 @@ impl Matched {
                 source
                     .files
                     .iter()
-                    .any(|it| it.text.as_bytes() == file.bytes)
+                    .any(|part| part.text.as_bytes() == file.bytes)
             };
             self.picks
                 .iter()
@@ -323,7 +332,7 @@ impl Matched {
         };
         let programs = left
             .iter()
-            .filter(|it| it.language.is_some() && !is_settled(it) && !is_copy(it));
+            .filter(|file| file.language.is_some() && !is_settled(file) && !is_copy(file));
         let programs: Vec<_> = programs.map(|file| file.path()).collect();
         if !programs.is_empty() {
             self.doubts.push((
@@ -332,10 +341,11 @@ impl Matched {
             ));
         }
         if !left.is_empty() {
-            let folder = shared_start(
-                left.iter().map(|it| it.path()).filter(|_| left.len() > 1),
-                '/',
-            );
+            let folder = if left.len() > 1 {
+                shared_start(left.iter().map(|file| file.path()), '/')
+            } else {
+                ""
+            };
             let names = listed(left.iter().map(|file| &file.path()[folder.len()..]));
             let place = if folder.is_empty() {
                 String::new()

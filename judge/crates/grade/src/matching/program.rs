@@ -8,12 +8,12 @@ use std::sync::Arc;
 use judge_base::text::decode;
 use judge_problem::language::{Language, SourceOptions};
 
-use super::names::{Claim, Names};
 use crate::download::{Content, Item};
 use crate::names::{extension, file_name, shared_start, split_path, stem, without_suffix, words};
+use crate::problem_names::{Claim, ProblemNames};
 
 /// One of a student's files, with what its name and its text say of it.
-pub struct File {
+pub(crate) struct File {
     pub item: Item,
     pub claim: Claim,
     /// `None` for all but a source that could be read.
@@ -29,7 +29,7 @@ pub struct File {
 
 impl File {
     /// Reads an item's text, if it is a source or a header.
-    pub fn read(mut item: Item, names: &Names, options: SourceOptions) -> Self {
+    pub(crate) fn read(mut item: Item, names: &ProblemNames, options: SourceOptions) -> Self {
         let own = options.languages.of_file(Path::new(&item.path));
         let mut language = own.map(|own| options.language.cloned().unwrap_or(own));
         let mut languages = options.languages.all().iter();
@@ -60,12 +60,12 @@ impl File {
     }
 
     /// Its path within what the student handed in.
-    pub fn path(&self) -> &str {
+    pub(crate) fn path(&self) -> &str {
         &self.item.path
     }
 
     /// Why it was not read, as a sentence.
-    pub fn refusal(&self) -> Option<String> {
+    pub(crate) fn refusal(&self) -> Option<String> {
         match &self.item.content {
             Content::Refused(reason) => Some(format!("{} {reason}", self.path())),
             _ => None,
@@ -73,7 +73,7 @@ impl File {
     }
 
     /// Whether the text holds `name` as it is, suffix and all.
-    pub fn spells(&self, name: &str) -> bool {
+    pub(crate) fn spells(&self, name: &str) -> bool {
         self.text.contains(name)
     }
 
@@ -138,7 +138,7 @@ impl File {
     }
 
     /// Whether it is named like a unit test. `test_sum.py` imports the program, and is not it.
-    pub fn is_test(&self) -> bool {
+    pub(crate) fn is_test(&self) -> bool {
         let words = words(self.module());
         [words.first(), words.last()]
             .iter()
@@ -162,7 +162,7 @@ fn links_all(language: &Language) -> bool {
 }
 
 /// The candidates that could start a program. Never none of some: a broken program is still one.
-pub fn entries(files: &[File], candidates: &[usize]) -> Vec<usize> {
+pub(crate) fn entries(files: &[File], candidates: &[usize]) -> Vec<usize> {
     if candidates.len() < 2 {
         return candidates.to_vec();
     }
@@ -194,7 +194,7 @@ pub fn entries(files: &[File], candidates: &[usize]) -> Vec<usize> {
 }
 
 /// The entry, then the sources and headers that it needs. `candidates` are the problem's own files.
-pub fn assemble(files: &[File], entry: usize, candidates: &[usize]) -> Vec<usize> {
+pub(crate) fn assemble(files: &[File], entry: usize, candidates: &[usize]) -> Vec<usize> {
     let mut program = vec![entry];
     let Some(language) = &files[entry].language else {
         return program;

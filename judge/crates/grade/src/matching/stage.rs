@@ -6,19 +6,19 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use judge_base::Result;
+use judge_base::archive::scratch_error;
 use judge_problem::language::{Source, SourceOptions};
 
 use super::program::File;
-use crate::download::no_scratch;
 use crate::names::{file_name, shared_start, split_name, split_path, without_suffix};
 
 /// The entry comes first. The inner error says why these files cannot be a program.
-pub fn stage(
+pub(crate) fn stage(
     files: &[&File],
     scratch: &Path,
     options: SourceOptions,
 ) -> Result<Result<Source, String>> {
-    let folder = tempfile::tempdir_in(scratch).map_err(no_scratch)?;
+    let folder = tempfile::tempdir_in(scratch).map_err(scratch_error)?;
     let root = shared_start(files.iter().map(|file| file.path()), '/');
     let mut staged: Vec<PathBuf> = Vec::new();
     for file in files {
@@ -37,7 +37,7 @@ pub fn stage(
                     ErrorKind::StorageFull | ErrorKind::QuotaExceeded
                 ) =>
             {
-                return Err(no_scratch(error));
+                return Err(scratch_error(error));
             }
             Err(error) => {
                 return Ok(Err(format!(
@@ -53,9 +53,10 @@ pub fn stage(
     };
     let is_lone = files[1..].iter().all(|file| file.language.is_none())
         && split_path(files[0].path()).0 == root;
-    let mut read = match is_lone {
-        true => Source::from_file(&staged[0], options),
-        false => Source::from_folder(folder.path(), options),
+    let mut read = if is_lone {
+        Source::from_file(&staged[0], options)
+    } else {
+        Source::from_folder(folder.path(), options)
     };
     let is_misread = |source: &Source| {
         source.language.starts_from_a_file()
@@ -66,7 +67,7 @@ pub fn stage(
         let main =
             staged[0].with_file_name(format!("main{}", split_name(file_name(files[0].path())).1));
         if !main.exists() {
-            fs::rename(&staged[0], &main).map_err(no_scratch)?;
+            fs::rename(&staged[0], &main).map_err(scratch_error)?;
             staged[0] = main;
             read = Source::from_folder(folder.path(), options);
         }
@@ -90,11 +91,12 @@ fn name_in_build(file: &File, program: &[&File]) -> String {
     let (folder, name) = split_path(file.path());
     let (stem, extension) = split_name(name);
     let original = format!("{folder}{}{extension}", without_suffix(stem));
-    match program
+    if program
         .iter()
         .any(|other| other.path() == original || other.spells(stem))
     {
-        true => file.path().to_owned(),
-        false => original,
+        file.path().to_owned()
+    } else {
+        original
     }
 }

@@ -14,13 +14,16 @@ use super::changes::Marks;
 use super::gradebook::{Layout, Student};
 use super::{Gradebook, pages};
 
+/// The name of the gradebook's file.
 pub const RESULTS: &str = "results.json";
 const GRADES: &str = "grades.csv";
 const INDEX: &str = "index.html";
 const CANVAS: &str = "canvas.csv";
 const MOODLE: &str = "moodle.csv";
 
+/// The folder that `--out` names.
 pub struct Folder {
+    /// Where it is.
     pub path: PathBuf,
     /// Of the gradebook that lies there already.
     earlier: Option<Marks>,
@@ -28,7 +31,8 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// Fails now rather than after the judging, if it can.
+    /// Makes the folder, and reads the results that lie there. It fails now rather than after the
+    /// judging, if it can.
     pub fn open(path: &Path, shard: Option<Shard>) -> Result<Self> {
         require_no_file(path)?;
         let results = path.join(RESULTS);
@@ -39,11 +43,17 @@ impl Folder {
         let earlier =
             earlier.map_err(|error| error.help("move it away, or choose another --out"))?;
         if let Some((shard, earlier)) = shard.zip(earlier.as_ref())
-            && earlier.shard.as_ref().is_none_or(|it| it.shard != shard)
+            && earlier
+                .shard
+                .as_ref()
+                .is_none_or(|part| part.shard != shard)
         {
-            let held = earlier.shard.as_ref().map_or("a whole class".into(), |it| {
-                format!("the shard {}", it.shard)
-            });
+            let held = earlier
+                .shard
+                .as_ref()
+                .map_or("a whole class".into(), |part| {
+                    format!("the shard {}", part.shard)
+                });
             let message = format!(
                 "{} holds {held}, which the shard {shard} would replace",
                 path.display()
@@ -104,7 +114,7 @@ impl Folder {
     }
 }
 
-/// Those that are about the whole class.
+/// The names of the files that are about the whole class.
 pub fn main_files(book: &Gradebook) -> impl Iterator<Item = &'static str> + use<> {
     let canvas = (book.layout == Layout::Canvas).then_some(CANVAS);
     let moodle = book.worksheet.as_ref().map(|_| MOODLE);
@@ -136,9 +146,9 @@ fn write(book: &Gradebook, folder: &Path) -> Result<()> {
             sheets::moodle(book, sheet, file)
         })?;
     }
-    for (student, outcomes) in book.rows() {
+    for (student, results) in book.rows() {
         stream_atomically(&folder.join(student.page()), |file| {
-            pages::student(book, student, outcomes, file)
+            pages::student(book, student, results, file)
         })?;
     }
     stream_atomically(&folder.join(INDEX), |file| pages::class(book, file))

@@ -17,14 +17,14 @@ const BOM: &str = "\u{feff}";
 
 type Row = Vec<String>;
 
-pub fn grades(book: &Gradebook, to: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn grades(book: &Gradebook, to: &mut dyn Write) -> io::Result<()> {
     let mut twins = HashMap::new();
     for set in book.identical_sources() {
-        let students: Vec<_> = set.iter().map(|it| &it.student).collect();
-        for (index, outcome) in set.iter().enumerate() {
+        let students: Vec<_> = set.iter().map(|result| &result.student).collect();
+        for (index, result) in set.iter().enumerate() {
             // Two slices are counted at once, however many students copied the same.
             let others = students[..index].iter().chain(&students[index + 1..]);
-            twins.insert((&outcome.student, &outcome.judged.problem), listed(others));
+            twins.insert((&result.student, &result.judged.problem), listed(others));
         }
     }
     let problems = book.problems.iter().map(|problem| text(&problem.id));
@@ -33,9 +33,9 @@ pub fn grades(book: &Gradebook, to: &mut dyn Write) -> io::Result<()> {
         .into_iter()
         .chain(problems)
         .chain(["total", "notes"].map(text));
-    let rows = book.rows().map(|(student, outcomes)| {
-        let copies = outcomes.iter().filter_map(|outcome| {
-            let problem = &outcome.judged.problem;
+    let rows = book.rows().map(|(student, results)| {
+        let copies = results.iter().filter_map(|result| {
+            let problem = &result.judged.problem;
             Some(format!(
                 "{problem}: identical to {}",
                 twins.get(&(&student.id, problem))?
@@ -45,10 +45,10 @@ pub fn grades(book: &Gradebook, to: &mut dyn Write) -> io::Result<()> {
             .notes
             .iter()
             .cloned()
-            .chain(reasons(outcomes))
+            .chain(reasons(results))
             .chain(copies);
         let mut row = vec![text(&student.id), text(&student.name)];
-        row.extend(outcomes.iter().map(|outcome| number(outcome.mark)));
+        row.extend(results.iter().map(|result| number(result.mark)));
         row.extend([
             number(student.total),
             text(&notes.collect::<Vec<_>>().join("; ")),
@@ -60,9 +60,9 @@ pub fn grades(book: &Gradebook, to: &mut dyn Write) -> io::Result<()> {
 }
 
 /// Why marks are zero or empty without a verdict of the student's own making.
-fn reasons(outcomes: &[GradedResult]) -> Vec<String> {
+fn reasons(results: &[GradedResult]) -> Vec<String> {
     let mut reasons: Vec<(String, Vec<&str>)> = Vec::new();
-    for GradedResult { judged, .. } in outcomes {
+    for GradedResult { judged, .. } in results {
         let label = match (judged.status, judged.verdict) {
             (Status::Missing, _) => "missing",
             (Status::Unreadable, _) => "unreadable",
@@ -73,7 +73,7 @@ fn reasons(outcomes: &[GradedResult]) -> Vec<String> {
         let why = judged
             .explanation
             .as_ref()
-            .and_then(|it| it.text.lines().next());
+            .and_then(|known| known.text.lines().next());
         let reason = format!("{label} ({})", why.unwrap_or_default());
         match reasons.iter_mut().find(|(known, _)| *known == reason) {
             Some((_, problems)) => problems.push(&judged.problem),
@@ -87,7 +87,7 @@ fn reasons(outcomes: &[GradedResult]) -> Vec<String> {
 }
 
 /// A student without a total is left out, as an empty cell would erase their grade in Canvas.
-pub fn canvas(book: &Gradebook, to: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn canvas(book: &Gradebook, to: &mut dyn Write) -> io::Result<()> {
     let row = |student: &str, id: &str, grade: String| {
         vec![
             text(student),
@@ -112,16 +112,22 @@ pub fn canvas(book: &Gradebook, to: &mut dyn Write) -> io::Result<()> {
         .students
         .iter()
         .filter(|student| student.total.is_some());
-    let rows = students.filter_map(|it| Some(row(&it.name, it.lms_id.as_ref()?, number(it.total))));
+    let rows = students.filter_map(|student| {
+        Some(row(
+            &student.name,
+            student.lms_id.as_ref()?,
+            number(student.total),
+        ))
+    });
     write([header.to_vec(), maximum].into_iter().chain(rows), to)
 }
 
 /// Changes only the grades. Moodle skips an empty one.
-pub fn moodle(book: &Gradebook, sheet: &Worksheet, to: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn moodle(book: &Gradebook, sheet: &Worksheet, to: &mut dyn Write) -> io::Result<()> {
     let totals = book
         .students
         .iter()
-        .filter_map(|it| Some((it.lms_id.as_deref()?, it.total)));
+        .filter_map(|student| Some((student.lms_id.as_deref()?, student.total)));
     let totals: HashMap<_, _> = totals.collect();
     // The teacher's own words, which Moodle takes back as they are.
     let comments = sheet
@@ -129,10 +135,11 @@ pub fn moodle(book: &Gradebook, sheet: &Worksheet, to: &mut dyn Write) -> io::Re
         .first()
         .and_then(|header| column(header, &["feedbackcomments"]));
     let rows = sheet.rows.iter().enumerate().map(|(index, row)| {
-        let total = sheet
-            .participant(row)
-            .filter(|_| index > 0)
-            .and_then(|id| totals.get(id));
+        let total = if index == 0 {
+            None
+        } else {
+            sheet.participant(row).and_then(|id| totals.get(id))
+        };
         let cells = row
             .iter()
             .enumerate()

@@ -6,6 +6,7 @@ use askama::Template;
 use judge_base::text::{clip, count, printable};
 use judge_sandbox::Level;
 
+use super::band::Band;
 use super::failures::{ProblemSummary, SharedFailure, shared_failures};
 use super::percent;
 use super::spread::Spread;
@@ -15,7 +16,7 @@ use crate::gradebook::{Concern, GradedResult, Student};
 
 #[derive(Template)]
 #[template(path = "class.html")]
-pub struct ClassPage<'a> {
+pub(crate) struct ClassPage<'a> {
     book: &'a Gradebook,
     students: HashMap<&'a str, &'a Student>,
     rows: Vec<Row<'a>>,
@@ -35,89 +36,44 @@ struct Row<'a> {
 struct Cell {
     label: Label,
     mark: Option<f64>,
-    grade: Grade,
+    band: Band,
     is_identical: bool,
 }
 
-/// How much of a problem's mark was earned.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Grade {
-    Full,
-    Partial,
-    Zero,
-    NotRun,
-    Unknown,
-}
-
-impl Grade {
-    pub const ALL: [Self; 5] = [
-        Self::Full,
-        Self::Partial,
-        Self::Zero,
-        Self::NotRun,
-        Self::Unknown,
-    ];
-
-    pub fn of(outcome: &GradedResult) -> Self {
-        let judged = &outcome.judged;
-        match (Label::of(judged), judged.score) {
-            (_, None) => Self::Unknown,
-            (Label::Judged(judge_base::Verdict::Ac), _) => Self::Full,
-            (Label::Judged(_), Some(score)) if score > 0.0 => Self::Partial,
-            (Label::Judged(_), _) => Self::Zero,
-            _ => Self::NotRun,
-        }
-    }
-
-    pub fn class(self) -> &'static str {
-        match self {
-            Self::Full => "full",
-            Self::Partial => "partial",
-            Self::Zero => "zero",
-            Self::NotRun => "not-run",
-            Self::Unknown => "unknown",
-        }
-    }
-
-    pub fn words(self) -> &'static str {
-        match self {
-            Self::Full => "accepted",
-            Self::Partial => "partial",
-            Self::Zero => "no points",
-            Self::NotRun => "not run",
-            Self::Unknown => "not graded",
-        }
-    }
-}
-
 impl<'a> ClassPage<'a> {
-    pub fn new(book: &'a Gradebook) -> Self {
+    pub(crate) fn new(book: &'a Gradebook) -> Self {
         let identical = book.identical_sources();
-        let key = |outcome: &'a GradedResult| (&outcome.student, &outcome.judged.problem);
+        let key = |result: &'a GradedResult| (&result.student, &result.judged.problem);
         let copies: HashSet<_> = identical.iter().flatten().copied().map(key).collect();
         let concerns = book.needs_a_look.iter();
-        let of_concern: HashSet<_> = concerns.filter_map(|it| it.student.as_ref()).collect();
-        let cell = |outcome: &'a GradedResult| Cell {
-            label: Label::of(&outcome.judged),
-            mark: outcome.mark,
-            grade: Grade::of(outcome),
-            is_identical: copies.contains(&key(outcome)),
+        let of_concern: HashSet<_> = concerns
+            .filter_map(|concern| concern.student.as_ref())
+            .collect();
+        let cell = |result: &'a GradedResult| Cell {
+            label: Label::of(&result.judged),
+            mark: result.mark,
+            band: Band::of(result),
+            is_identical: copies.contains(&key(result)),
         };
-        let rows = book.rows().map(|(student, outcomes)| Row {
+        let rows = book.rows().map(|(student, results)| Row {
             student,
-            cells: outcomes.iter().map(cell).collect(),
+            cells: results.iter().map(cell).collect(),
             needs_a_look: of_concern.contains(&student.id),
         });
         Self {
             book,
-            students: book.students.iter().map(|it| (&*it.id, it)).collect(),
+            students: book
+                .students
+                .iter()
+                .map(|student| (&*student.id, student))
+                .collect(),
             rows: rows.collect(),
             spread: Spread::new(book),
             problems: (0..book.problems.len())
                 .map(|index| ProblemSummary::new(book, index))
                 .collect(),
             shared_failures: shared_failures(book),
-            sandbox: book.results.first().map(|outcome| outcome.judged.sandbox),
+            sandbox: book.results.first().map(|result| result.judged.sandbox),
             identical,
         }
     }

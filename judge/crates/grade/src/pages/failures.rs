@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use judge_base::Verdict;
 use judge_engine::{Failure, Judged};
 
-use super::class::Grade;
+use super::band::Band;
 use super::spread::mean;
 use crate::Gradebook;
 use crate::feedback::{Label, cause};
@@ -14,22 +14,22 @@ use crate::gradebook::{GradedProblem, GradedResult, Student};
 
 const HARDEST_TESTS: usize = 4;
 
-pub struct ProblemSummary<'a> {
+pub(crate) struct ProblemSummary<'a> {
     pub problem: &'a GradedProblem,
     pub mean: Option<f64>,
-    /// How many students have each grade that occurs.
-    pub grades: Vec<(Grade, usize)>,
+    /// How many students have each band that occurs.
+    pub bands: Vec<(Band, usize)>,
     pub hardest: Vec<TestSummary<'a>>,
 }
 
-pub struct TestSummary<'a> {
+pub(crate) struct TestSummary<'a> {
     pub name: &'a str,
     pub failed: usize,
     /// A test that cannot change a result is skipped, so this differs between tests.
     pub ran: usize,
 }
 
-pub struct SharedFailure<'a> {
+pub(crate) struct SharedFailure<'a> {
     pub problem: &'a GradedProblem,
     pub label: Label,
     pub what: &'a str,
@@ -39,20 +39,28 @@ pub struct SharedFailure<'a> {
 }
 
 impl<'a> ProblemSummary<'a> {
-    pub fn new(book: &'a Gradebook, index: usize) -> Self {
+    pub(crate) fn new(book: &'a Gradebook, index: usize) -> Self {
         let problem = &book.problems[index];
-        let outcomes: Vec<&GradedResult> = book.rows().map(|(_, row)| &row[index]).collect();
-        let marks: Vec<_> = outcomes.iter().filter_map(|it| it.mark).collect();
-        let having = |grade| outcomes.iter().filter(|it| Grade::of(it) == grade).count();
-        let grades = Grade::ALL.map(|grade| (grade, having(grade)));
-        let tests = problem.tests.iter().enumerate().map(|(place, test)| {
-            let verdicts = outcomes
+        let results: Vec<&GradedResult> = book.rows().map(|(_, row)| &row[index]).collect();
+        let marks: Vec<_> = results.iter().filter_map(|result| result.mark).collect();
+        let having = |band| {
+            results
                 .iter()
-                .filter_map(|outcome| outcome.judged.tests.get(place)?.verdict)
+                .filter(|result| Band::of(result) == band)
+                .count()
+        };
+        let bands = Band::ALL.map(|band| (band, having(band)));
+        let tests = problem.tests.iter().enumerate().map(|(place, test)| {
+            let verdicts = results
+                .iter()
+                .filter_map(|result| result.judged.tests.get(place)?.verdict)
                 .filter(|verdict| *verdict != Verdict::Je);
             TestSummary {
                 name: &test.name,
-                failed: verdicts.clone().filter(|it| *it != Verdict::Ac).count(),
+                failed: verdicts
+                    .clone()
+                    .filter(|verdict| *verdict != Verdict::Ac)
+                    .count(),
                 ran: verdicts.count(),
             }
         });
@@ -62,23 +70,28 @@ impl<'a> ProblemSummary<'a> {
         Self {
             problem,
             mean: mean(&marks),
-            grades: grades.into_iter().filter(|(_, count)| *count > 0).collect(),
+            bands: bands.into_iter().filter(|(_, count)| *count > 0).collect(),
             hardest,
         }
     }
 }
 
 /// Failures that two or more students have, the commonest first.
-pub fn shared_failures(book: &Gradebook) -> Vec<SharedFailure<'_>> {
+pub(crate) fn shared_failures(book: &Gradebook) -> Vec<SharedFailure<'_>> {
     let mut groups = BTreeMap::new();
-    for (student, outcomes) in book.rows() {
-        for (index, (problem, outcome)) in book.problems.iter().zip(outcomes).enumerate() {
-            let judged = &outcome.judged;
+    for (student, results) in book.rows() {
+        for (index, (problem, result)) in book.problems.iter().zip(results).enumerate() {
+            let judged = &result.judged;
             let Some(what) = likeness(judged) else {
                 continue;
             };
             let example = judged.failure.as_ref();
-            let key = (index, judged.verdict, example.map(|it| &it.test), what);
+            let key = (
+                index,
+                judged.verdict,
+                example.map(|failure| &failure.test),
+                what,
+            );
             let group = groups.entry(key).or_insert_with(|| SharedFailure {
                 problem,
                 label: Label::of(judged),
@@ -89,7 +102,9 @@ pub fn shared_failures(book: &Gradebook) -> Vec<SharedFailure<'_>> {
             group.students.push(student);
         }
     }
-    let shared = groups.into_values().filter(|it| it.students.len() > 1);
+    let shared = groups
+        .into_values()
+        .filter(|group| group.students.len() > 1);
     let mut shared: Vec<_> = shared.collect();
     shared.sort_by_key(|group| Reverse(group.students.len()));
     shared

@@ -7,7 +7,7 @@ use judge_problem::language::{Grammar, Languages};
 
 /// What a coloured token is.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub(crate) enum Kind {
     Comment,
     Text,
     Number,
@@ -16,7 +16,7 @@ pub enum Kind {
 
 /// A piece of one line, in one colour or in none.
 #[derive(Debug, PartialEq)]
-pub struct Token<'a> {
+pub(crate) struct Token<'a> {
     pub kind: Option<Kind>,
     pub text: &'a str,
 }
@@ -91,7 +91,7 @@ const UNKNOWN: Syntax = Syntax {
 
 impl Kind {
     /// The CSS class that gives its colour.
-    pub fn class(self) -> &'static str {
+    pub(crate) fn class(self) -> &'static str {
         match self {
             Self::Comment => "comment",
             Self::Text => "text",
@@ -102,7 +102,7 @@ impl Kind {
 }
 
 /// Splits each line, as `str::lines` counts them, into tokens. `language` is the id of a row.
-pub fn highlight<'a>(source: &'a str, language: &str) -> Vec<Vec<Token<'a>>> {
+pub(crate) fn highlight<'a>(source: &'a str, language: &str) -> Vec<Vec<Token<'a>>> {
     let row = Languages::built_in().named(language).ok();
     let syntax = match row.and_then(|row| row.grammar) {
         Some(Grammar::C | Grammar::Cpp) => &C,

@@ -3,6 +3,7 @@
 //! Each page is one file that loads nothing. The templates escape every value but our own style
 //! sheets and script.
 
+mod band;
 mod class;
 mod failures;
 mod highlight;
@@ -18,17 +19,17 @@ use student::StudentPage;
 use super::Gradebook;
 use super::gradebook::{GradedResult, Student};
 
-pub fn class(book: &Gradebook, file: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn class(book: &Gradebook, file: &mut dyn Write) -> io::Result<()> {
     ClassPage::new(book).write_into(file)
 }
 
-pub fn student(
+pub(crate) fn student(
     book: &Gradebook,
     student: &Student,
-    outcomes: &[GradedResult],
+    results: &[GradedResult],
     file: &mut dyn Write,
 ) -> io::Result<()> {
-    StudentPage::new(book, student, outcomes).write_into(file)
+    StudentPage::new(book, student, results).write_into(file)
 }
 
 /// For the length of a bar.

@@ -5,14 +5,14 @@ use crate::Gradebook;
 const BINS: usize = 10;
 
 /// Students whose total is not known are left out.
-pub struct Spread {
+pub(crate) struct Spread {
     pub bins: Vec<Bin>,
     pub mean: Option<f64>,
     pub median: Option<f64>,
 }
 
 /// From `from` percent up to, but short of, the next bin. The last one takes full marks too.
-pub struct Bin {
+pub(crate) struct Bin {
     pub from: usize,
     pub students: usize,
     /// In percent of the tallest.
@@ -20,7 +20,7 @@ pub struct Bin {
 }
 
 impl Spread {
-    pub fn new(book: &Gradebook) -> Self {
+    pub(crate) fn new(book: &Gradebook) -> Self {
         let totals = book.students.iter().filter_map(|student| student.total);
         Self::of(totals.collect(), book.max_total())
     }
@@ -49,7 +49,7 @@ impl Spread {
     }
 }
 
-pub fn mean(marks: &[f64]) -> Option<f64> {
+pub(crate) fn mean(marks: &[f64]) -> Option<f64> {
     (!marks.is_empty()).then(|| marks.iter().sum::<f64>() / marks.len() as f64)
 }
 

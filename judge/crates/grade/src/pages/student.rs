@@ -10,7 +10,7 @@ use crate::gradebook::{GradedResult, Student};
 
 #[derive(Template)]
 #[template(path = "student.html")]
-pub struct StudentPage<'a> {
+pub(crate) struct StudentPage<'a> {
     title: &'a str,
     student: &'a Student,
     max_total: f64,
@@ -29,14 +29,18 @@ struct Listing<'a> {
 }
 
 impl<'a> StudentPage<'a> {
-    pub fn new(book: &'a Gradebook, student: &'a Student, outcomes: &'a [GradedResult]) -> Self {
-        let results = book.problems.iter().zip(outcomes);
+    pub(crate) fn new(
+        book: &'a Gradebook,
+        student: &'a Student,
+        results: &'a [GradedResult],
+    ) -> Self {
+        let results = book.problems.iter().zip(results);
         Self {
             title: &book.title,
             student,
             max_total: book.max_total(),
             sections: results
-                .map(|(problem, outcome)| Section::new(Feedback::new(problem, outcome)))
+                .map(|(problem, result)| Section::new(Feedback::new(problem, result)))
                 .collect(),
         }
     }

@@ -1,100 +1,95 @@
 //! Unpacks a zipped problem into a temporary folder, within bounds.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
+use judge_base::archive::{
+    Budget, Refusal, UnpackError, check_depth, copy_entry, relative_path, scratch_error,
+    scratch_folder,
+};
 use judge_base::text::decode;
-use judge_base::units::{GIB, Size};
-use judge_base::{Error, Result};
+use judge_base::units::GIB;
+use judge_base::{Cancel, Error, Result};
 use tempfile::TempDir;
 use zip::ZipArchive;
 
 use super::Format;
 use crate::language::{SourceOptions, is_ignored_name};
 
-const MAX_FILES: usize = 200_000;
-const MAX_BYTES: u64 = 8 * GIB;
-const MAX_DEPTH: usize = 16;
+const BUDGET: Budget = Budget::new(200_000, 8 * GIB);
 
-/// The scratch folder, and the problem's own folder within it.
-pub fn unzip(path: &Path, options: SourceOptions) -> Result<(TempDir, PathBuf)> {
-    let bad = |reason: &dyn std::fmt::Display| {
-        Error::unreadable(path, reason).help("unpack it yourself, or download it again")
-    };
-    let no_room = |error| {
-        Error::machine(format!(
-            "cannot unpack {}: {error}; free some space or set TMPDIR",
-            path.display()
-        ))
+type Zip = ZipArchive<BufReader<File>>;
+
+/// Returns the scratch folder, and the problem's own folder within it.
+pub(crate) fn unzip(path: &Path, options: SourceOptions) -> Result<(TempDir, PathBuf)> {
+    let refused = |subject: &str, refusal: Refusal| {
+        Error::unreadable(path, format!("{subject} {refusal}"))
+            .help("unpack it yourself, or download it again")
     };
     let file = File::open(path).map_err(|error| Error::unreadable(path, error))?;
-    let mut archive =
-        ZipArchive::new(BufReader::new(file)).map_err(|_| bad(&"it is not a readable zip"))?;
-    if archive.len() > MAX_FILES
-        || archive
-            .decompressed_size()
-            .is_some_and(|size| size > MAX_BYTES.into())
-    {
-        return Err(bad(&format!(
-            "it holds more than {MAX_FILES} files or {}",
-            Size(MAX_BYTES)
-        )));
-    }
-    let scratch = TempDir::with_prefix("judge-problem-").map_err(no_room)?;
-    fs::set_permissions(
-        scratch.path(),
-        std::os::unix::fs::PermissionsExt::from_mode(0o700),
-    )
-    .map_err(no_room)?;
-    let top = scratch.path().join(
-        path.file_stem()
-            .filter(|it| !is_ignored_name(it))
-            .unwrap_or("problem".as_ref()),
-    );
-    fs::create_dir(&top).map_err(no_room)?;
-    let mut bytes_left = MAX_BYTES;
-    for index in 0..archive.len() {
+    let (mut zip, names) = open(file).map_err(|refusal| refused("it", refusal))?;
+    let scratch = scratch_folder("problem")?;
+    let stem = path.file_stem().filter(|stem| !is_ignored_name(stem));
+    let top = scratch.path().join(stem.unwrap_or("problem".as_ref()));
+    fs::create_dir(&top).map_err(scratch_error)?;
+    // All the names together give a better guess at their encoding than each would alone.
+    let (_, encoding) = decode(&names.join(&b'\n'), options.encoding);
+    for (index, name) in names.iter().enumerate() {
         options.cancel.check()?;
-        let entry = archive.by_index(index).map_err(|error| bad(&error))?;
-        let name = decode(entry.name_raw(), options.encoding)
-            .0
-            .replace('\\', "/");
-        let parts: Vec<_> = name
-            .split('/')
-            .filter(|part| !matches!(*part, "" | "."))
-            .collect();
-        if name.starts_with('/')
-            || parts.contains(&"..")
-            || parts.len() > MAX_DEPTH
-            || entry.is_symlink()
-        {
-            return Err(bad(&format!(
-                "`{name}` in it is a link, leaves its folder or is nested too deeply"
-            )));
-        }
-        if name.ends_with('/') || parts.contains(&"__MACOSX") {
-            continue;
-        }
-        let target = top.join(parts.join("/"));
-        let created = fs::create_dir_all(target.parent().unwrap_or(&top))
-            .and_then(|()| File::create_new(&target));
-        let mut file =
-            created.map_err(|error| bad(&format!("`{name}` in it cannot be unpacked: {error}")))?;
-        let copied = io::copy(&mut entry.take(bytes_left), &mut file);
-        // Only the system's own errors have a number.
-        bytes_left -= copied.map_err(|error| {
-            if error.raw_os_error().is_some() {
-                no_room(error)
-            } else {
-                bad(&error)
-            }
+        let (name, _) = decode(name, encoding);
+        extract(&mut zip, index, &name, &top, options.cancel).map_err(|error| match error {
+            UnpackError::Refused(refusal) => refused(&format!("`{name}` in it"), refusal),
+            UnpackError::Failed(error) => error,
         })?;
-        if bytes_left == 0 {
-            return Err(bad(&format!("it unpacks to more than {}", Size(MAX_BYTES))));
-        }
     }
     Ok((scratch, unwrapped(top)))
+}
+
+/// Opens a zip that is within the budget, and lists its names.
+fn open(file: File) -> Result<(Zip, Vec<Vec<u8>>), Refusal> {
+    let damaged = |_| Refusal::NotAnArchive("zip");
+    let zip = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
+    if zip.has_duplicate_names() {
+        return Err(Refusal::Damaged(
+            "two of its files have the same name".into(),
+        ));
+    }
+    let (mut budget, mut names) = (BUDGET, Vec::new());
+    for index in 0..zip.len() {
+        let entry = zip.by_index_data(index).map_err(damaged)?;
+        budget.spend(1, entry.size())?;
+        names.push(entry.name_raw().to_vec());
+    }
+    Ok((zip, names))
+}
+
+fn extract(
+    zip: &mut Zip,
+    index: usize,
+    name: &str,
+    top: &Path,
+    cancel: &Cancel,
+) -> Result<(), UnpackError> {
+    let path = relative_path(name)?;
+    check_depth(&path)?;
+    if path.is_empty() || path.ends_with('/') || path.split('/').any(|part| part == "__MACOSX") {
+        return Ok(());
+    }
+    let entry = zip.by_index(index);
+    let mut entry = entry.map_err(|error| Refusal::Unreadable(error.to_string()))?;
+    if entry.is_symlink() {
+        return Err(Refusal::NotAFile.into());
+    }
+    let target = top.join(path);
+    let mut file = fs::create_dir_all(target.parent().unwrap_or(top))
+        .and_then(|()| File::create_new(&target))
+        .map_err(|error| match error.kind() {
+            io::ErrorKind::AlreadyExists => Refusal::Repeated,
+            _ => Refusal::Unreadable(error.to_string()),
+        })?;
+    let size = entry.size();
+    copy_entry(&mut entry, size, &mut file, cancel)
 }
 
 /// Goes down through folders that hold only one other folder.

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use glob::{MatchOptions, Pattern};
 
-use crate::assignment::Task;
-use crate::names::{split_name, split_path, squashed, without_suffix, words};
+use crate::names::{
+    alphanumeric_key, split_name, split_path, without_archive_extension, without_suffix, words,
+};
 
 const ANY_CASE: MatchOptions = MatchOptions {
     case_sensitive: false,
@@ -13,18 +14,18 @@ const ANY_CASE: MatchOptions = MatchOptions {
     require_literal_leading_dot: false,
 };
 
-pub struct Names(Vec<Called>);
+pub(crate) struct ProblemNames(Vec<ProblemAliases>);
 
-struct Called {
+struct ProblemAliases {
     id: String,
-    /// The id and the title, squashed.
+    /// The id and the title, as alphanumeric keys.
     aliases: [String; 2],
     patterns: Vec<Pattern>,
 }
 
 /// The weakest first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Evidence {
+pub(crate) enum Evidence {
     #[default]
     None,
     Folder,
@@ -34,29 +35,34 @@ pub enum Evidence {
 }
 
 #[derive(Debug, Default, PartialEq)]
-pub struct Claim {
+pub(crate) struct Claim {
     /// More than one where the path does not settle it.
     pub tasks: Vec<usize>,
     pub evidence: Evidence,
 }
 
-impl Names {
-    pub fn new(tasks: &[Task]) -> Self {
-        let called = |task: &Task| Called {
-            id: task.problem.name.clone(),
-            aliases: [&task.problem.name, &task.problem.title].map(|it| squashed(it)),
-            patterns: task.patterns.clone(),
-        };
-        Self(tasks.iter().map(called).collect())
+impl ProblemNames {
+    /// Takes the id, the title and the file patterns of each problem.
+    pub(crate) fn new<'a>(
+        problems: impl IntoIterator<Item = (&'a str, &'a str, Vec<Pattern>)>,
+    ) -> Self {
+        let problems = problems
+            .into_iter()
+            .map(|(id, title, patterns)| ProblemAliases {
+                id: id.into(),
+                aliases: [id, title].map(alphanumeric_key),
+                patterns,
+            });
+        Self(problems.collect())
     }
 
-    pub fn is_problem(&self, name: &str) -> bool {
-        !self.called_exactly(name).is_empty()
+    pub(crate) fn is_problem(&self, name: &str) -> bool {
+        !self.named_exactly(name).is_empty()
     }
 
     /// `s01` for `s01_2206` and for `2206-s01`.
-    pub fn without_problem(&self, stem: &str) -> String {
-        let is_gap = |it: char| matches!(it, '_' | '-' | ' ' | '.');
+    pub(crate) fn without_problem(&self, stem: &str) -> String {
+        let is_gap = |letter: char| matches!(letter, '_' | '-' | ' ' | '.');
         let gaps = || {
             stem.match_indices(is_gap)
                 .map(|(at, _)| (&stem[..at], &stem[at..]))
@@ -64,20 +70,22 @@ impl Names {
         let before =
             gaps().find(|(_, end)| self.is_problem(end) || self.is_problem(without_suffix(end)));
         let after = || gaps().rfind(|(start, _)| self.is_problem(start));
-        let rest = before.map(|it| it.0).or_else(|| after().map(|it| it.1));
+        let rest = before
+            .map(|halves| halves.0)
+            .or_else(|| after().map(|halves| halves.1));
         let rest = rest
-            .map(|it| it.trim_matches(is_gap))
-            .filter(|it| !it.is_empty());
+            .map(|rest| rest.trim_matches(is_gap))
+            .filter(|rest| !rest.is_empty());
         rest.unwrap_or(stem).to_owned()
     }
 
     /// The assignment's patterns decide, else the file's name, else the nearest folder or zip.
-    pub fn claim(&self, path: &str) -> Claim {
+    pub(crate) fn claim(&self, path: &str) -> Claim {
         let (folder, name) = split_path(path);
         let (stem, extension) = split_name(name);
         let bare = format!("{folder}{}{extension}", without_suffix(stem));
         let by_pattern =
-            [path, &bare].map(|path| self.tasks(|called| called.has_pattern_for(path)));
+            [path, &bare].map(|path| self.tasks(|problem| problem.has_pattern_for(path)));
         if let Some(tasks) = by_pattern.into_iter().find(|tasks| !tasks.is_empty()) {
             return Claim {
                 tasks,
@@ -85,9 +93,7 @@ impl Names {
             };
         }
         let by_folder = || {
-            let mut folders = folder
-                .rsplit('/')
-                .map(|it| it.strip_suffix(".zip").unwrap_or(it));
+            let mut folders = folder.rsplit('/').map(without_archive_extension);
             let tasks = folders.find_map(|name| self.claim_of_name(name))?.tasks;
             Some(Claim {
                 tasks,
@@ -110,15 +116,15 @@ impl Names {
 
     fn claim_of_name(&self, name: &str) -> Option<Claim> {
         let bare = without_suffix(name);
-        let mut whole = self.tasks(|called| called.id.eq_ignore_ascii_case(name));
+        let mut whole = self.tasks(|problem| problem.id.eq_ignore_ascii_case(name));
         if whole.is_empty() {
             // `sum-2` may be `sum2`, or `sum` handed in again.
-            let forms = [squashed(name), squashed(bare)];
-            whole = self.tasks(|called| {
-                called
+            let forms = [alphanumeric_key(name), alphanumeric_key(bare)];
+            whole = self.tasks(|problem| {
+                problem
                     .aliases
                     .iter()
-                    .any(|it| !it.is_empty() && forms.contains(it))
+                    .any(|alias| !alias.is_empty() && forms.contains(alias))
             });
         }
         let claim =
@@ -128,9 +134,9 @@ impl Names {
             .or_else(|| claim(self.named_within(name), Evidence::PartOfName))
     }
 
-    fn called_exactly(&self, name: &str) -> Vec<usize> {
-        let name = squashed(name);
-        self.tasks(|called| !name.is_empty() && called.aliases.contains(&name))
+    fn named_exactly(&self, name: &str) -> Vec<usize> {
+        let name = alphanumeric_key(name);
+        self.tasks(|problem| !name.is_empty() && problem.aliases.contains(&name))
     }
 
     /// Whole words count, and not those inside a longer name: `escape_2_final` is not `escape`.
@@ -140,7 +146,7 @@ impl Names {
         let longest = self
             .0
             .iter()
-            .flat_map(|it| &it.aliases)
+            .flat_map(|problem| &problem.aliases)
             .map(String::len)
             .max();
         for start in 0..words.len() {
@@ -150,12 +156,15 @@ impl Names {
                 if Some(run.len()) > longest {
                     break;
                 }
-                let tasks = self.tasks(|called| called.aliases.contains(&run));
+                let tasks = self.tasks(|problem| problem.aliases.contains(&run));
                 found.extend(tasks.into_iter().map(|task| (task, start..last + 1)));
             }
         }
         let is_inside_another = |span: &Range<usize>| {
-            let mut others = found.iter().map(|it| &it.1).filter(|other| *other != span);
+            let mut others = found
+                .iter()
+                .map(|other| &other.1)
+                .filter(|other| *other != span);
             others.any(|other| other.start <= span.start && span.end <= other.end)
         };
         let outermost = found.iter().filter(|(_, span)| !is_inside_another(span));
@@ -165,7 +174,7 @@ impl Names {
         tasks
     }
 
-    fn tasks(&self, fits: impl Fn(&Called) -> bool) -> Vec<usize> {
+    fn tasks(&self, fits: impl Fn(&ProblemAliases) -> bool) -> Vec<usize> {
         (0..self.0.len())
             .filter(|task| fits(&self.0[*task]))
             .collect()
@@ -176,7 +185,7 @@ fn folder_name(path: &str) -> &str {
     path.rsplit('/').nth(1).unwrap_or_default()
 }
 
-impl Called {
+impl ProblemAliases {
     /// A pattern is tried on the whole path, and on what is left after each folder.
     fn has_pattern_for(&self, path: &str) -> bool {
         let starts = std::iter::once(0).chain(path.match_indices('/').map(|(at, _)| at + 1));
@@ -184,7 +193,7 @@ impl Called {
         tails.any(|tail| {
             self.patterns
                 .iter()
-                .any(|it| it.matches_with(tail, ANY_CASE))
+                .any(|pattern| pattern.matches_with(tail, ANY_CASE))
         })
     }
 }
@@ -193,20 +202,12 @@ impl Called {
 mod tests {
     use super::*;
 
-    fn names() -> Names {
-        let called = |id: &str, title: &str, patterns: &[&str]| Called {
-            id: id.into(),
-            aliases: [squashed(id), squashed(title)],
-            patterns: patterns
-                .iter()
-                .map(|it| Pattern::new(it).unwrap())
-                .collect(),
-        };
-        Names(vec![
-            called("2206", "Break a Wall", &["q1.*"]),
-            called("sum", "합", &[]),
-            called("sum2", "sum2", &[]),
-            called("a", "a", &[]),
+    fn names() -> ProblemNames {
+        ProblemNames::new([
+            ("2206", "Break a Wall", vec![Pattern::new("q1.*").unwrap()]),
+            ("sum", "합", Vec::new()),
+            ("sum2", "sum2", Vec::new()),
+            ("a", "a", Vec::new()),
         ])
     }
 

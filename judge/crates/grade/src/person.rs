@@ -1,0 +1,11 @@
+//! A student, as a download or a worksheet describes them.
+
+#[derive(Clone, Default)]
+pub(crate) struct Person {
+    /// What tells this student from the others in the download.
+    pub key: String,
+    /// Empty where the download has none.
+    pub name: String,
+    pub email: Option<String>,
+    pub lms_id: Option<String>,
+}
