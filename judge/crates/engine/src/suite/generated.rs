@@ -80,7 +80,7 @@ impl SuiteBuilder<'_> {
             .unwrap_or_default();
         let (folder, files) = made.map_err(|error| match error {
             Error::Usage(wrong) => Error::usage(format!("{whose}{}: {wrong}", problem.name))
-                .help("loosen that condition, or name a `generator` that can meet it"),
+                .help("change the description, or name a `generator` that makes the tests"),
             other => other.during(format_args!("making tests for {whose}{}", problem.name)),
         })?;
         let case = |TestFiles { input, answer }| {
