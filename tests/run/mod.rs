@@ -6,6 +6,8 @@ mod checkers;
 mod command;
 mod discovery;
 mod explanations;
+mod flags;
+mod handed_in;
 mod languages;
 mod machine;
 mod scoring;

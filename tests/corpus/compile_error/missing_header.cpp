@@ -1,3 +1,3 @@
-#include "stdafx.h"
+#include "no_such_header.h"
 
 int main() {}

@@ -9,10 +9,11 @@ use judge_problem::language::{Source, main_class};
 use judge_sandbox::Scheduling;
 
 use super::compiler::{Compilation, flags};
+use super::executable::startup_of;
 use super::failure::{CompileFailure, CompilerLimit};
 use super::toolchain::Runtime;
-use super::workspace::{Workspace, take};
-use super::{Builder, Flavor, Summary};
+use super::workspace::{Workspace, take, write};
+use super::{Builder, Flavor, Summary, windows};
 use crate::cache::cache_error;
 
 const LOG_LINES: usize = 100;
@@ -30,13 +31,22 @@ impl Builder {
         if let Some(defect) = &source.defect {
             return Ok(Err(CompileFailure::Defect(defect.clone())));
         }
-        let workspace = Workspace::new(self.cache(), source)?;
-        if !source.language.compile.is_empty()
-            && let Some(failure) = self.compile_with_retries(source, flavor, runtime, &workspace)?
-        {
-            return Ok(Err(failure));
+        let mut workspace = Workspace::new(self.cache(), source)?;
+        if source.language.compile.is_empty() {
+            return collect(source, workspace.path(), destination);
         }
-        collect(source, workspace.path(), destination)
+        let mut failure = self.compile_with_retries(source, flavor, runtime, &workspace, &[])?;
+        if let Some(CompileFailure::Rejected { log }) = &failure
+            && source.language.needs_windows(log)
+        {
+            workspace = Workspace::empty(self.cache())?;
+            let stand_ins = windows::adapt(source, &workspace)?;
+            failure = self.compile_with_retries(source, flavor, runtime, &workspace, &stand_ins)?;
+        }
+        match failure {
+            Some(failure) => Ok(Err(failure)),
+            None => collect(source, workspace.path(), destination),
+        }
     }
 
     /// Returns `None` on success, and else the most helpful of the failures.
@@ -46,6 +56,7 @@ impl Builder {
         flavor: Flavor,
         runtime: &Runtime,
         workspace: &Workspace,
+        more_flags: &[String],
     ) -> Result<Option<CompileFailure>> {
         let language = &*source.language;
         let sources = source
@@ -73,12 +84,18 @@ impl Builder {
             compilation
                 .flags
                 .retain(|flag| !is_plain || !runtime.toolchain.faster_flags.contains(flag));
+            compilation.flags.extend_from_slice(more_flags);
             compilation.readable = runtime.readable.clone();
             if let Some(header) = &header {
                 compilation.flags.extend(header.flags());
                 compilation.readable = runtime.readable.with(&header.folder);
             }
-            let outcome = compilation.run(&self.runner, workspace)?;
+            let outcome = match language.cargo.as_ref().zip(source.cargo_library()) {
+                Some((cargo, library)) => {
+                    compilation.run_after_library(cargo, &library, &self.runner, workspace)?
+                }
+                None => compilation.run(&self.runner, workspace)?,
+            };
             if outcome.succeeded() {
                 let link_map = language.link_map.as_ref();
                 if is_plain || !link_map.is_some_and(|map| workspace.replaces_library_symbol(map)) {
@@ -124,11 +141,15 @@ impl Builder {
 /// Takes the program from the folder in which it was compiled.
 pub(super) fn collect(source: &Source, folder: &Path, destination: &Path) -> Result<Summary> {
     let (language, entry) = (&source.language, source.entry().name.clone());
+    if let Some((startup, folder)) = startup_of(source, destination) {
+        write(&folder.join(&startup.file), startup.text.as_bytes())?;
+    }
     let Some(pattern) = &language.artifact else {
         Workspace::write_sources(source, destination)?;
         return Ok(Ok(entry));
     };
     let artifacts = take(folder, pattern, destination)?;
+    Workspace::write_data(source, destination)?;
     if !language.classes {
         if artifacts.is_empty() {
             let log = "the compiler made no program; is there a main function?".into();

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use judge_base::units::{GIB, MIB};
 use judge_base::{Error, IoContext, Result};
-use judge_problem::language::{Language, Retry};
+use judge_problem::language::{Cargo, CargoLibrary, Language, Retry, Variables};
 use judge_sandbox::{Ending, Job, Limit, Limits, ReadablePaths, RunOutcome, Scheduling, Streams};
 
 use super::Flavor;
@@ -23,6 +23,7 @@ pub(super) const BUILD_TIME: Duration = Duration::from_secs(20);
 const STDOUT: &str = "-";
 
 /// One call of a compiler.
+#[derive(Clone)]
 pub(super) struct Compilation<'a> {
     language: &'a Language,
     runtime: &'a Runtime,
@@ -90,6 +91,32 @@ impl<'a> Compilation<'a> {
             }
         }
         Ok(outcome)
+    }
+
+    /// Builds a Cargo project's library with the same flags, and then the program against it.
+    pub(super) fn run_after_library(
+        &self,
+        cargo: &'a Cargo,
+        library: &CargoLibrary,
+        runner: &Runner,
+        workspace: &Workspace,
+    ) -> Result<RunOutcome> {
+        let first = Self {
+            command: &cargo.compile,
+            sources: vec![format!("./{}", library.root)],
+            ..self.clone()
+        };
+        let outcome = first.run(runner, workspace)?;
+        if !outcome.succeeded() {
+            return Ok(outcome);
+        }
+        let mut program = self.clone();
+        program.flags.extend(
+            Variables::default()
+                .word("library", &library.name)
+                .command(&cargo.flags),
+        );
+        program.run(runner, workspace)
     }
 
     fn job(&self, workspace: &Workspace) -> Job {

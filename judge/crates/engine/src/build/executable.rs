@@ -1,13 +1,13 @@
 //! A built program, and the jobs that run it.
 
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use judge_base::units::{GIB, KIB, MIB};
 use judge_problem::RunLimits;
-use judge_problem::language::{Language, Source};
+use judge_problem::language::{Language, Source, Startup};
 use judge_sandbox::{Ending, FORK_SERVER, Job, Limits, RunOutcome};
 use object::read::elf::{FileHeader, ProgramHeader};
 use object::{LittleEndian, ReadCache};
@@ -26,6 +26,19 @@ pub struct Executable {
     /// Its exit code is garbage, as after `void main()`.
     any_exit_code: bool,
     reopens_stdout: bool,
+    /// The folder of its language's start-up file, if it needs that.
+    startup_folder: Option<PathBuf>,
+}
+
+/// The start-up file that a source needs, and its folder. That lies beside the program's own, so that
+/// it takes no name from the program.
+pub(super) fn startup_of<'a>(source: &'a Source, program: &Path) -> Option<(&'a Startup, PathBuf)> {
+    let startup = source.language.startup.as_ref()?;
+    let is_needed = source
+        .files
+        .iter()
+        .any(|file| startup.when.is_match(&file.text));
+    is_needed.then(|| (startup, program.with_file_name("startup")))
 }
 
 impl Executable {
@@ -39,6 +52,7 @@ impl Executable {
         Self {
             any_exit_code: texts().any(|text| source.language.leaves_exit_code_open(text)),
             reopens_stdout: texts().any(|text| STDOUT_NAMES.iter().any(|name| text.contains(name))),
+            startup_folder: startup_of(source, &folder).map(|(_, folder)| folder),
             language: source.language.clone(),
             runtime,
             folder,
@@ -82,7 +96,7 @@ impl Executable {
             .memory
             .min(GIB)
             .min(judge_sandbox::largest_stack() / 8 * 7);
-        let variables = self
+        let mut variables = self
             .runtime
             .toolchain
             .variables()
@@ -95,11 +109,24 @@ impl Executable {
             .word("stack_kib", runtime_stack / KIB);
 
         let mut env = self.runtime.toolchain.environment();
-        env.extend(variables.environment(&language.env));
+        let (mut own_env, mut readable) = (
+            language.env.clone(),
+            self.runtime.readable.with(&self.folder),
+        );
+        if let Some((startup, folder)) = language.startup.as_ref().zip(self.startup_folder.as_ref())
+        {
+            let search_path = own_env.entry(startup.search_path.clone());
+            search_path
+                .and_modify(|rest| rest.insert_str(0, "{startup}:"))
+                .or_insert("{startup}".into());
+            variables = variables.word("startup", folder.display());
+            readable = readable.with(folder);
+        }
+        env.extend(variables.environment(&own_env));
         Job {
             argv: variables.command(command),
             env,
-            readable: self.runtime.readable.with(&self.folder),
+            readable,
             build_folder: None,
             wants_pipe: self.reopens_stdout,
             is_forked: false,

@@ -52,6 +52,9 @@ impl CompileFailure {
 
     /// A sentence on why the failure may not be the source's own, with the cure.
     pub(crate) fn hint(&self, language: &Language) -> Option<String> {
+        if let Self::Rejected { log } = self {
+            return language.hint(log);
+        }
         self.is_timeout().then(|| {
             format!("the compiler ran out of time; if this machine is slow, raise `compile_time` for `{}` in a --languages file", language.id)
         })

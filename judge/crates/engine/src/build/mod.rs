@@ -10,6 +10,7 @@ mod libraries;
 mod precompile;
 mod self_test;
 mod toolchain;
+mod windows;
 mod workspace;
 
 use std::collections::{HashMap, HashSet};

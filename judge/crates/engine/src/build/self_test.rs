@@ -46,7 +46,13 @@ impl Builder {
             built.program.map_err(|failure| broken(&failure))
         };
         self.self_test_builds.get(language.id.clone(), || {
-            self_test_source(language).map(build).transpose()
+            let built = self_test_source(language).map(build).transpose();
+            // A teacher's flags may forbid what the self-test does.
+            if let (Err(Error::Machine(_)), Some(text)) = (&built, &language.empty_program) {
+                let source = Source::from_text(language.clone(), Path::new("self-test"), text);
+                return build(source).map(|_| None);
+            }
+            built
         })
     }
 

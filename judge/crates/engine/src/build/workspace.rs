@@ -21,21 +21,34 @@ pub(super) struct Workspace(TempDir);
 
 impl Workspace {
     pub(super) fn new(cache: &Cache, source: &Source) -> Result<Self> {
-        let folder = cache.scratch_folder()?;
-        Self::write_sources(source, folder.path())?;
-        Ok(Self(folder))
+        let workspace = Self::empty(cache)?;
+        workspace.fill(source)?;
+        Ok(workspace)
     }
 
+    pub(super) fn empty(cache: &Cache) -> Result<Self> {
+        cache.scratch_folder().map(Self)
+    }
+
+    /// Writes a source's files in, before anything has run here.
+    pub(super) fn fill(&self, source: &Source) -> Result<()> {
+        Self::write_sources(source, self.path())
+    }
+
+    /// Writes the sources, and the data files beside them.
     pub(super) fn write_sources(source: &Source, folder: &Path) -> Result<()> {
-        source
-            .files
-            .iter()
-            .try_for_each(|file| {
-                let path = folder.join(&file.name);
-                fs::create_dir_all(path.parent().unwrap_or(folder))?;
-                fs::write(path, &file.text)
-            })
-            .map_err(cache_error)
+        for file in &source.files {
+            write(
+                &folder.join(&file.name),
+                source.language.rewritten(&file.text).as_bytes(),
+            )?;
+        }
+        Self::write_data(source, folder)
+    }
+
+    pub(super) fn write_data(source: &Source, folder: &Path) -> Result<()> {
+        let mut files = source.data.iter();
+        files.try_for_each(|file| write(&folder.join(&file.name), &file.bytes))
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -78,6 +91,13 @@ impl Workspace {
                 is_programs && !is_own
             })
     }
+}
+
+/// Writes a file, and makes the folders above it.
+pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let made = path.parent().map_or(Ok(()), fs::create_dir_all);
+    made.and_then(|()| fs::write(path, bytes))
+        .map_err(cache_error)
 }
 
 /// Copies out the regular files that `pattern` names: `main`, `*.class` or `folder/*`.

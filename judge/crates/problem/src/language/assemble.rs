@@ -8,7 +8,8 @@ use judge_base::files::read_bounded;
 use judge_base::text::{Encoding, normalise};
 use regex_lite::Regex;
 
-use super::source::{MAX_BYTES, within};
+use super::folder::within;
+use super::source::MAX_BYTES;
 use super::{Source, SourceDefect, SourceFile, SourceOptions};
 
 /// What a lone submission is called beside a driver that does not know it by its own name.
@@ -49,6 +50,7 @@ impl Source {
             return Ok(source);
         };
         source.files.truncate(1);
+        source.data.clear();
         source.files[0].name = name.display().to_string();
         let mut next = 0;
         while let (Some(file), None) = (source.files.get(next), &source.defect) {
@@ -137,6 +139,19 @@ impl Source {
                 .iter()
                 .any(|known| extension.eq_ignore_ascii_case(known))
         };
+        // With a driver no submission has a main function, so a source beside it may be another.
+        if self.is_lone {
+            let is_neighbour =
+                |file: &SourceFile| self.files[1..].iter().any(|own| own.path == file.path);
+            whole
+                .files
+                .retain(|file| !is_source(file) || !is_neighbour(file));
+        }
+        let is_replaced = |name: &Path| {
+            let mut taken = whole.files.iter().map(|file| Path::new(&file.name));
+            taken.any(|taken| taken.starts_with(name) || name.starts_with(taken))
+        };
+        whole.data.retain(|file| !is_replaced(file.name.as_ref()));
         whole.files.sort_by_key(|file| !is_source(file));
         whole.compiled = whole
             .files

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use cafebabe::{MethodAccessFlags, ParseOptions, parse_class_with_options};
+use cafebabe::constant_pool::ConstantPoolItem;
+use cafebabe::{ClassFile, MethodAccessFlags, ParseOptions, parse_class_with_options};
 use regex_lite::Regex;
 
 /// The source without comments and literals, in Java and in the languages that write them as it does.
@@ -54,6 +55,14 @@ pub fn main_class(classes: &[(String, Vec<u8>)], preferred: &[&str]) -> Result<S
             runnable.retain(|class| names.contains(&&*simple(class)));
         }
     }
+    // A class that another one uses has its `main` only for trying it out, and so has a test.
+    let is_test = |class: &String| is_test(class);
+    let is_used = |class: &String| is_used_by_another(&class.replace('.', "/"), classes);
+    for is_helper in [&is_test as &dyn Fn(&String) -> bool, &is_used] {
+        if runnable.len() > 1 && !runnable.iter().all(is_helper) {
+            runnable.retain(|class| !is_helper(class));
+        }
+    }
     match &runnable[..] {
         [only] => Ok(only.clone()),
         [] => Err(
@@ -66,17 +75,52 @@ pub fn main_class(classes: &[(String, Vec<u8>)], preferred: &[&str]) -> Result<S
     }
 }
 
+/// Whether a class, or the one that it is nested in, is named like a test.
+fn is_test(class: &str) -> bool {
+    let simple = class.rsplit(['.', '/']).next().unwrap_or_default();
+    let outer = simple.split('$').next().unwrap_or_default();
+    outer.starts_with("Test")
+        || ["Test", "Tests", "Tester"]
+            .iter()
+            .any(|end| outer.ends_with(end))
+}
+
+/// Whether the class with this internal name is referred to by another that is no test.
+fn is_used_by_another(name: &str, classes: &[(String, Vec<u8>)]) -> bool {
+    let is_outside = |path: &str| {
+        !path
+            .strip_prefix(name)
+            .is_some_and(|rest| rest.starts_with(['.', '$']))
+    };
+    let mut others = classes
+        .iter()
+        .filter(|(path, _)| is_outside(path) && !is_test(path.trim_end_matches(".class")));
+    others.any(|(_, bytes)| {
+        let Some(class) = parse(bytes) else {
+            return false;
+        };
+        let is_named =
+            |constant| matches!(constant, ConstantPoolItem::ClassInfo(used) if used == name);
+        class.constantpool_iter().any(is_named)
+    })
+}
+
+fn parse(bytes: &[u8]) -> Option<ClassFile<'_>> {
+    parse_class_with_options(bytes, ParseOptions::default().parse_bytecode(false)).ok()
+}
+
 /// Whether these bytes are a class file that the JVM can start.
 fn has_main_method(bytes: &[u8]) -> bool {
     /// Java 25, from which `main` need be neither public nor static.
     const RELAXED_VERSION: u16 = 69;
-    let Ok(class) = parse_class_with_options(bytes, ParseOptions::default().parse_bytecode(false))
-    else {
+    let Some(class) = parse(bytes) else {
         return false;
     };
     let is_relaxed = class.major_version >= RELAXED_VERSION;
     let public_static = MethodAccessFlags::PUBLIC | MethodAccessFlags::STATIC;
-    let mut mains = class.methods.iter().filter(|method| method.name == "main");
+    let mut mains = class.methods.iter().filter(|method| {
+        method.name == "main" && !method.access_flags.contains(MethodAccessFlags::PRIVATE)
+    });
     mains.any(|method| match &*method.descriptor.to_string() {
         "([Ljava/lang/String;)V" => is_relaxed || method.access_flags.contains(public_static),
         "()V" => is_relaxed,

@@ -1,7 +1,11 @@
 //! Languages as rows of a table, and programs' source files.
 
 mod assemble;
+mod cargo;
+mod data;
+mod folder;
 mod ignored;
+mod includes;
 mod java;
 mod packed;
 mod row;
@@ -11,12 +15,14 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
+pub use cargo::CargoLibrary;
+pub use data::DataFile;
 pub use ignored::{GENERATED_FOLDER_MARKS, is_generated_folder, is_ignored_name};
 pub use java::main_class;
 use judge_base::text::TomlFile;
 use judge_base::{Digest, Error, Result};
 pub use packed::PackedSource;
-pub use row::{Grammar, Language, Retry, Variables};
+pub use row::{Cargo, Grammar, Language, Retry, Startup, Variables};
 pub use source::{Source, SourceDefect, SourceFile, SourceOptions};
 
 const BUILT_IN: &str = include_str!("languages.toml");
@@ -144,13 +150,24 @@ fn overlay(base: &mut toml::Table, changes: toml::Table) {
         base.remove("quick_run");
         base.remove("forks");
     }
+    if changes.contains_key("compile") {
+        base.remove("cargo");
+    }
     if changes.contains_key("compile") || changes.contains_key("flags") {
         base.remove("bulk");
+        // What the user's flags refuse stays refused. A `plain` retry only undoes flags of ours.
+        base.remove("windows_if");
+        if let Some(toml::Value::Array(retries)) = base.get_mut("retry") {
+            retries.retain(|retry| retry.get("plain") == Some(&true.into()));
+        }
     }
     for (key, value) in changes {
         match (base.get_mut(&key), value) {
             (Some(toml::Value::Table(inner)), toml::Value::Table(changes)) => {
                 overlay(inner, changes)
+            }
+            (Some(toml::Value::Array(ours)), toml::Value::Array(more)) if key == "paths" => {
+                ours.extend(more)
             }
             (_, value) => drop(base.insert(key, value)),
         }

@@ -5,7 +5,7 @@ use std::path::{Component, Path};
 use judge_base::{Digest, Error, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{Languages, Source, SourceDefect, SourceFile};
+use super::{DataFile, Languages, Source, SourceDefect, SourceFile};
 
 /// A [`Source`] that can be serialized. It names its language's row, and does not hold it.
 #[derive(Serialize, Deserialize)]
@@ -14,6 +14,8 @@ pub struct PackedSource {
     /// The digest of the language's row, which must be the same on both sides.
     row: Option<Digest>,
     files: Vec<PackedFile>,
+    /// The name and the contents of each data file.
+    data: Vec<(String, Vec<u8>)>,
     compiled: usize,
     defect: Option<SourceDefect>,
 }
@@ -37,6 +39,11 @@ impl PackedSource {
             language: source.language.id.clone(),
             row: source.language.digest,
             files: files.collect(),
+            data: source
+                .data
+                .iter()
+                .map(|file| (file.name.clone(), file.bytes.to_vec()))
+                .collect(),
             compiled: source.compiled,
             defect: source.defect.clone(),
         }
@@ -60,13 +67,14 @@ impl PackedSource {
             ))
         })?;
         // The worker writes these files before anything is confined.
-        let stays_inside = |file: &PackedFile| {
-            Path::new(&file.name)
+        let stays_inside = |name: &String| {
+            Path::new(name)
                 .components()
                 .all(|part| matches!(part, Component::Normal(_)))
         };
-        if !(1..=self.files.len()).contains(&self.compiled) || !self.files.iter().all(stays_inside)
-        {
+        let data_names = self.data.iter().map(|(name, _)| name);
+        let mut names = self.files.iter().map(|file| &file.name).chain(data_names);
+        if !(1..=self.files.len()).contains(&self.compiled) || !names.all(stays_inside) {
             return Err(Error::fault(
                 "the job's source has no file, or one outside its folder",
             ));
@@ -76,7 +84,14 @@ impl PackedSource {
             name: file.name,
             text: file.text,
         });
+        let data = self.data.into_iter().map(|(name, bytes)| DataFile {
+            path: (&name).into(),
+            name,
+            bytes: bytes.into(),
+        });
         Ok(Source {
+            data: data.collect(),
+            is_lone: false,
             language,
             files: files.collect(),
             compiled: self.compiled,
@@ -104,6 +119,25 @@ mod tests {
             let mut packed = PackedSource::of(&source);
             packed.files[0].name = name.into();
             assert_eq!(packed.unpack(&languages).is_ok(), is_taken, "{name}");
+            let mut packed = PackedSource::of(&source);
+            packed.data.push((name.into(), Vec::new()));
+            assert_eq!(packed.unpack(&languages).is_ok(), is_taken, "{name}");
         }
+    }
+
+    #[test]
+    fn data_files_travel_as_bytes_and_count_in_the_digest() {
+        let languages = Languages::load(None).unwrap();
+        let bare = Source::from_text(languages.named("c").unwrap(), "a.c".as_ref(), "");
+        let mut source = bare.clone();
+        source.data.push(DataFile {
+            path: "t.bin".into(),
+            name: "t.bin".into(),
+            bytes: [0xff, b'\r', 0].into(),
+        });
+        let arrived = PackedSource::of(&source).unpack(&languages).unwrap();
+        assert_eq!(*arrived.data[0].bytes, [0xff, b'\r', 0]);
+        assert_eq!(arrived.digest(), source.digest());
+        assert_ne!(arrived.digest(), bare.digest());
     }
 }

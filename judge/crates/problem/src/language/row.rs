@@ -83,6 +83,14 @@ pub struct Language {
     pub faster: Vec<Faster>,
     /// The further tries at a build that failed.
     pub retry: Vec<Retry>,
+    /// Matches the log of a build that is tried again with stand-ins for Windows' C library.
+    pub windows_if: Option<Pattern>,
+    /// Changes to a source's text that only the compiler sees.
+    pub rewrite: Vec<Rewrite>,
+    /// How to build the library of a Cargo project.
+    pub cargo: Option<Cargo>,
+    /// What to say of a failed build that may not be the program's fault.
+    pub hints: Vec<Hint>,
     /// The headers that are worth precompiling, the most usual first.
     pub precompile: Vec<String>,
     /// A compiler's cache folder, of which each build gets a copy.
@@ -106,6 +114,8 @@ pub struct Language {
     pub forks: bool,
     /// The command for a second run that shows whether recursion caused an MLE.
     pub stack_check: Vec<String>,
+    /// A file that the runtime loads before some programs.
+    pub startup: Option<Startup>,
     /// The environment of a run.
     pub env: BTreeMap<String, String>,
     /// Memory on top of the limit, for a runtime that enforces the limit itself.
@@ -128,6 +138,9 @@ pub struct Language {
     pub causes: BTreeMap<FailureCause, Pattern>,
     /// A program that prints the sum of two numbers.
     pub self_test: Option<String>,
+    /// A program that does nothing. It shows that the compiler works where the user's flags refuse
+    /// the self-test.
+    pub empty_program: Option<String>,
 }
 
 /// A syntax that can be highlighted and mutated.
@@ -202,6 +215,50 @@ pub struct Retry {
     pub replace: bool,
 }
 
+/// A change to a source's text.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rewrite {
+    /// Matches the text to replace.
+    pub find: Pattern,
+    /// What takes its place. `$1` stands for the first group.
+    pub replace: String,
+}
+
+/// The extra step in the build of a Cargo project that has a library.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cargo {
+    /// The command that builds the library.
+    pub compile: Vec<String>,
+    /// The flags that give it to the program. `{library}` stands for its name.
+    pub flags: Vec<String>,
+}
+
+/// A plain sentence for one kind of failed build.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Hint {
+    /// Matches the compiler's log.
+    pub when: Pattern,
+    /// The sentence. `$1` stands for the first group.
+    pub say: String,
+}
+
+/// A file of ours that a runtime finds through a search path.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Startup {
+    /// Matches the sources that need it.
+    pub when: Pattern,
+    /// The environment variable at whose front its folder is put.
+    pub search_path: String,
+    /// Its name.
+    pub file: String,
+    /// Its contents.
+    pub text: String,
+}
+
 /// How a language's limits follow from the problem's.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -250,6 +307,32 @@ impl Language {
     /// The extension that a file in this language is given for a build.
     pub(super) fn extension(&self) -> &str {
         self.extensions.first().unwrap_or(&self.id)
+    }
+
+    /// A source's text as the compiler is to see it.
+    pub fn rewritten(&self, source: &str) -> String {
+        self.rewrite
+            .iter()
+            .fold(source.to_owned(), |text, rewrite| {
+                rewrite
+                    .find
+                    .replace_all(&text, &rewrite.replace)
+                    .into_owned()
+            })
+    }
+
+    /// Whether a build's log shows that the source was written for Windows.
+    pub fn needs_windows(&self, log: &str) -> bool {
+        matches(&self.windows_if, log)
+    }
+
+    /// The first of the row's hints that fits a failed build's log.
+    pub fn hint(&self, log: &str) -> Option<String> {
+        self.hints.iter().find_map(|hint| {
+            let mut sentence = String::new();
+            hint.when.captures(log)?.expand(&hint.say, &mut sentence);
+            Some(sentence)
+        })
     }
 
     /// Whether a line of source brings in another file.

@@ -1,7 +1,7 @@
 //! A program's source files: read as students save them, decoded, and given safe names.
 
 use std::fmt;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use judge_base::files::read_bounded;
@@ -11,7 +11,8 @@ use judge_base::{Cancel, Digest, Error, Result};
 use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Language, Languages, is_generated_folder, is_ignored_name, java};
+use super::folder::Folder;
+use super::{DataFile, Language, Languages, is_generated_folder, is_ignored_name, java};
 
 pub(super) const MAX_BYTES: u64 = 8 * MIB;
 const MAX_FILES: usize = 1000;
@@ -42,6 +43,13 @@ pub struct SourceFile {
     pub text: String,
 }
 
+impl SourceFile {
+    /// The subfolder of the build folder in which it lies.
+    pub(super) fn folder(&self) -> &Path {
+        Path::new(&self.name).parent().unwrap_or(Path::new(""))
+    }
+}
+
 /// A program's files, ready for a build.
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -49,6 +57,10 @@ pub struct Source {
     pub language: Arc<Language>,
     /// The sources, then the headers.
     pub files: Vec<SourceFile>,
+    /// The files that it reads when it runs.
+    pub data: Vec<DataFile>,
+    /// Whether it was given as one file, so that what lies around it may be someone else's.
+    pub(super) is_lone: bool,
     /// How many of `files`, from the front, are given to the compiler. The first starts the program.
     pub(super) compiled: usize,
     /// Why this cannot be built. It is the submission's fault, so a CE.
@@ -109,7 +121,7 @@ impl Source {
         }
     }
 
-    /// Reads one file, with the headers beside it that it includes.
+    /// Reads one file, with the files beside or below it that it includes or names.
     pub fn from_file(path: &Path, options: SourceOptions) -> Result<Self> {
         let bytes = read_bounded(path, MAX_BYTES)?;
         let language = options
@@ -123,7 +135,10 @@ impl Source {
         let mut source = Self::empty(language);
         source.add(path, String::new(), &bytes, options.encoding);
         source.name_lone_file();
-        source.add_local_headers(path.parent().unwrap_or(Path::new("")), options.encoding)?;
+        source.is_lone = true;
+        let folder = &mut Folder::new(path.parent().unwrap_or(Path::new("")));
+        source.add_included(folder, options)?;
+        source.add_data(folder, options)?;
         Ok(source)
     }
 
@@ -135,7 +150,8 @@ impl Source {
         source
     }
 
-    /// Reads all the sources and headers in a folder as one program.
+    /// Reads all the sources and headers in a folder as one program, with the other files there
+    /// that they include or name.
     pub fn from_folder(folder: &Path, options: SourceOptions) -> Result<Self> {
         let mut notes = Vec::new();
         let paths = list_files(folder, &mut notes)?;
@@ -161,7 +177,11 @@ impl Source {
             }
         }
         source.compiled = sources.len();
+        let own_folder = &mut Folder::new(folder);
+        source.add_included(own_folder, options)?;
         source.arrange_project();
+        source.add_manifest(folder, &paths, options)?;
+        source.add_data(own_folder, options)?;
         Ok(source)
     }
 
@@ -182,7 +202,12 @@ impl Source {
             .files
             .iter()
             .map(|file| (&file.name, Digest::of(file.text.as_bytes())));
-        Digest::of_value(&(files.collect::<Vec<_>>(), self.compiled, &self.defect))
+        let data = self
+            .data
+            .iter()
+            .map(|file| (&file.name, Digest::of(&file.bytes)));
+        let all: Vec<_> = files.chain(data).collect();
+        Digest::of_value(&(all, self.compiled, &self.defect))
     }
 
     /// The file that a compiler or a crash report means by `name`.
@@ -215,6 +240,8 @@ impl Source {
         Self {
             language,
             files: Vec::new(),
+            data: Vec::new(),
+            is_lone: false,
             compiled: 1,
             defect: None,
             notes: Vec::new(),
@@ -287,48 +314,12 @@ impl Source {
         file.name = format!("{stem}.{extension}");
     }
 
-    fn is_header(&self, path: &Path) -> bool {
+    pub(super) fn is_header(&self, path: &Path) -> bool {
         let extension = path.extension().unwrap_or_default();
         self.language
             .headers
             .iter()
             .any(|header| extension.eq_ignore_ascii_case(header))
-    }
-
-    /// What `file` includes, relative to the build folder.
-    fn includes(&self, file: &SourceFile) -> Vec<PathBuf> {
-        let folder = Path::new(&file.name).parent().unwrap_or(Path::new(""));
-        let patterns = self.language.local_include.iter();
-        patterns
-            .flat_map(|pattern| pattern.captures_iter(&file.text))
-            .filter_map(|found| within(folder, Path::new(found.get(1)?.as_str())))
-            .collect()
-    }
-
-    /// Adds the headers that are included from the file's folder or below, and no others, so that
-    /// `#include` reaches no answer file and no other submission.
-    fn add_local_headers(&mut self, folder: &Path, legacy: Option<Encoding>) -> Result<()> {
-        let real_folder = folder.join(".").canonicalize().unwrap_or_default();
-        let mut next = 0;
-        while next < self.files.len() && self.defect.is_none() {
-            for name in self.includes(&self.files[next]) {
-                let path = folder.join(&name);
-                let is_plain = path
-                    .canonicalize()
-                    .is_ok_and(|real| real == real_folder.join(&name));
-                let is_new = !self.files.iter().any(|file| Path::new(&file.name) == name);
-                if self.is_header(&name) && is_plain && is_new && path.is_file() {
-                    self.add(
-                        &path,
-                        name.display().to_string(),
-                        &read_bounded(&path, MAX_BYTES)?,
-                        legacy,
-                    );
-                }
-            }
-            next += 1;
-        }
-        Ok(())
     }
 
     /// Names a project's files, picks those to compile, and puts the entry first.
@@ -463,20 +454,6 @@ fn project_language(
             Err(Error::usage(message).help("a submission has one language; choose it with --lang"))
         }
     }
-}
-
-/// `folder/relative` without dots, unless it leaves the top folder.
-pub(super) fn within(folder: &Path, relative: &Path) -> Option<PathBuf> {
-    let mut path = folder.to_owned();
-    for component in relative.components() {
-        match component {
-            Component::Normal(name) => path.push(name),
-            Component::CurDir => {}
-            Component::ParentDir if path.pop() => {}
-            _ => return None,
-        }
-    }
-    Some(path)
 }
 
 /// Disables a declaration of the encoding.
