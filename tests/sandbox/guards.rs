@@ -27,9 +27,10 @@ const FILE_ATTEMPTS: [&str; 14] = [
     "truncate_by_link",
     "open_as_shared_memory",
 ];
-const PROCESS_ATTEMPTS: [&str; 5] = [
+const PROCESS_ATTEMPTS: [&str; 6] = [
     "signal",
     "signal_thread",
+    "queue_signal",
     "read_limits",
     "renice",
     "own_signals",

@@ -87,6 +87,7 @@ static int gets_through(void) {
     if (is("unix_from_pair")) return socketpair(AF_UNIX, SOCK_DGRAM, 0, pair) == 0 && reaches_named_socket(pair[0]);
     if (is("signal")) return kill(atoi(target), 0) == 0;
     if (is("signal_thread")) return syscall(SYS_tgkill, atoi(target), atoi(target), 0) == 0;
+    if (is("queue_signal")) return sigqueue(atoi(target), 0, (union sigval){0}) == 0;
     if (is("read_limits")) return prlimit(atoi(target), RLIMIT_CPU, NULL, &limit) == 0;
     if (is("renice")) return setpriority(PRIO_PROCESS, atoi(target), 19) == 0;
     if (is("own_signals")) return fcntl(0, F_SETOWN, atoi(target)) == 0;

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
@@ -49,6 +50,7 @@ int main(void) {
     CHECK((file = shm_open(name, O_RDWR | O_CREAT, 0600)) >= 0 && !shm_unlink(name) && !ftruncate(file, 64));
 
     CHECK(!pthread_setschedparam(pthread_self(), SCHED_OTHER, &(struct sched_param){0}));
+    CHECK(signal(SIGUSR1, SIG_IGN) != SIG_ERR && !sigqueue(getpid(), SIGUSR1, (union sigval){0}));
     // 51 is PR_SVE_GET_VL. Without SVE, the kernel's own answer is EINVAL.
     CHECK(prctl(51, 0, 0, 0, 0) >= 0 || errno == EINVAL);
 

@@ -147,7 +147,7 @@ impl Call<'_> {
             SYS_link => self.link(0, 1),
             #[cfg(target_arch = "x86_64")]
             SYS_unlink => self.unlink(0),
-            SYS_kill | SYS_tkill | SYS_tgkill => {
+            SYS_kill | SYS_tkill | SYS_tgkill | SYS_rt_sigqueueinfo => {
                 log.signal = Some(self.int(if number == SYS_tgkill { 2 } else { 1 }));
                 Ok(Answer::PassOn)
             }

@@ -39,6 +39,7 @@ const ALLOWED: &[c_long] = &[
     // Signals. Their targets are limited by the level.
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_rt_sigpending,
     SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_signalfd4, SYS_kill, SYS_tkill, SYS_tgkill,
+    SYS_rt_sigqueueinfo,
     // The process itself.
     SYS_execve, SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_getpid, SYS_getppid,
     SYS_gettid, SYS_getpgid, SYS_getsid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
@@ -212,7 +213,12 @@ fn inspected() -> Rules {
         add(SYS_linkat, vec![equals(0, AT_FDCWD), equals(4, 0)]);
         add(SYS_unlinkat, vec![equals(0, AT_FDCWD), equals(2, 0)]);
     }
-    for (call, argument) in [(SYS_kill, 1), (SYS_tkill, 1), (SYS_tgkill, 2)] {
+    for (call, argument) in [
+        (SYS_kill, 1),
+        (SYS_rt_sigqueueinfo, 1),
+        (SYS_tkill, 1),
+        (SYS_tgkill, 2),
+    ] {
         for signal in [SIGKILL, SIGTERM, SIGHUP, SIGINT] {
             add(call, vec![equals(argument, signal)]);
         }
@@ -300,7 +306,7 @@ impl SignalFilter {
     pub(super) fn new() -> io::Result<Self> {
         const PLACEHOLDER: u32 = 0x7e57_1d00;
         let mut to_others = Rules::default();
-        for call in [SYS_kill, SYS_tkill, SYS_tgkill] {
+        for call in [SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo] {
             to_others.any_of(call, [differs(0, PLACEHOLDER)]);
         }
         let program =
