@@ -110,6 +110,16 @@ impl Builder {
                 tries.push_front(retry);
                 continue;
             }
+            // A retry that gets as far as the linker may fail there on our faster flags.
+            let mut plain_retries = language.retry.iter().filter(|other| other.plain);
+            if !is_plain
+                && retry.is_some_and(|retry| !retry.plain)
+                && plain_retries.any(|other| other.when.is_match(&outcome.stderr))
+            {
+                is_plain = true;
+                tries.push_front(retry);
+                continue;
+            }
             match compilation.exceeded_limit(&outcome) {
                 // Our other work may have slowed it down.
                 Some(CompilerLimit::Time(_))

@@ -1,0 +1,8 @@
+#include <stdio.h>
+
+int answer() {
+    puts("3");
+    return;
+}
+
+int main(void) { answer(); }
