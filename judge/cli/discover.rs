@@ -92,8 +92,8 @@ fn search(context: &Context, root: &Path, found: &mut Vec<FoundSubmission>) -> R
         .sort_by(move |a, b| natural_order(&name(a), &name(b)))
         .into_iter()
         .filter_entry(|entry| {
-            !is_ignored_name(entry.file_name())
-                && !(entry.file_type().is_dir() && is_generated_folder(entry.path()))
+            let is_generated = entry.file_type().is_dir() && is_generated_folder(entry.path());
+            !is_generated && !is_ignored_name(entry.file_name())
         });
     let mut followed = HashSet::new();
     while let Some(entry) = entries.next() {

@@ -243,17 +243,23 @@ impl Arguments {
         Ok(submissions)
     }
 
+    /// A plain folder of tests that marks none as samples holds a learner's samples.
+    fn selection(&self, origin: &Origin, problem: &Problem) -> Selection {
+        let are_all_samples =
+            matches!(origin, Origin::Tests(_)) && !problem.stored.iter().any(|test| test.is_sample);
+        if self.samples && !are_all_samples {
+            Selection::Samples
+        } else {
+            Selection::All
+        }
+    }
+
     fn entries(
         &self,
         context: &Context,
         engine: &Engine,
         submissions: &[Submission],
     ) -> Result<Vec<Entry>> {
-        let selection = if self.samples {
-            Selection::Samples
-        } else {
-            Selection::All
-        };
         let mut plans = HashMap::<_, Arc<Plan>>::new();
         let mut entries = Vec::new();
         for Submission {
@@ -280,7 +286,10 @@ impl Arguments {
                 .for_each(|source| context.notes(&source.notes));
             if !plans.contains_key(origin) {
                 context.warn_about(problem);
-                plans.insert(origin, Arc::new(engine.plan(problem.clone(), selection)?));
+                plans.insert(
+                    origin,
+                    Arc::new(engine.plan(problem.clone(), self.selection(origin, problem))?),
+                );
             }
             let is_shown =
                 self.verbose || !context.is_human() || found.expectation == Expectation::ACCEPTED;

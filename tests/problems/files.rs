@@ -130,6 +130,7 @@ fn a_codeforces_name_takes_the_tests_beside_it() {
             .write(tests.join("1.ans"), "3\n");
         assert_verdict(&work.result(source), "AC", "");
     }
+    assert_verdict(&work.result("w/1963A.c --samples"), "AC", "");
     work.write("w/1963_bfs.c", RIGHT_C);
     assert_eq!(
         work.result("w/1963_bfs.c --samples --no-explain")["problem"],
