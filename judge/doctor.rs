@@ -183,6 +183,7 @@ pub fn try_protections(engine: &Engine) -> Result<Vec<Protection>> {
             wants_pipe: false,
             is_forked: false,
             links: Vec::new(),
+            copies: Vec::new(),
             limits: match probe {
                 Probe::Cpu => Limits {
                     cpu: SHORT,

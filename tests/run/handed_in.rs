@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{RIGHT_C, Workspace, assert_verdict, has_language};
+use crate::support::{RIGHT_C, Workspace, assert_verdict, has_language, linux_levels};
 
 const ADD: &str = "static int add(int a, int b) { return a + b; }\n";
 
@@ -96,6 +96,40 @@ fn only_a_programs_own_data_files_come_along() {
         .exits(0)
         .says("1.ans is not given to the program")
         .says("may have 200 files of 8 MiB");
+}
+
+#[test]
+fn each_run_has_its_own_copy_of_a_data_file_under_its_relative_name() {
+    let work = Workspace::with_sum("");
+    work.write("sum/tests/2.in", "2 1\n")
+        .write("sum/tests/2.ans", "3\n");
+    work.write("hw/data/table.bin", b"\r\n\xff").write(
+        "hw/main.c",
+        r#"#include <stdio.h>
+int main(void) {
+    FILE *table = fopen("data/table.bin", "a");
+    printf("%ld", ftell(table));
+    return fputs("more", table) < 0 || fclose(table);
+}"#,
+    );
+    for level in linux_levels().chain(["none"]) {
+        work.judge(&format!(
+            "run hw/main.c -p sum -j 1 --rerun --sandbox {level}"
+        ))
+        .exits(0);
+    }
+}
+
+#[test]
+fn a_local_file_never_stands_in_for_the_input() {
+    let work = Workspace::with_sum("");
+    let redirect = r#"if (fopen("mine.txt", "r")) freopen("mine.txt", "r", stdin); int a"#;
+    work.write("mine.txt", "5 5\n");
+    assert_verdict(
+        &work.submit("sol.c", RIGHT_C.replace("int a", redirect)),
+        "AC",
+        "",
+    );
 }
 
 #[test]

@@ -70,6 +70,9 @@ pub struct Job {
     pub is_forked: bool,
     /// Names in the working folder that lead to descriptors, so that no file is ever taken from there.
     pub links: Vec<(String, usize)>,
+    /// Names in the working folder, each with a readable file that is copied there for every run. A
+    /// link of the same name comes first.
+    pub copies: Vec<(String, PathBuf)>,
 }
 
 impl Job {

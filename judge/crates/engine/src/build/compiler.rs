@@ -138,6 +138,7 @@ impl<'a> Compilation<'a> {
             wants_pipe: false,
             is_forked: false,
             links: Vec::new(),
+            copies: Vec::new(),
             limits: self.limits,
         }
     }

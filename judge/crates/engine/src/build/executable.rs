@@ -26,6 +26,8 @@ pub struct Executable {
     /// Its exit code is garbage, as after `void main()`.
     any_exit_code: bool,
     reopens_stdout: bool,
+    /// Its data files, of which each run gets a copy that it may change.
+    data: Vec<(String, PathBuf)>,
     /// The folder of its language's start-up file, if it needs that.
     startup_folder: Option<PathBuf>,
 }
@@ -53,6 +55,11 @@ impl Executable {
             any_exit_code: texts().any(|text| source.language.leaves_exit_code_open(text)),
             reopens_stdout: texts().any(|text| STDOUT_NAMES.iter().any(|name| text.contains(name))),
             startup_folder: startup_of(source, &folder).map(|(_, folder)| folder),
+            data: source
+                .data
+                .iter()
+                .map(|file| (file.name.clone(), folder.join(&file.name)))
+                .collect(),
             language: source.language.clone(),
             runtime,
             folder,
@@ -80,6 +87,9 @@ impl Executable {
 
     /// The job that runs the program in a copy of a waiting interpreter.
     pub(super) fn forked_job(&self, limits: RunLimits) -> Option<Job> {
+        if !self.data.is_empty() {
+            return None;
+        }
         let mut job = self.job(&[], limits);
         let script = job.argv.pop()?;
         job.argv.extend(["-c".into(), FORK_SERVER.into(), script]);
@@ -131,6 +141,7 @@ impl Executable {
             wants_pipe: self.reopens_stdout,
             is_forked: false,
             links: Vec::new(),
+            copies: self.data.clone(),
             limits: Limits {
                 cpu: limits.time,
                 wall: limits.time * 2 + Duration::from_secs(1),

@@ -4,12 +4,14 @@ pub(crate) mod rlimits;
 pub(crate) mod scratch;
 pub(crate) mod unconfined;
 
-use std::ffi::CString;
+use std::collections::BTreeSet;
+use std::ffi::{CStr, CString};
 use std::io;
 use std::os::fd::BorrowedFd;
 use std::path::Path;
 use std::time::Duration;
 
+use rustix::fs::{Mode, OFlags};
 use rustix::process::Pid;
 use scratch::ScratchUse;
 
@@ -86,8 +88,15 @@ impl<T, E: Into<io::Error>> During<T> for Result<T, E> {
     }
 }
 
-/// A job's links, made ahead so that the new process needs no allocation.
-pub(crate) struct Links(Vec<[CString; 2]>);
+/// A job's links and copies, named ahead so that the new process needs no allocation.
+pub(crate) struct Links {
+    /// Each target, and its name.
+    links: Vec<[CString; 2]>,
+    /// Those that the copies lie in, each after its parent.
+    folders: BTreeSet<CString>,
+    /// Each original, and its name.
+    copies: Vec<[CString; 2]>,
+}
 
 impl Links {
     pub(crate) fn of(job: &Job) -> Self {
@@ -97,14 +106,55 @@ impl Links {
                 CString::new(&**name).ok()?,
             ])
         };
-        Self(job.links.iter().filter_map(link).collect())
+        let c_string = |path: &Path| CString::new(path.as_os_str().as_encoded_bytes()).ok();
+        let (mut folders, mut copies) = (BTreeSet::new(), Vec::new());
+        for (name, original) in &job.copies {
+            let name = Path::new(name);
+            if job.links.iter().all(|(link, _)| !name.starts_with(link)) {
+                let parents = name.ancestors().skip(1).filter(|folder| *folder != "");
+                folders.extend(parents.filter_map(c_string));
+                copies.extend(c_string(original).zip(c_string(name)).map(<[_; 2]>::from));
+            }
+        }
+        Self {
+            links: job.links.iter().filter_map(link).collect(),
+            folders,
+            copies,
+        }
     }
 
-    /// In the current folder.
+    /// Makes them in the current folder.
     pub(crate) fn make(&self) -> rustix::io::Result<()> {
-        self.0
+        for [target, name] in &self.links {
+            rustix::fs::symlink(target, name)?;
+        }
+        for folder in &self.folders {
+            rustix::fs::mkdir(folder, Mode::RWXU)?;
+        }
+        self.copies
             .iter()
-            .try_for_each(|[target, name]| rustix::fs::symlink(target, name))
+            .try_for_each(|[original, name]| copy(original, name))
+    }
+}
+
+/// Copies a file with system calls alone, and with little stack.
+fn copy(original: &CStr, name: &CStr) -> rustix::io::Result<()> {
+    let from = rustix::fs::open(original, OFlags::RDONLY, Mode::empty())?;
+    let to = rustix::fs::open(
+        name,
+        OFlags::WRONLY | OFlags::CREATE,
+        Mode::RUSR | Mode::WUSR,
+    )?;
+    let mut buffer = [0; 8192];
+    loop {
+        let length = rustix::io::read(&from, &mut buffer)?;
+        if length == 0 {
+            return Ok(());
+        }
+        let mut written = 0;
+        while written < length {
+            written += rustix::io::write(&to, &buffer[written..length])?;
+        }
     }
 }
 
