@@ -10,6 +10,8 @@ fn mistakes_in_the_file_are_pointed_at() {
         ("title = \"x\"", "lists no problem"),
         ("dedline = 2026-03-02", "did you mean `deadline`"),
         ("deadline = \"03/02/2026\"", "a deadline is written as"),
+        ("time_zone = \"New York\"", "not a known time zone"),
+        ("encoding = \"korean-ish\"", "try cp949"),
         ("late_penalty = 0.1", "between \"0%\" and \"100%\""),
         ("languages = [\"cobol\"]", "unknown language `cobol`"),
         ("[[problem]]\nid = \"sun\"", "hw.toml:2:6"),
@@ -97,7 +99,7 @@ fn the_teacher_can_say_which_file_counts() {
     assert_eq!(
         list(&book, "needs_a_look")
             .iter()
-            .filter(|it| it["student"] != "s03")
+            .filter(|concern| concern["student"] != "s03")
             .count(),
         0
     );

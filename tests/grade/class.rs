@@ -291,10 +291,10 @@ fn check(
         assert_eq!(row[..8], expected, "{}", row[8]);
         let statuses: Vec<_> = results
             .iter()
-            .map(|it| it["status"].as_str().unwrap())
+            .map(|result| result["status"].as_str().unwrap())
             .collect();
-        assert_eq!(statuses, student.known.map(|it| it.0), "{row:?}");
-        let needs_a_look = statuses.iter().any(|it| *it != "judged");
+        assert_eq!(statuses, student.known.map(|known| known.0), "{row:?}");
+        let needs_a_look = statuses.iter().any(|status| *status != "judged");
         assert_eq!(
             concerns.get(&Some(&*student.id())),
             needs_a_look.then_some(&1),
@@ -406,7 +406,7 @@ fn from_gradescope() {
     let mut metadata = String::from("---\n");
     for student in (1..=STUDENTS)
         .map(Student::new)
-        .filter(|it| !it.files.is_empty())
+        .filter(|student| !student.files.is_empty())
     {
         // The deadline is 14:59:59 in UTC.
         let hour = if student.is_late { 15 } else { 14 };

@@ -17,11 +17,11 @@ fn assert_matches(files: &[&str], expected: &[&str]) {
         .json();
     let matches = list(&found, "matches")
         .iter()
-        .filter(|it| it["status"] != "missing");
-    let lines = matches.map(|it| {
-        let what = it["files"].get(0).unwrap_or(&it["status"]);
-        [&it["student"], &it["problem"], what]
-            .map(|it| it.as_str().unwrap())
+        .filter(|found| found["status"] != "missing");
+    let lines = matches.map(|found| {
+        let what = found["files"].get(0).unwrap_or(&found["status"]);
+        [&found["student"], &found["problem"], what]
+            .map(|found| found.as_str().unwrap())
             .join(" ")
     });
     assert_eq!(lines.collect::<Vec<_>>(), expected);

@@ -4,8 +4,11 @@ mod archives;
 mod assignment;
 mod class;
 mod leftovers;
+mod marks;
 mod matching;
 mod outputs;
+mod roster;
+mod submissions;
 
 use std::io::{Cursor, Write};
 
@@ -76,7 +79,8 @@ fn list<'a>(book: &'a Value, key: &str) -> &'a [Value] {
 
 /// `id=total` for each student.
 fn totals(book: &Value) -> String {
-    let total = |it: &Value| format!("{}={}", it["id"].as_str().unwrap(), it["total"]);
+    let total =
+        |student: &Value| format!("{}={}", student["id"].as_str().unwrap(), student["total"]);
     list(book, "students")
         .iter()
         .map(total)
@@ -86,14 +90,35 @@ fn totals(book: &Value) -> String {
 
 #[track_caller]
 fn assert_concern(book: &Value, student: Option<&str>, words: &str) {
-    let fits = |it: &Value| {
-        it["student"].as_str() == student && it["reason"].as_str().unwrap().contains(words)
+    let fits = |concern: &Value| {
+        concern["student"].as_str() == student
+            && concern["reason"].as_str().unwrap().contains(words)
     };
     assert!(
         list(book, "needs_a_look").iter().any(fits),
         "no {words:?} in {:#}",
         book["needs_a_look"]
     );
+}
+
+/// What `--dry-run` finds for `class` under `hw.toml`.
+#[track_caller]
+fn matched(work: &Workspace) -> Value {
+    work.judge("grade class --assignment hw.toml --dry-run --format json")
+        .exits(0)
+        .json()
+}
+
+/// Adds a right program to a Gradescope export in `class`, for each name, SID, email and UTC time.
+fn export_from_gradescope(work: &Workspace, submissions: &[[&str; 4]]) {
+    let mut metadata = String::new();
+    for (number, [name, sid, email, time]) in submissions.iter().enumerate() {
+        work.write(format!("class/submission_{number}/sum.py"), RIGHT);
+        metadata += &format!(
+            "submission_{number}:\n  :submitters:\n  - :name: {name}\n    :sid: '{sid}'\n    :email: {email}\n  :created_at: {time}:00.0 Z\n"
+        );
+    }
+    work.write("class/submission_metadata.yml", metadata);
 }
 
 /// The rows of a CSV file, with its header.

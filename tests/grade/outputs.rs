@@ -198,7 +198,7 @@ fn a_stored_gradebook_of_format_1_opens() {
         marks.len() == 2
             && marks
                 .iter()
-                .all(|it| it["student"] == "s02" && it["before"] == 0),
+                .all(|change| change["student"] == "s02" && change["before"] == 0),
         "{changes:#}"
     );
 }

@@ -34,7 +34,7 @@ impl Browser {
     pub fn start() -> Option<Self> {
         let works = |name: &&str| {
             let version = Command::new(name).arg("--version").output();
-            version.is_ok_and(|it| it.status.success())
+            version.is_ok_and(|output| output.status.success())
         };
         let Some(program) = ["chromium", "google-chrome"].into_iter().find(works) else {
             skip("chromium");

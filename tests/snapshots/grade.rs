@@ -85,8 +85,8 @@ fn gradescope() {
     let Some(session) = course() else { return };
     // The header of a static 64-bit ELF file with one segment, which is all that is looked at.
     let mut binary = [0; 120];
-    binary[..6].copy_from_slice(b"\x7fELF\x02\x01");
-    (binary[0x20], binary[0x38]) = (64, 1);
+    binary[..7].copy_from_slice(b"\x7fELF\x02\x01\x01");
+    (binary[0x20], binary[0x36], binary[0x38]) = (64, 56, 1);
     session.work.write("static-judge", binary);
     let packing =
         session.judge("gradescope --assignment hw.toml --binary static-judge --out hw.zip");
@@ -97,9 +97,7 @@ fn gradescope() {
         let (name, mode) = (entry.enclosed_name().unwrap(), entry.unix_mode().unwrap());
         format!("{} {mode:o}\n", name.display())
     });
-    // The zip has a problem's files in the order of the file system.
-    let mut entries: Vec<_> = entries.collect();
-    entries.sort();
+    let entries: Vec<_> = entries.collect();
     let listing = format!("$ zipinfo hw.zip\n{}", entries.concat());
     let [assignment, packages] = ["assignment.toml", "packages.txt"].map(|name| {
         let text = read_to_string(zip.by_name(name).unwrap()).unwrap();

@@ -1,20 +1,19 @@
 //! A class before anything is run: who is in it, and what each has handed in for each problem.
 
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use judge_base::text::{count, natural_order};
-use judge_base::{Error, Result, closest};
+use judge_base::text::count;
+use judge_base::{Error, Result};
 use judge_engine::Status;
 use judge_problem::language::SourceOptions;
 
 use super::assignment::{Assignment, Overrides};
-use super::download::{Attempt, Content, Download, Item, Submitter, Unpacker};
+use super::download::{Attempt, Content, Download, Item, Unpacker};
+use super::enrolment::{Enrolled, enrol, overrides_by_student};
 use super::gradebook::{Concern, Layout, Student};
 use super::late::{HandedIn, Lateness, Policy};
 use super::matching::{Match, Matcher};
 use super::person::Person;
-use super::roster::Roster;
 
 /// The students of a download and a roster, with their programs.
 pub struct Class {
@@ -38,14 +37,8 @@ pub struct Member {
     pub penalties: Vec<f64>,
     /// What the teacher should check about this student.
     pub concerns: Vec<Concern>,
-}
-
-/// Someone in the download, on the roster, or both.
-struct Enrolled {
-    id: String,
-    person: Person,
-    attempts: Vec<Attempt>,
-    doubt: Option<String>,
+    /// What needs a look only if the program for the task with this index fails.
+    pub(crate) doubts_on_failure: Vec<(usize, String)>,
 }
 
 impl Class {
@@ -57,6 +50,7 @@ impl Class {
         options: SourceOptions,
         skipped: &[PathBuf],
     ) -> Result<Self> {
+        let options = assignment.source_options(options);
         let problems = assignment
             .tasks
             .iter()
@@ -90,6 +84,17 @@ impl Class {
         };
         strays.iter().for_each(|item| class.concern(stray(item)));
         let enrolled = enrol(submitters, assignment, layout)?;
+        class.check_roster(assignment, &enrolled);
+        let problems = assignment.tasks.iter().map(|task| &task.problem);
+        for problem in problems {
+            class
+                .concerns
+                .extend(problem.warnings.iter().map(|warning| Concern {
+                    student: None,
+                    problem: Some(problem.name.clone()),
+                    reason: warning.clone(),
+                }));
+        }
         let overrides = overrides_by_student(&enrolled, assignment)?;
         let scratch = unpacker.scratch().to_owned();
         let matcher = Matcher {
@@ -134,6 +139,7 @@ impl Class {
 
     /// A class of one, whose files lie in `path`. Lateness is not looked at.
     pub fn of_one(path: &Path, assignment: &Assignment, options: SourceOptions) -> Result<Self> {
+        let options = assignment.source_options(options);
         let mut unpacker = Unpacker::new(options, &[])?;
         let items = unpacker.list_download(path)?;
         let attempt = Attempt {
@@ -144,7 +150,7 @@ impl Class {
             id: "student".into(),
             person: Person::default(),
             attempts: vec![attempt],
-            doubt: None,
+            doubts: Vec::new(),
         };
         let matcher = Matcher {
             assignment,
@@ -167,6 +173,20 @@ impl Class {
             .chain(self.members.iter().flat_map(|member| &member.concerns))
     }
 
+    /// A roster whose ids stand under a heading that we do not know would list everyone twice.
+    fn check_roster(&mut self, assignment: &Assignment, enrolled: &[Enrolled]) {
+        if let Some(roster) = &assignment.roster
+            && roster.entries[0].keys.is_empty()
+            && !roster.unknown_headings.is_empty()
+            && enrolled.len() > roster.entries.len()
+        {
+            self.concern(format!(
+                "the roster has no column of ids; if one of these is that, head it `id`: {}",
+                super::names::listed(&roster.unknown_headings)
+            ));
+        }
+    }
+
     fn concern(&mut self, reason: String) {
         self.concerns.push(Concern {
             student: None,
@@ -182,7 +202,7 @@ impl Member {
             id,
             person,
             attempts,
-            doubt,
+            doubts,
         } = enrolled;
         let matched = matcher.student(attempts, &overrides.files)?;
         let mut member = Self {
@@ -197,9 +217,11 @@ impl Member {
                 notes: matched.notes,
                 late_penalty: 0.0,
                 total: None,
+                unrounded_total: None,
             },
             penalties: vec![0.0; matched.picks.len()],
             picks: Vec::new(),
+            doubts_on_failure: matched.doubts_on_failure,
             concerns: Vec::new(),
         };
         let id_of = |task: usize| matcher.assignment.tasks[task].problem.name.as_str();
@@ -218,9 +240,9 @@ impl Member {
         {
             lacks = vec![(None, lacks.swap_remove(0).1)];
         }
-        for (task, reason) in doubt
-            .map(|doubt| (None, doubt))
+        for (task, reason) in doubts
             .into_iter()
+            .map(|doubt| (None, doubt))
             .chain(lacks)
             .chain(matched.doubts)
         {
@@ -260,13 +282,13 @@ impl Member {
             }
         }
         for (lateness, problems) in &kinds {
-            let Some((note, doubt)) = describe(*lateness, policy) else {
-                continue;
-            };
-            self.student.notes.push(match kinds.len() {
-                1 => note,
-                _ => format!("{}: {note}", problems.join(", ")),
-            });
+            let (note, doubt) = describe(*lateness, policy);
+            self.student
+                .notes
+                .extend(note.map(|note| match kinds.len() {
+                    1 => note,
+                    _ => format!("{}: {note}", problems.join(", ")),
+                }));
             if let Some(doubt) = doubt {
                 self.concern(None, format!("{doubt} (`days_late` sets it)"));
             }
@@ -276,7 +298,7 @@ impl Member {
 }
 
 /// The note for the student's row, and what the teacher should check.
-fn describe(lateness: Lateness, policy: &Policy) -> Option<(String, Option<&'static str>)> {
+fn describe(lateness: Lateness, policy: &Policy) -> (Option<String>, Option<&'static str>) {
     let cost = match policy.percent(lateness) {
         0.0 => String::new(),
         percent => format!(
@@ -284,21 +306,29 @@ fn describe(lateness: Lateness, policy: &Policy) -> Option<(String, Option<&'sta
             judge_base::units::rounded(percent, 2)
         ),
     };
-    Some(match lateness {
-        Lateness::Days(0) | Lateness::Unknown => return None,
-        Lateness::Days(days) => (format!("{} late{cost}", count(days as usize, "day")), None),
+    let days_late =
+        |days: u32| (days > 0).then(|| format!("{} late{cost}", count(days as usize, "day")));
+    match lateness {
+        Lateness::Unknown => (None, None),
+        Lateness::Days(days) => (days_late(days), None),
+        Lateness::DaysWithinAnHour(days) => (
+            days_late(days),
+            Some(
+                "an hour decides a day of lateness, and the clocks may have changed: name the `time_zone`, or check the days",
+            ),
+        ),
         Lateness::Marked => (
-            format!("late{cost}"),
+            Some(format!("late{cost}")),
             (policy.per_day > 0.0)
                 .then_some("the download does not say how late, so one day is counted"),
         ),
         Lateness::MarkedWithExtension => (
-            "late, with an extension".into(),
+            Some("late, with an extension".into()),
             Some(
                 "the download does not say whether the extension was kept, so nothing is taken off",
             ),
         ),
-    })
+    }
 }
 
 impl Match {
@@ -325,169 +355,4 @@ fn scaling_note(assignment: &Assignment) -> Option<String> {
     (maximum != total).then(|| {
         format!("moodle.csv scales the totals from {total} to the worksheet's maximum of {maximum}")
     })
-}
-
-/// Everyone, in the order of their ids.
-fn enrol(
-    submitters: Vec<Submitter>,
-    assignment: &Assignment,
-    layout: Layout,
-) -> Result<Vec<Enrolled>> {
-    let new = |person: Person, attempts| Enrolled {
-        id: person.key.clone(),
-        person,
-        attempts,
-        doubt: None,
-    };
-    let mut all: Vec<_> = submitters
-        .into_iter()
-        .map(|submitter| new(submitter.person, submitter.attempts))
-        .collect();
-    if let Some(sheet) = &assignment.worksheet {
-        if layout != Layout::Moodle {
-            return Err(Error::usage(
-                "the assignment has a Moodle worksheet, but the download is not Moodle's",
-            )
-            .help("remove the key `worksheet`"));
-        }
-        let mut listed: HashMap<_, _> = sheet
-            .people()
-            .map(|person| (person.key.clone(), person))
-            .collect();
-        for one in &mut all {
-            match listed.remove(&one.id) {
-                Some(person) => one.person.email = person.email,
-                None => {
-                    one.doubt =
-                        Some("is not in the worksheet; is that of another assignment?".into())
-                }
-            }
-        }
-        all.extend(listed.into_values().map(|person| new(person, Vec::new())));
-    }
-    all.sort_by(|a, b| natural_order(&a.id, &b.id));
-    let mut ids = HashSet::new();
-    let on_roster = assignment
-        .roster
-        .as_ref()
-        .map(|roster| join_roster(&mut all, roster));
-    // The roster's ids stay as they are, so they are given out first.
-    let is_on_roster = |index: usize| on_roster.as_ref().is_some_and(|flags| flags[index]);
-    let mut order: Vec<_> = (0..all.len()).collect();
-    order.sort_by_key(|index| !is_on_roster(*index));
-    for index in order {
-        let (one, mut number) = (&mut all[index], 1);
-        let wanted = one.id.clone();
-        while !ids.insert(one.id.to_lowercase()) {
-            number += 1;
-            one.id = format!("{wanted}~{number}");
-            one.doubt = Some(format!(
-                "is called {wanted} in the download, as someone else is"
-            ));
-        }
-    }
-    all.sort_by(|a, b| natural_order(&a.id, &b.id));
-    Ok(all)
-}
-
-/// Gives the roster's ids and names, and adds the absent. Says of each whether the roster has them.
-fn join_roster(all: &mut Vec<Enrolled>, roster: &Roster) -> Vec<bool> {
-    let links = roster.link(&all.iter().map(|one| &one.person).collect::<Vec<_>>());
-    let mut absent = vec![true; roster.entries.len()];
-    for (one, link) in all.iter_mut().zip(&links) {
-        let Some(link) = link else {
-            one.doubt.get_or_insert(
-                "is not on the roster, or shares a name there; put this id in its column `lms id`"
-                    .into(),
-            );
-            continue;
-        };
-        let entry = &roster.entries[link.entry];
-        absent[link.entry] = false;
-        if link.is_doubtful {
-            one.doubt = Some(format!(
-                "has this id in the download, but the name {}",
-                one.person.name
-            ));
-        }
-        one.id.clone_from(&entry.id);
-        if !entry.name.is_empty() {
-            one.person.name.clone_from(&entry.name);
-        }
-    }
-    // A column that has the LMS's ids of most who handed in has those of the absent too.
-    let columns = all
-        .iter()
-        .zip(&links)
-        .filter(|(one, _)| one.person.lms_id.is_some());
-    let columns: Vec<_> = columns
-        .filter_map(|(_, link)| Some(link.as_ref()?.column))
-        .collect();
-    let is_usual = |column: &usize| {
-        columns
-            .iter()
-            .filter(|found| **found == Some(*column))
-            .count()
-            * 2
-            > columns.len()
-    };
-    let lms_column = (0..roster.entries[0].keys.len()).find(is_usual);
-    let mut on_roster: Vec<_> = links.iter().map(Option::is_some).collect();
-    for (entry, _) in roster
-        .entries
-        .iter()
-        .zip(absent)
-        .filter(|(_, is_absent)| *is_absent)
-    {
-        let lms_id = lms_column
-            .map(|column| entry.keys[column].clone())
-            .filter(|id| !id.is_empty());
-        let person = Person {
-            key: entry.id.clone(),
-            name: entry.name.clone(),
-            email: None,
-            lms_id,
-        };
-        all.push(Enrolled {
-            id: entry.id.clone(),
-            person,
-            attempts: Vec::new(),
-            doubt: None,
-        });
-        on_roster.push(true);
-    }
-    on_roster
-}
-
-/// An extension for a mistyped id would cost a student marks, so it is an error.
-fn overrides_by_student<'a>(
-    all: &[Enrolled],
-    assignment: &'a Assignment,
-) -> Result<HashMap<usize, &'a Overrides>> {
-    let ids = all
-        .iter()
-        .enumerate()
-        .map(|(index, one)| (one.id.to_lowercase(), index));
-    let ids: HashMap<_, _> = ids.collect();
-    let find = |(id, overrides): &'a (String, Overrides)| {
-        let index = ids.get(&id.to_lowercase()).ok_or_else(|| {
-            let named = all
-                .iter()
-                .find(|one| one.person.key == *id || one.person.name == *id);
-            let meant = named
-                .map(|one| &*one.id)
-                .or_else(|| closest(id, all.iter().map(|one| &*one.id)));
-            let guess = meant
-                .map(|meant| format!("did you mean `{meant}`? "))
-                .unwrap_or_default();
-            Error::usage(format!(
-                "the assignment has `[student.{id}]`, but no student has that id"
-            ))
-            .help(format!(
-                "{guess}A student who has handed in nothing yet must be on the roster"
-            ))
-        })?;
-        Ok((*index, overrides))
-    };
-    assignment.students.iter().map(find).collect()
 }

@@ -117,6 +117,9 @@ pub struct Student {
     /// The sum of the marks, less the penalty. `None` while any mark is.
     #[serde(serialize_with = "optional_points")]
     pub total: Option<f64>,
+    /// The total before it was rounded, where that is another number. A scaled total starts from it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unrounded_total: Option<f64>,
 }
 
 /// One student's result on one problem.

@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use jiff::Timestamp;
 use jiff::civil::DateTime;
-use jiff::tz::Offset;
+use jiff::tz::{Offset, TimeZone};
+use jiff::{SignedDuration, Timestamp};
 use judge_base::{Error, Result};
 use serde::de::{self, Deserialize, Deserializer};
 
@@ -87,16 +87,50 @@ impl Deadline {
         })
     }
 
-    /// Each day that was begun counts.
-    fn days_until(self, clock: DateTime) -> u32 {
-        let seconds = clock.duration_since(self.clock).as_secs().max(0);
-        (seconds as u64).div_ceil(SECONDS_IN_A_DAY) as u32
+    /// The moment that it means for a class in `zone`.
+    fn instant(self, zone: &TimeZone) -> Result<Timestamp> {
+        let instant = match self.offset {
+            Some(offset) => offset.to_timestamp(self.clock),
+            // Of a time that the clocks show twice, the later one makes nobody late.
+            None => zone.to_ambiguous_timestamp(self.clock).later(),
+        };
+        instant.map_err(|error| {
+            Error::usage(format!(
+                "the deadline {} is out of range: {error}",
+                self.clock
+            ))
+        })
+    }
+
+    /// What the clocks in `zone` show at the deadline.
+    fn clock_in(self, zone: &TimeZone) -> Result<DateTime> {
+        Ok(match self.offset {
+            Some(_) => zone.to_datetime(self.instant(zone)?),
+            None => self.clock,
+        })
+    }
+
+    /// Days are those of the calendar in `zone`, so one of them may have 23 or 25 hours.
+    fn days_until(self, handed_in: Timestamp, zone: &TimeZone) -> Result<u32> {
+        if handed_in.duration_since(self.instant(zone)?).as_secs() <= 0 {
+            return Ok(0);
+        }
+        Ok(days_begun(self.clock_in(zone)?, zone.to_datetime(handed_in)).max(1))
     }
 }
 
-#[derive(Clone, Copy, Default)]
+fn days_begun(deadline: DateTime, handed_in: DateTime) -> u32 {
+    days_in(handed_in.duration_since(deadline))
+}
+
+fn days_in(delay: SignedDuration) -> u32 {
+    (delay.as_secs().max(0) as u64).div_ceil(SECONDS_IN_A_DAY) as u32
+}
+
+#[derive(Clone, Default)]
 pub(crate) struct Policy {
     pub deadline: Option<Deadline>,
+    pub time_zone: Option<TimeZone>,
     /// Percentages of the mark.
     pub once: f64,
     pub per_day: f64,
@@ -112,6 +146,8 @@ pub(crate) struct Exception {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Lateness {
     Days(u32),
+    /// So many days, where an hour more or less would change the penalty and no time zone is named.
+    DaysWithinAnHour(u32),
     /// Late, by a time that is not told.
     Marked,
     /// Late for the class, with no time to hold against the student's own deadline.
@@ -135,27 +171,43 @@ impl Policy {
             }
             (HandedIn::Marked { .. }, _) => Lateness::Marked,
             (HandedIn::Untold, _) | (_, None) => Lateness::Unknown,
-            (HandedIn::Local(clock), Some(deadline)) => Lateness::Days(deadline.days_until(clock)),
-            (HandedIn::Exact(instant), Some(deadline)) => {
-                let class_offset = self.deadline.and_then(|deadline| deadline.offset);
-                let offset = deadline.offset.or(class_offset).ok_or_else(|| {
-                    Error::usage(
-                        "the download's times are in UTC, and the deadline has no time zone",
-                    )
-                    .help(format!(
-                        "add your offset, as in `deadline = {}+09:00`",
-                        deadline.clock
-                    ))
-                })?;
-                Lateness::Days(deadline.days_until(offset.to_datetime(instant)))
-            }
+            (HandedIn::Local(clock), Some(deadline)) => Lateness::Days(match &self.time_zone {
+                Some(zone) => days_begun(deadline.clock_in(zone)?, clock),
+                None => days_begun(deadline.clock, clock),
+            }),
+            (HandedIn::Exact(instant), Some(deadline)) => match &self.time_zone {
+                Some(zone) => Lateness::Days(deadline.days_until(instant, zone)?),
+                None => self.lateness_by_offset(instant, deadline)?,
+            },
+        })
+    }
+
+    /// An offset holds only for the date that it is written with, as the clocks may change later.
+    fn lateness_by_offset(&self, handed_in: Timestamp, deadline: Deadline) -> Result<Lateness> {
+        let class_offset = self.deadline.and_then(|class| class.offset);
+        let offset = deadline.offset.or(class_offset).ok_or_else(|| {
+            Error::usage("the download's times are in UTC, and the deadline has no time zone")
+                .help("name yours, as in `time_zone = \"America/New_York\"`")
+        })?;
+        let delay = offset.to_datetime(handed_in).duration_since(deadline.clock);
+        let days = days_in(delay);
+        let [fewer, more] = [-1, 1].map(|hours| days_in(delay + SignedDuration::from_hours(hours)));
+        let is_exact = fewer == 0 && deadline.offset.is_some();
+        let percent = |days| self.percent(Lateness::Days(days));
+        Ok(if is_exact || percent(fewer) == percent(more) {
+            Lateness::Days(days)
+        } else {
+            Lateness::DaysWithinAnHour(days)
         })
     }
 
     pub(crate) fn percent(&self, lateness: Lateness) -> f64 {
         let days = match lateness {
-            Lateness::Days(0) | Lateness::MarkedWithExtension | Lateness::Unknown => return 0.0,
-            Lateness::Days(days) => days,
+            Lateness::Days(0)
+            | Lateness::DaysWithinAnHour(0)
+            | Lateness::MarkedWithExtension
+            | Lateness::Unknown => return 0.0,
+            Lateness::Days(days) | Lateness::DaysWithinAnHour(days) => days,
             Lateness::Marked => 1,
         };
         (self.once + self.per_day * f64::from(days)).min(100.0)
@@ -196,9 +248,9 @@ mod tests {
     #[test]
     fn a_penalty_never_passes_the_whole_mark() {
         let policy = Policy {
-            deadline: None,
             once: 5.0,
             per_day: 10.0,
+            ..Policy::default()
         };
         let percents = [0, 2, 30].map(|days| policy.percent(Lateness::Days(days)));
         assert_eq!(percents, [0.0, 25.0, 100.0]);

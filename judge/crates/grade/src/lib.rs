@@ -38,6 +38,7 @@ mod assignment;
 mod changes;
 mod class;
 mod download;
+mod enrolment;
 mod feedback;
 pub mod gradebook;
 pub mod gradescope;

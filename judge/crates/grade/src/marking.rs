@@ -19,6 +19,8 @@ use super::names::listed;
 /// Of each file's text in the gradebook.
 const KEPT_BYTES: usize = 256 << 10;
 const DECIMALS: i32 = 2;
+/// Enough to drop only the error of floating point.
+const EXACT_DECIMALS: i32 = 9;
 
 /// Hears how far a long step has come.
 pub trait Progress: Sync {
@@ -108,7 +110,8 @@ pub fn grade(
             book.results
                 .push(result(&member.student.id, judged, task.weight, source));
         }
-        add_up(&mut member, &book.results[first..]);
+        add_up(&mut member, &book.results[first..], &assignment.tasks);
+        add_concerns(&mut member, &book.results[first..]);
         book.needs_a_look.append(&mut member.concerns);
         book.students.push(member.student);
     }
@@ -189,18 +192,9 @@ fn result(student: &str, judged: Judged, weight: f64, source: Option<&Source>) -
             text.to_owned()
         }
     };
-    let share = |score: f64| {
-        if judged.max_score > 0.0 {
-            score / judged.max_score
-        } else {
-            0.0
-        }
-    };
     GradedResult {
         student: student.to_owned(),
-        mark: judged
-            .score
-            .map(|score| rounded(share(score) * weight, DECIMALS)),
+        mark: exact_mark(&judged, weight).map(|mark| rounded(mark, DECIMALS)),
         judged,
         sources: files
             .iter()
@@ -217,31 +211,75 @@ fn result(student: &str, judged: Judged, weight: f64, source: Option<&Source>) -
     }
 }
 
-/// Fills in the total, and adds what judging has shown to need a look.
-fn add_up(member: &mut Member, results: &[GradedResult]) {
-    let taken = results.iter().zip(&member.penalties);
-    let taken = taken.filter_map(|(result, percent)| Some(result.mark? * percent / 100.0));
-    let penalty = rounded(taken.sum(), DECIMALS);
-    let sum: Option<f64> = results.iter().map(|result| result.mark).sum();
-    member.student.late_penalty = penalty;
-    member.student.total = sum.map(|sum| rounded(sum - penalty, DECIMALS));
-    for GradedResult {
-        judged, sources, ..
-    } in results
+fn exact_mark(judged: &Judged, weight: f64) -> Option<f64> {
+    let score = judged.score?;
+    Some(if judged.max_score > 0.0 {
+        score / judged.max_score * weight
+    } else {
+        0.0
+    })
+}
+
+/// Fills in the total. It is made of the marks before they are rounded, so that full marks add up
+/// to the maximum.
+fn add_up(member: &mut Member, results: &[GradedResult], tasks: &[Task]) {
+    let marks = results
+        .iter()
+        .zip(tasks)
+        .map(|(result, task)| exact_mark(&result.judged, task.weight));
+    let taken = marks.clone().zip(&member.penalties);
+    let penalty: f64 = taken
+        .filter_map(|(mark, percent)| Some(mark? * percent / 100.0))
+        .sum();
+    let total = marks.sum::<Option<f64>>().map(|sum| sum - penalty);
+    let student = &mut member.student;
+    student.late_penalty = rounded(penalty, DECIMALS);
+    student.total = total.map(|total| rounded(total, DECIMALS));
+    let exact = total.map(|total| rounded(total, EXACT_DECIMALS));
+    student.unrounded_total = if exact == student.total { None } else { exact };
+}
+
+/// Adds what judging has shown to need a look.
+fn add_concerns(member: &mut Member, results: &[GradedResult]) {
+    for (
+        task,
+        GradedResult {
+            judged, sources, ..
+        },
+    ) in results.iter().enumerate()
     {
-        let reason = match (judged.verdict, &judged.explanation) {
-            (Some(Verdict::Je), Some(why)) => {
-                format!("could not be judged, so it has no mark: {}", why.text)
-            }
+        let mut reasons = judged.doubts.clone();
+        let has_failed = judged.verdict.is_some_and(|verdict| verdict != Verdict::Ac);
+        if let (Some(Verdict::Je), Some(why)) = (judged.verdict, &judged.explanation) {
+            reasons.push(format!(
+                "could not be judged, so it has no mark: {}",
+                why.text
+            ));
+        } else if has_failed && judged.max_score > 0.0 && judged.score == Some(judged.max_score) {
+            let test = match &judged.failure {
+                Some(failure) if failure.sample => "a sample",
+                _ => "a test",
+            };
+            let text = format!("fails {test} that scores nothing, and so has full marks");
+            member
+                .student
+                .notes
+                .push(format!("{}: {text}", judged.problem));
+            reasons.push(text);
+        } else if has_failed {
+            let doubts = member
+                .doubts_on_failure
+                .iter()
+                .filter(|(about, _)| *about == task);
+            reasons.extend(doubts.map(|(_, doubt)| doubt.clone()));
             // The fault could lie in which files were put together.
-            (Some(_), _) if sources.len() > 1 && judged.score == Some(0.0) => {
-                format!(
-                    "scores nothing as one program: {}",
-                    listed(sources.iter().map(|file| &file.name))
-                )
+            if sources.len() > 1 && judged.score == Some(0.0) {
+                let names = listed(sources.iter().map(|file| &file.name));
+                reasons.push(format!("scores nothing as one program: {names}"));
             }
-            _ => continue,
-        };
-        member.concern(Some(&judged.problem), reason);
+        }
+        for reason in reasons {
+            member.concern(Some(&judged.problem), reason);
+        }
     }
 }

@@ -8,4 +8,6 @@ pub(crate) struct Person {
     pub name: String,
     pub email: Option<String>,
     pub lms_id: Option<String>,
+    /// Whether the key is a whole login, in which no other id is to be looked for.
+    pub is_login: bool,
 }

@@ -1,12 +1,16 @@
-//! Reads a CSV file as spreadsheets save it: in any encoding, with any usual separator, and with
-//! whatever stands above the header.
+//! Reads a table as spreadsheets save it: an `.xlsx` workbook, or CSV in any encoding and with any
+//! usual separator. Whatever stands above the header is skipped.
 
+use std::io::{self, Cursor, Read};
 use std::path::Path;
 
+use calamine::{Data, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
+use judge_base::archive::Refusal;
 use judge_base::files::{read_bounded, require_at_most};
 use judge_base::text::{Encoding, decode};
 use judge_base::units::MIB;
 use judge_base::{Error, Result};
+use zip::ZipArchive;
 
 use super::names::{alphanumeric_key, nfc};
 
@@ -14,11 +18,13 @@ const MAX_BYTES: u64 = 64 * MIB;
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How far down the header may be.
 const HEADER_WITHIN: usize = 20;
+/// Of a sheet. A stray cell far to the right must not fill memory with empty ones.
+const MAX_COLUMNS: usize = 256;
 
 /// Added to the text. A quote that is never closed swallows it.
 const LAST_LINE: &str = "\0";
 
-/// A CSV file, from its header down.
+/// A table, from its header down.
 pub(crate) struct Table {
     /// The headings of the columns.
     pub header: Vec<String>,
@@ -50,16 +56,27 @@ impl Table {
     ) -> Result<Option<Self>> {
         let bytes = read_bounded(path, MAX_BYTES)?;
         require_at_most(path, &bytes, MAX_BYTES)?;
-        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Err(Error::unreadable(path, "it is a workbook").help("save it as CSV"));
+        if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+            return Err(
+                Error::unreadable(path, "it is an old workbook, or has a password")
+                    .help("save it as CSV or as .xlsx"),
+            );
         }
-        let text = nfc(&decode(&bytes, encoding).0)
-            .replace("\r\n", "\n")
-            .replace('\r', "\n");
-        let text = format!("{}\n{LAST_LINE}", text.trim_end_matches(['\x1a', '\0']));
+        let is_workbook = bytes.starts_with(b"PK\x03\x04");
+        let readings = if is_workbook {
+            read_sheets(&bytes).map_err(|error| {
+                Error::unreadable(path, format!("it is not a readable workbook ({error})"))
+                    .help("save it as CSV")
+            })?
+        } else {
+            let text = nfc(&decode(&bytes, encoding).0)
+                .replace("\r\n", "\n")
+                .replace('\r', "\n");
+            let text = format!("{}\n{LAST_LINE}", text.trim_end_matches(['\x1a', '\0']));
+            SEPARATORS.map(|separator| rows(&text, separator)).into()
+        };
         let mut best = (0, Vec::new());
-        for separator in SEPARATORS {
-            let mut rows = rows(&text, separator);
+        for mut rows in readings {
             let starts = (0..rows.len().min(HEADER_WITHIN)).rev();
             let found = starts
                 .map(|start| (score(&rows[start..]), start))
@@ -68,7 +85,7 @@ impl Table {
                 best = (score, rows.split_off(start));
             }
         }
-        if let Some(last) = best.1.pop().filter(|last| last.cells != [LAST_LINE]) {
+        if !is_workbook && let Some(last) = best.1.pop().filter(|last| last.cells != [LAST_LINE]) {
             return Err(at_line(path, &last, "a quote is never closed").help("close its quotes"));
         }
         let mut rows = best.1.into_iter();
@@ -78,7 +95,7 @@ impl Table {
         let rows: Vec<_> = rows.filter(|row| row.cells != header).collect();
         let is_long =
             |row: &&Row| (header.len()..row.cells.len()).any(|column| !row.cell(column).is_empty());
-        match rows.iter().find(is_long) {
+        match rows.iter().find(|row| !is_workbook && is_long(row)) {
             Some(row) => Err(
                 at_line(path, row, "this row has more cells than the header")
                     .help("put a cell that holds the separator in quotes"),
@@ -101,6 +118,51 @@ pub(crate) fn column(header: &[String], headings: &[&str]) -> Option<usize> {
 /// A usage error that names the row's line.
 pub(crate) fn at_line(path: &Path, row: &Row, message: impl std::fmt::Display) -> Error {
     Error::usage(format!("{}, line {}: {message}", path.display(), row.line))
+}
+
+/// The rows of each visible sheet of a workbook.
+fn read_sheets(bytes: &[u8]) -> Result<Vec<Vec<Row>>, XlsxError> {
+    let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(io::Error::from)?;
+    let mut left = MAX_BYTES;
+    for index in 0..zip.len() {
+        let part = zip.by_index(index).map_err(io::Error::from)?;
+        left -= io::copy(&mut part.take(left), &mut io::sink())?;
+        if left == 0 {
+            return Err(io::Error::other(format!("it {}", Refusal::TooLarge(MAX_BYTES))).into());
+        }
+    }
+    let mut workbook = Xlsx::new(Cursor::new(bytes))?;
+    let mut listed = workbook.sheets_metadata().to_vec();
+    listed.retain(|sheet| {
+        sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet
+    });
+    let mut sheets = Vec::new();
+    for sheet in listed {
+        let mut cells = workbook.worksheet_cells_reader(&sheet.name)?;
+        let mut rows: Vec<Row> = Vec::new();
+        while let Some(cell) = cells.next_cell()? {
+            let (line, column) = (
+                u64::from(cell.get_position().0) + 1,
+                cell.get_position().1 as usize,
+            );
+            let text = nfc(&Data::from(cell.get_value().clone()).to_string());
+            if column >= MAX_COLUMNS || !text.contains(char::is_alphanumeric) {
+                continue;
+            }
+            if rows.last().is_none_or(|row| row.line != line) {
+                rows.push(Row {
+                    line,
+                    cells: Vec::new(),
+                });
+            }
+            if let Some(Row { cells, .. }) = rows.last_mut() {
+                cells.resize(cells.len().max(column + 1), String::new());
+                cells[column] = text;
+            }
+        }
+        sheets.push(rows);
+    }
+    Ok(sheets)
 }
 
 /// Those that say something: blank rows and rules such as `---` do not.

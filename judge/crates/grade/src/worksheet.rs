@@ -78,6 +78,7 @@ impl Worksheet {
                     .filter_map(cell)
                     .find(|cell| cell.contains('@') && !cell.contains(' ')),
                 lms_id: Some(id.into()),
+                is_login: false,
             })
         })
     }

@@ -2,12 +2,13 @@
 
 mod spec;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glob::Pattern;
-use judge_base::text::TomlFile;
+use jiff::tz::TimeZone;
+use judge_base::text::{Encoding, TomlFile};
 use judge_base::{Error, Result};
 use judge_problem::language::{Language, SourceOptions};
 use judge_problem::{Bundle, Catalog, Origin, Problem};
@@ -34,6 +35,8 @@ pub struct Assignment {
     pub(crate) languages: Option<Vec<Arc<Language>>>,
     /// Whether students are shown a small input that they fail on.
     pub counterexamples: bool,
+    /// The encoding of files that are not Unicode, if the file names one.
+    pub(crate) encoding: Option<Encoding>,
     pub(crate) late: Policy,
     pub(crate) roster: Option<Roster>,
     pub(crate) worksheet: Option<Worksheet>,
@@ -65,9 +68,7 @@ impl Assignment {
         let mut assignment = Self::default();
         for name in names {
             let problem = catalog.load(&Origin::named(name, catalog.bundle)?)?;
-            assignment
-                .add(problem, None, Vec::new())
-                .map_err(Error::usage)?;
+            assignment.add(problem, None, Vec::new())?;
         }
         let titles = assignment.tasks.iter().map(|task| &task.problem.title);
         assignment.title = super::names::listed(titles);
@@ -76,13 +77,17 @@ impl Assignment {
 
     /// Reads an assignment file, and the problems, roster and worksheet that it names.
     pub fn read(path: &Path, catalog: &mut Catalog, options: SourceOptions) -> Result<Self> {
-        let toml = TomlFile::read(path)?;
-        toml.require_format(spec::FORMAT)?;
-        let spec: Spec = toml.parse()?;
-        let reader = Reader {
-            toml,
-            folder: path.parent().unwrap_or(Path::new("")),
-        };
+        let (mut reader, mut spec) = Reader::open(path, options.encoding)?;
+        let encoding = spec
+            .encoding
+            .as_ref()
+            .map(|name| reader.encoding(name))
+            .transpose()?;
+        let encoding = options.encoding.or(encoding);
+        if encoding != options.encoding {
+            // The key speaks of its own file too.
+            (reader, spec) = Reader::open(path, encoding)?;
+        }
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let mut assignment = Self {
             title: spec.title.unwrap_or_else(|| stem.into_owned()),
@@ -91,7 +96,12 @@ impl Assignment {
                 .map(|names| reader.languages(&names, options))
                 .transpose()?,
             counterexamples: spec.counterexamples,
+            encoding,
             late: Policy {
+                time_zone: spec
+                    .time_zone
+                    .map(|name| reader.time_zone(&name))
+                    .transpose()?,
                 deadline: spec.deadline,
                 once: spec.late_penalty.0,
                 per_day: spec.late_penalty_per_day.0,
@@ -100,13 +110,25 @@ impl Assignment {
             ..Self::default()
         };
         for listed in &spec.problem {
-            let mut problem = catalog.load(&reader.origin(listed, catalog.bundle)?)?;
+            let origin = reader.origin(listed, catalog.bundle)?;
+            let mut problem = if encoding == options.encoding {
+                catalog.load(&origin)?
+            } else {
+                load_in(
+                    SourceOptions {
+                        encoding,
+                        ..options
+                    },
+                    &origin,
+                    catalog,
+                )?
+            };
             if let Some(seed) = &spec.seed {
                 problem.seed.clone_from(&seed.0);
             }
             assignment
                 .add(problem, reader.weight(listed)?, reader.patterns(listed)?)
-                .map_err(|message| reader.toml.error(listed.id.span(), message))?;
+                .map_err(|error| reader.at(error, &listed.id))?;
         }
         if assignment.tasks.is_empty() {
             return Err(Error::usage(format!("{} lists no problem", path.display()))
@@ -117,14 +139,22 @@ impl Assignment {
             assignment.students.push((nfc(id.get_ref()), overrides));
         }
         if let Some(path) = spec.roster.map(|name| reader.path(&name)) {
-            assignment.roster = Some(Roster::read(&path, options.encoding)?);
+            assignment.roster = Some(Roster::read(&path, encoding)?);
             assignment.files.push(path);
         }
         if let Some(path) = spec.worksheet.map(|name| reader.path(&name)) {
-            assignment.worksheet = Some(Worksheet::read(&path, options.encoding)?);
+            assignment.worksheet = Some(Worksheet::read(&path, encoding)?);
             assignment.files.push(path);
         }
         Ok(assignment)
+    }
+
+    /// The options with which the download is read. An encoding that `options` names comes first.
+    pub(crate) fn source_options<'a>(&self, options: SourceOptions<'a>) -> SourceOptions<'a> {
+        SourceOptions {
+            encoding: options.encoding.or(self.encoding),
+            ..options
+        }
     }
 
     pub(crate) fn problem_names(&self) -> ProblemNames {
@@ -143,18 +173,16 @@ impl Assignment {
         allowed.is_none_or(|allowed| allowed.iter().any(|one| one.id == language.id))
     }
 
-    fn add(
-        &mut self,
-        problem: Problem,
-        weight: Option<f64>,
-        patterns: Vec<Pattern>,
-    ) -> Result<(), String> {
+    fn add(&mut self, problem: Problem, weight: Option<f64>, patterns: Vec<Pattern>) -> Result<()> {
         if self
             .tasks
             .iter()
             .any(|task| task.problem.name == problem.name)
         {
-            return Err(format!("two problems are called `{}`", problem.name));
+            return Err(Error::usage(format!(
+                "two problems are called `{}`",
+                problem.name
+            )));
         }
         let weight = weight.unwrap_or_else(|| problem.max_score());
         self.tasks.push(Task {
@@ -166,13 +194,54 @@ impl Assignment {
     }
 }
 
+/// Loads a problem as `catalog` would, but in the encoding that `options` names.
+fn load_in(options: SourceOptions, origin: &Origin, catalog: &mut Catalog) -> Result<Problem> {
+    let mut own = Catalog::new(options, catalog.bundle, Default::default());
+    let mut problem = own.load(origin)?;
+    // `catalog` applies the command line's overrides. What it repeats must happen only once: the
+    // reference has its driver already, and the notes and warnings are known.
+    let (reference, noted) = (problem.reference.take(), catalog.notes.len());
+    let mut problem = catalog.finish(problem)?;
+    problem.reference = reference;
+    catalog.notes.splice(noted.., own.notes);
+    let mut seen = HashSet::new();
+    problem
+        .warnings
+        .retain(|warning| seen.insert(warning.clone()));
+    Ok(problem)
+}
+
 struct Reader<'a> {
     toml: TomlFile,
     /// Paths in the file start here.
     folder: &'a Path,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn open(path: &'a Path, encoding: Option<Encoding>) -> Result<(Self, Spec)> {
+        let toml = TomlFile::read_in(path, encoding)?;
+        toml.require_format(spec::FORMAT)?;
+        let spec = toml.parse()?;
+        let folder = path.parent().unwrap_or(Path::new(""));
+        Ok((Self { toml, folder }, spec))
+    }
+
+    fn encoding(&self, name: &Spanned<String>) -> Result<Encoding> {
+        let unknown = |reason| {
+            self.toml
+                .error(name.span(), format!("`{name}` is {reason}"))
+        };
+        name.get_ref().parse().map_err(unknown)
+    }
+
+    fn time_zone(&self, name: &Spanned<String>) -> Result<TimeZone> {
+        TimeZone::get(name.get_ref()).map_err(|_| {
+            self.toml
+                .error(name.span(), format!("`{name}` is not a known time zone"))
+                .help("give a name from the IANA database, such as America/New_York or Asia/Seoul")
+        })
+    }
+
     fn path(&self, written: &str) -> PathBuf {
         self.folder.join(written.replace('\\', "/"))
     }

@@ -31,6 +31,9 @@ pub struct Spec {
     pub languages: Option<Spanned<Vec<Spanned<String>>>>,
     /// Show students a small input on which their program fails.
     pub counterexamples: bool,
+    /// The encoding of files that are not Unicode, such as `cp949`; guessed by default.
+    #[schemars(with = "Option<String>")]
+    pub encoding: Option<Spanned<String>>,
     /// The path of a list of the class.
     pub roster: Option<String>,
     /// The path of Moodle's grading worksheet.
@@ -38,6 +41,9 @@ pub struct Spec {
     /// A date and time. A date alone means the end of that day.
     #[schemars(with = "Option<String>")]
     pub deadline: Option<Deadline>,
+    /// The class's time zone, such as `America/New_York`, in which days are counted.
+    #[schemars(with = "Option<String>")]
+    pub time_zone: Option<Spanned<String>>,
     /// Taken once from a late program's mark.
     pub late_penalty: Percent,
     /// Taken as well for each day begun.

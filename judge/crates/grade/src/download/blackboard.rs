@@ -106,6 +106,7 @@ pub(super) fn sort(level: Level, sorter: &mut Sorter) {
             .cloned()
             .unwrap_or_else(|| Person {
                 key: owner.strip_prefix(&assignment).unwrap_or(owner).into(),
+                is_login: true,
                 ..Person::default()
             });
         let own = receipts.originals.get(&name).map(String::as_str).or(file);

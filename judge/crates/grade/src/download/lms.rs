@@ -97,8 +97,8 @@ fn numbered(id: &str, name: &str) -> Person {
     Person {
         key: id.into(),
         name: name.into(),
-        email: None,
         lms_id: Some(id.into()),
+        ..Person::default()
     }
 }
 

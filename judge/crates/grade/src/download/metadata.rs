@@ -70,6 +70,7 @@ pub(super) fn sort(mut level: Level, sorter: &mut Sorter) -> Result<()> {
                 name: nfc(name.as_deref().unwrap_or_default()),
                 email: email.clone(),
                 lms_id: None,
+                is_login: true,
             };
             let handed_in = time.map_or(HandedIn::Untold, HandedIn::Exact);
             sorter.add(person, handed_in, items.iter().cloned().filter_map(inside));

@@ -7,13 +7,16 @@ use judge_problem::language::Languages;
 use super::{Content, Item, Level, Person, Sorter, by_first_name, inside, is_folder};
 use crate::gradebook::Layout;
 use crate::late::HandedIn;
-use crate::names::{ArchiveFormat, extension, shared_start, stem, without_archive_extension};
+use crate::names::{
+    ArchiveFormat, NOTEBOOK, OTHER_LANGUAGES, extension, shared_start, stem,
+    without_archive_extension,
+};
 use crate::problem_names::ProblemNames;
 
 /// What students hand in instead of a program. Any other file that is no source is nobody's.
-const MISTAKEN: [&str; 18] = [
-    "pdf", "doc", "docx", "hwp", "hwpx", "odt", "rtf", "pages", "png", "jpg", "jpeg", "ipynb",
-    "exe", "class", "jar", "rar", "7z", "gz",
+const MISTAKEN: [&str; 17] = [
+    "pdf", "doc", "docx", "hwp", "hwpx", "odt", "rtf", "pages", "png", "jpg", "jpeg", "exe",
+    "class", "jar", "rar", "7z", "gz",
 ];
 const PROGRAM_NAMES: [&str; 5] = ["main", "solution", "sol", "src", "makefile"];
 
@@ -24,7 +27,7 @@ pub(super) struct Plain<'a> {
 
 impl Plain<'_> {
     fn is_source(&self, name: &str) -> bool {
-        self.languages.of_file(Path::new(name)).is_some()
+        self.languages.of_file(Path::new(name)).is_some() || extension(name) == NOTEBOOK
     }
 
     fn may_hold_program(&self, name: &str, items: &[Item]) -> bool {
@@ -103,7 +106,8 @@ impl Plain<'_> {
         for (name, items) in level {
             let short = name.strip_prefix(&prefix).filter(|rest| !rest.is_empty());
             match self.owner(short.unwrap_or(&name), &items) {
-                Some(person) if is_folder(&items) => {
+                Some(mut person) if is_folder(&items) => {
+                    person.is_login = !prefix.is_empty() && short.is_some();
                     sorter.add(
                         person,
                         HandedIn::Untold,
@@ -143,7 +147,11 @@ impl Plain<'_> {
     }
 
     fn owner(&self, name: &str, items: &[Item]) -> Option<Person> {
-        let is_work = self.may_hold_program(name, items) || MISTAKEN.contains(&&*extension(name));
+        let is_work = self.may_hold_program(name, items)
+            || MISTAKEN
+                .iter()
+                .chain(&OTHER_LANGUAGES)
+                .any(|known| *known == extension(name));
         let is_left_out = |item: &Item| matches!(item.content, Content::Refused(_));
         let key = if is_folder(items) {
             name.to_owned()

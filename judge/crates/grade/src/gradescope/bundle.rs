@@ -16,11 +16,12 @@ use super::ASSIGNMENT;
 use crate::Assignment;
 
 /// Keys about the class. Gradescope keeps the roster, the deadline and extensions itself.
-const CLASS_KEYS: [&str; 6] = [
+const CLASS_KEYS: [&str; 7] = [
     "roster",
     "worksheet",
     "student",
     "deadline",
+    "time_zone",
     "late_penalty",
     "late_penalty_per_day",
 ];
@@ -87,7 +88,7 @@ impl Bundle {
 
     /// The teacher's file without the class, and with its problems moved into the zip.
     fn add_assignment(&mut self, path: &Path, assignment: &Assignment) -> Result<()> {
-        let mut table: toml::Table = TomlFile::read(path)?.parse()?;
+        let mut table: toml::Table = TomlFile::read_in(path, assignment.encoding)?.parse()?;
         table.insert("title".into(), assignment.title.clone().into());
         let mut dropped = CLASS_KEYS.to_vec();
         dropped.retain(|key| table.remove(*key).is_some());

@@ -1,24 +1,30 @@
 //! Decides which of a student's files count for which problem, and says what it chose.
 
+mod file;
+mod notebook;
 mod program;
 mod stage;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
+use file::File;
 use judge_base::Result;
 use judge_engine::Status;
 use judge_problem::language::{Source, SourceOptions};
-use program::{File, assemble, entries};
+use program::{assemble, entries};
+use stage::{Stage, Staged};
 
 use super::assignment::Assignment;
 use super::download::{Attempt, Item};
 use super::late::HandedIn;
-use super::names::{extension, listed, shared_start};
+use super::names::{OTHER_LANGUAGES, extension, listed, shared_start, split_path, stem};
 use super::problem_names::{Evidence, ProblemNames};
 
 const OTHER_ARCHIVES: [&str; 7] = ["rar", "7z", "gz", "bz2", "xz", "egg", "alz"];
+/// Copies of a program in more folders than this are not compared, but taken for ambiguous.
+const MAX_COPIES: usize = 16;
 
 /// What a student has for one problem.
 pub enum Match {
@@ -42,6 +48,8 @@ pub(crate) struct Matched {
     pub notes: Vec<String>,
     /// Choices that could be wrong, each with its task if it has one.
     pub doubts: Vec<(Option<usize>, String)>,
+    /// Choices that could explain a failure, each with its task.
+    pub doubts_on_failure: Vec<(usize, String)>,
 }
 
 pub(crate) struct Matcher<'a> {
@@ -69,16 +77,15 @@ impl Matcher<'_> {
         attempts: Vec<Attempt>,
         chosen: &HashMap<usize, String>,
     ) -> Result<Matched> {
-        let read = |item: Item| File::read(item, self.names, self.options);
-        let attempts: Vec<(_, Vec<_>)> = attempts
-            .into_iter()
-            .map(|attempt| {
-                (
-                    attempt.handed_in,
-                    attempt.items.into_iter().map(read).collect(),
-                )
-            })
-            .collect();
+        let read = |item: Item| {
+            self.options.cancel.check()?;
+            Ok(File::read(item, self.names, self.options))
+        };
+        let attempts = attempts.into_iter().map(|attempt| {
+            let files: Result<Vec<_>> = attempt.items.into_iter().map(read).collect();
+            Ok((attempt.handed_in, files?))
+        });
+        let attempts = attempts.collect::<Result<Vec<_>>>()?;
         let mut matched = Matched::default();
         if let [(latest, _), _, ..] = attempts[..] {
             let count = attempts.len();
@@ -108,6 +115,7 @@ impl Matcher<'_> {
                 ));
                 continue;
             };
+            self.options.cancel.check()?;
             let (handed_in, files) = &attempts[attempt];
             if let (
                 0,
@@ -140,7 +148,12 @@ impl Matcher<'_> {
             }
             let pick = match selection {
                 Selection::Program(program) => {
-                    self.load(files, &program, *handed_in, &mut matched.notes)?
+                    let (pick, carried) =
+                        self.load(files, &program, task, *handed_in, &mut matched)?;
+                    if attempt == 0 {
+                        explained.extend(carried);
+                    }
+                    pick
                 }
                 Selection::Unfit(status, reason, _) | Selection::Lacking(status, reason, _) => {
                     Match::NotGraded(status, reason)
@@ -160,25 +173,54 @@ impl Matcher<'_> {
         Ok(matched)
     }
 
+    /// Reads a program, and gives the data files that came along with it.
     fn load(
         &self,
         files: &[File],
         program: &[usize],
+        task: usize,
         handed_in: HandedIn,
-        notes: &mut Vec<String>,
-    ) -> Result<Match> {
-        let files: Vec<_> = program.iter().map(|index| &files[*index]).collect();
-        Ok(match stage::stage(&files, self.scratch, self.options)? {
-            Ok(source) => {
-                notes.extend(source.notes.iter().cloned());
-                Match::Program {
-                    source: Arc::new(source),
-                    origin: files[0].item.origin.clone(),
-                    handed_in,
+        matched: &mut Matched,
+    ) -> Result<(Match, Vec<usize>)> {
+        let options = self.assignment.tasks[task]
+            .problem
+            .source_options(self.options);
+        let (source, carried, lost) =
+            match Stage::new(files, program, task).load(self.scratch, options)? {
+                Staged::Loaded {
+                    source,
+                    carried,
+                    lost,
+                } => (source, carried, lost),
+                Staged::Unfit(reason) => {
+                    return Ok((Match::NotGraded(Status::Unreadable, reason), Vec::new()));
                 }
-            }
-            Err(reason) => Match::NotGraded(Status::Unreadable, reason),
-        })
+            };
+        let entry = &files[program[0]];
+        if entry.notebook_extension.is_some() {
+            let doubt = format!(
+                "the code cells of {} were run as one program, which prints less than a notebook shows",
+                entry.path()
+            );
+            matched.doubts_on_failure.push((task, doubt));
+        }
+        if !lost.is_empty() {
+            let doubt = format!(
+                "the program names a file that did not come along: {}",
+                paths(files, &lost)
+            );
+            matched.doubts_on_failure.push((task, doubt));
+        }
+        matched.notes.extend(source.notes.iter().cloned());
+        let origin = entry.item.origin.clone();
+        Ok((
+            Match::Program {
+                source,
+                origin,
+                handed_in,
+            },
+            carried,
+        ))
     }
 
     /// `path` names a file or a folder, by as much of the end of its path as the teacher likes.
@@ -250,11 +292,21 @@ impl Matcher<'_> {
                 .map(|index| (&files[*index].bytes, extension(files[*index].path())))
                 .collect()
         };
-        let is_copy = |other: &usize| {
-            files[*other].bytes == files[*first].bytes
-                && contents(&assemble(files, *other, candidates)) == contents(&program)
+        // Equal files in one folder have the same files to import.
+        let mut places = HashSet::new();
+        let is_new_place = |index: &&usize| {
+            let path = files[**index].path();
+            places.insert((split_path(path).0, extension(path)))
         };
-        if others.iter().all(is_copy) {
+        let elsewhere: Vec<_> = allowed.iter().filter(is_new_place).skip(1).collect();
+        if others
+            .iter()
+            .all(|other| files[*other].bytes == files[*first].bytes)
+            && elsewhere.len() <= MAX_COPIES
+            && elsewhere
+                .iter()
+                .all(|other| contents(&assemble(files, **other, candidates)) == contents(&program))
+        {
             return Selection::Program(program);
         }
         let reason = format!(
@@ -284,8 +336,15 @@ impl Matcher<'_> {
                 Some(format!("{path} is an archive, but not a zip or a .tar.gz"))
             } else {
                 let is_meant = !has_sources || !tasks.is_empty();
+                let is_code = OTHER_LANGUAGES.contains(&&*extension(path))
+                    || file.notebook_extension.is_some();
+                let flaw = if is_code {
+                    "is in a language that judge does not know; a row in languages.toml adds one"
+                } else {
+                    "is not a program"
+                };
                 file.refusal()
-                    .or_else(|| is_meant.then(|| format!("{path} is not a program")))
+                    .or_else(|| is_meant.then(|| format!("{path} {flaw}")))
             }
         };
         let (unfit, reasons): (Vec<_>, Vec<_>) = files
@@ -319,16 +378,17 @@ impl Matched {
         if !refusals.is_empty() {
             self.doubts.push((None, listed(refusals)));
         }
+        let graded = self.picks.iter().flat_map(|pick| match pick {
+            Match::Program { source, .. } => &source.files[..],
+            Match::NotGraded(..) => &[],
+        });
+        let texts: HashSet<_> = graded.clone().map(|part| part.text.as_bytes()).collect();
+        let stems: HashSet<_> = graded
+            .filter_map(|part| part.path.file_stem()?.to_str())
+            .collect();
         let is_copy = |file: &File| {
-            let holds = |source: &Source| {
-                source
-                    .files
-                    .iter()
-                    .any(|part| part.text.as_bytes() == file.bytes)
-            };
-            self.picks
-                .iter()
-                .any(|pick| matches!(pick, Match::Program { source, .. } if holds(source)))
+            texts.contains(&file.bytes[..])
+                || file.notebook_extension.is_some() && stems.contains(stem(file.path()))
         };
         let programs = left
             .iter()

@@ -1,159 +1,108 @@
 //! Which of a student's files make a program together.
+//!
+//! A submission may hold thousands of files, so none is compared with every other: imports are
+//! looked up in an index of [`Modules`].
 
-use std::cell::OnceCell;
-use std::collections::HashSet;
-use std::path::Path;
-use std::sync::Arc;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use judge_base::text::decode;
-use judge_problem::language::{Language, SourceOptions};
+use judge_problem::language::Language;
 
-use crate::download::{Content, Item};
-use crate::names::{extension, file_name, shared_start, split_path, stem, without_suffix, words};
-use crate::problem_names::{Claim, ProblemNames};
+use super::file::{File, identifiers, is_header};
+use crate::names::{extension, shared_start, split_path};
 
-/// One of a student's files, with what its name and its text say of it.
-pub(crate) struct File {
-    pub item: Item,
-    pub claim: Claim,
-    /// `None` for all but a source that could be read.
-    pub language: Option<Arc<Language>>,
-    /// Empty for all but sources and headers.
-    pub bytes: Vec<u8>,
-    text: String,
-    /// The row by which the text is read: its language, or one that has such headers.
-    row: Option<Arc<Language>>,
-    has_main: OnceCell<bool>,
-    references: OnceCell<HashSet<String>>,
+/// What a text must do to mean a file.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Reach {
+    Mention,
+    /// Another program's name is more often a variable's, or a word in a comment.
+    Invocation,
 }
 
-impl File {
-    /// Reads an item's text, if it is a source or a header.
-    pub(crate) fn read(mut item: Item, names: &ProblemNames, options: SourceOptions) -> Self {
-        let own = options.languages.of_file(Path::new(&item.path));
-        let mut language = own.map(|own| options.language.cloned().unwrap_or(own));
-        let mut languages = options.languages.all().iter();
-        let row = language
-            .clone()
-            .or_else(|| languages.rfind(|row| is_header(&item.path, row)).cloned());
-        let mut bytes = Vec::new();
-        match &item.content {
-            Content::Stored(_) if row.is_some() => match item.bytes() {
-                Ok(read) => bytes = read,
-                Err(error) => {
-                    item.content = Content::Refused(format!("cannot be read ({error})"));
-                    language = None;
-                }
+/// Files that the same imports mean.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Module<'a> {
+    name: &'a str,
+    is_source: bool,
+    reach: Reach,
+}
+
+impl<'a> Module<'a> {
+    /// `None` for a program that no other can use, as it has no class of its name.
+    fn of(file: &'a File) -> Option<Self> {
+        let is_program = file.language.as_ref().is_some_and(|row| row.classes) && file.has_main();
+        if is_program && !file.references().declared.contains(&file.module) {
+            return None;
+        }
+        Some(Self {
+            name: &file.module,
+            is_source: file.language.is_some(),
+            reach: if is_program {
+                Reach::Invocation
+            } else {
+                Reach::Mention
             },
-            _ => language = None,
-        }
-        Self {
-            claim: names.claim(&item.path),
-            text: decode(&bytes, options.encoding).0.into_owned(),
-            has_main: OnceCell::new(),
-            references: OnceCell::new(),
-            item,
-            row,
-            language,
-            bytes,
-        }
-    }
-
-    /// Its path within what the student handed in.
-    pub(crate) fn path(&self) -> &str {
-        &self.item.path
-    }
-
-    /// Why it was not read, as a sentence.
-    pub(crate) fn refusal(&self) -> Option<String> {
-        match &self.item.content {
-            Content::Refused(reason) => Some(format!("{} {reason}", self.path())),
-            _ => None,
-        }
-    }
-
-    /// Whether the text holds `name` as it is, suffix and all.
-    pub(crate) fn spells(&self, name: &str) -> bool {
-        self.text.contains(name)
-    }
-
-    fn is_in(&self, language: &Language) -> bool {
-        self.language
-            .as_ref()
-            .is_some_and(|own| own.id == language.id)
-    }
-
-    /// What other files call it.
-    fn module(&self) -> &str {
-        let (folder, name) = split_path(self.path());
-        let module_file = self.row.as_ref().and_then(|row| row.module_file.as_deref());
-        match without_suffix(stem(name)) {
-            own if module_file == Some(own) && !folder.is_empty() => {
-                file_name(folder.trim_end_matches('/'))
-            }
-            own => own,
-        }
-    }
-
-    fn has_main(&self) -> bool {
-        let defines = |row: &Arc<Language>| row.has_main_function(&self.text);
-        *self.has_main.get_or_init(|| self.row.iter().any(defines))
-    }
-
-    /// The words of its imports; with classes, which need none, all but those that it declares.
-    fn references(&self) -> &HashSet<String> {
-        self.references.get_or_init(|| {
-            let has_classes = self.language.as_ref().is_some_and(|row| row.classes);
-            let lines = self
-                .text
-                .lines()
-                .filter(|line| has_classes || self.row.iter().any(|row| row.is_import(line)));
-            let words: Vec<_> = lines.flat_map(identifiers).collect();
-            let mut references: HashSet<_> = words.iter().map(|word| (*word).to_owned()).collect();
-            for pair in words
-                .windows(2)
-                .filter(|pair| has_classes && pair[0] == "class")
-            {
-                references.remove(pair[1]);
-            }
-            references
         })
     }
 
-    fn refers_to(&self, other: &Self) -> bool {
+    fn words(self) -> impl Iterator<Item = String> {
+        identifiers(self.name).map(move |word| {
+            if self.is_source {
+                word.into()
+            } else {
+                word.to_lowercase()
+            }
+        })
+    }
+
+    fn is_used_by(self, user: &File) -> bool {
         // `queue.py` that imports the standard `queue` says nothing of `queue-1.py`.
-        let is_namesake =
-            self.module() == other.module() && self.language.is_some() == other.language.is_some();
-        let name = other.module();
-        // Another program's name is more often a variable's, or a word in a comment.
-        let is_chance = other.language.as_ref().is_some_and(|row| row.classes)
-            && other.has_main()
-            && !(other.spells(&format!("class {name}"))
-                && (self.spells(&format!("{name}.")) || self.spells(&format!("new {name}"))));
-        let mut words = identifiers(name).peekable();
+        let is_namesake = self.name == user.module && self.is_source == user.language.is_some();
+        let references = user.references();
         !is_namesake
-            && words.peek().is_some()
-            && words.all(|word| self.references().contains(word))
-            && !is_chance
-    }
-
-    /// Whether it is named like a unit test. `test_sum.py` imports the program, and is not it.
-    pub(crate) fn is_test(&self) -> bool {
-        let words = words(self.module());
-        [words.first(), words.last()]
-            .iter()
-            .flatten()
-            .any(|word| ["test", "tests"].contains(&word.as_str()))
+            && self.words().all(|word| references.words.contains(&word))
+            && (self.reach == Reach::Mention || references.invoked.contains(self.name))
     }
 }
 
-fn identifiers(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|character: char| !character.is_alphanumeric() && character != '_')
-        .filter(|word| !word.is_empty())
-}
+/// Modules with their files, each under the rarest word of its name.
+struct Modules<'a>(HashMap<String, Vec<(Module<'a>, Vec<usize>)>>);
 
-fn is_header(path: &str, language: &Language) -> bool {
-    language.headers.contains(&extension(path))
+impl<'a> Modules<'a> {
+    fn new(files: &'a [File], indices: impl Iterator<Item = usize>) -> Self {
+        let mut modules = HashMap::<_, Vec<_>>::new();
+        for index in indices {
+            if let Some(module) = Module::of(&files[index]) {
+                modules.entry(module).or_default().push(index);
+            }
+        }
+        let mut counts = HashMap::<_, usize>::new();
+        for word in modules.keys().flat_map(|module| module.words()) {
+            *counts.entry(word).or_default() += 1;
+        }
+        let mut by_word = HashMap::<_, Vec<_>>::new();
+        for (module, indices) in modules {
+            if let Some(word) = module.words().min_by_key(|word| counts[word]) {
+                by_word.entry(word).or_default().push((module, indices));
+            }
+        }
+        Self(by_word)
+    }
+
+    /// Takes out the files that `user` means, and gives them in order.
+    fn take_used_by(&mut self, user: &File) -> Vec<usize> {
+        let mut used = Vec::new();
+        if self.0.is_empty() {
+            return used;
+        }
+        for word in &user.references().words {
+            if let Some(modules) = self.0.get_mut(word) {
+                let taken = modules.extract_if(.., |(module, _)| module.is_used_by(user));
+                used.extend(taken.flat_map(|(_, indices)| indices));
+            }
+        }
+        used.sort();
+        used
+    }
 }
 
 /// Whether all the sources go to a linker, which finds a function without its file being named.
@@ -162,91 +111,143 @@ fn links_all(language: &Language) -> bool {
 }
 
 /// The candidates that could start a program. Never none of some: a broken program is still one.
-pub(crate) fn entries(files: &[File], candidates: &[usize]) -> Vec<usize> {
+pub(super) fn entries(files: &[File], candidates: &[usize]) -> Vec<usize> {
     if candidates.len() < 2 {
         return candidates.to_vec();
     }
-    let starts = |index: &&usize| {
-        let file = &files[**index];
-        let Some(language) = &file.language else {
-            return false;
-        };
-        let mut siblings = candidates
+    let mut by_language = HashMap::<_, Vec<_>>::new();
+    for index in candidates {
+        if let Some(language) = files[*index]
+            .language
+            .as_ref()
+            .filter(|row| !links_all(row))
+        {
+            by_language.entry(&language.id).or_default().push(*index);
+        }
+    }
+    let mut used = HashSet::new();
+    for siblings in by_language.values() {
+        let importable = siblings
             .iter()
-            .map(|index| &files[*index])
-            .filter(|other| other.is_in(language));
-        let is_used = siblings.any(|other| other.refers_to(file));
-        if links_all(language) {
-            file.has_main()
-        } else if language.classes || language.artifact.is_some() {
-            file.has_main() && !is_used
-        } else {
-            !is_used && !file.text.trim().is_empty()
+            .filter(|index| files[**index].notebook_extension.is_none());
+        let mut modules = Modules::new(files, importable.copied());
+        used.extend(
+            siblings
+                .iter()
+                .flat_map(|user| modules.take_used_by(&files[*user])),
+        );
+    }
+    let starts = |index: usize| {
+        let (file, is_used) = (&files[index], used.contains(&index));
+        match &file.language {
+            None => false,
+            Some(language) if links_all(language) => file.has_main(),
+            Some(language) if language.classes || language.artifact.is_some() => {
+                file.has_main() && !is_used
+            }
+            Some(_) => !is_used && !file.is_blank(),
         }
     };
-    let entries: Vec<_> = candidates.iter().filter(starts).copied().collect();
-    let is_main = |index: &&usize| files[**index].module().eq_ignore_ascii_case("main");
-    let mains: Vec<_> = candidates.iter().filter(is_main).copied().collect();
-    [entries, mains, candidates.to_vec()]
-        .into_iter()
-        .find(|found| !found.is_empty())
+    let tests: [&dyn Fn(usize) -> bool; 5] = [
+        // A notebook beside a source is mostly its draft.
+        &|index| starts(index) && files[index].notebook_extension.is_none(),
+        &starts,
+        &|index| files[index].module.eq_ignore_ascii_case("main"),
+        // Visual Studio's `stdafx.cpp` defines nothing.
+        &|index| {
+            files[index]
+                .language
+                .as_deref()
+                .is_some_and(|row| !links_all(row))
+                || files[index].spells("{")
+        },
+        &|_| true,
+    ];
+    let mut passing = tests.iter().map(|test| {
+        candidates
+            .iter()
+            .copied()
+            .filter(|index| test(*index))
+            .collect()
+    });
+    passing
+        .find(|found: &Vec<_>| !found.is_empty())
         .unwrap_or_default()
 }
 
 /// The entry, then the sources and headers that it needs. `candidates` are the problem's own files.
-pub(crate) fn assemble(files: &[File], entry: usize, candidates: &[usize]) -> Vec<usize> {
+pub(super) fn assemble(files: &[File], entry: usize, candidates: &[usize]) -> Vec<usize> {
     let mut program = vec![entry];
     let Some(language) = &files[entry].language else {
         return program;
     };
+    let own: HashSet<_> = candidates.iter().copied().collect();
+    let folder = split_path(files[entry].path()).0;
     let is_part = |index: &usize| {
         let file = &files[*index];
         if !file.is_in(language) {
             return is_header(file.path(), language) && file.refusal().is_none();
         }
-        let is_own = candidates.contains(index);
-        let is_beside = split_path(file.path()).0 == split_path(files[entry].path()).0;
+        let is_near = own.contains(index)
+            || split_path(file.path()).0 == folder
+            || file.claim.tasks.is_empty();
         let is_another_program =
-            file.has_main() && (links_all(language) || language.classes && !is_own);
-        !is_another_program && (is_own || is_beside || file.claim.tasks.is_empty())
+            || file.notebook_extension.is_some() || links_all(language) && file.has_main();
+        is_near && !is_another_program()
     };
     let mut spare: Vec<_> = (0..files.len())
         .filter(|index| *index != entry)
         .filter(is_part)
         .collect();
+    if spare.is_empty() {
+        return program;
+    }
+    let is_own_source = |index: &usize| own.contains(index) && files[*index].is_in(language);
     let mains = candidates
         .iter()
-        .filter(|index| files[**index].is_in(language) && files[**index].has_main());
+        .filter(|index| is_own_source(index) && files[**index].has_main());
     if links_all(language) && mains.count() == 1 {
-        program.extend(spare.extract_if(.., |index| {
-            candidates.contains(index) && files[*index].is_in(language)
-        }));
+        program.extend(spare.extract_if(.., |index| is_own_source(index)));
     }
+    // Cargo gives a program its package's library under the package's name, and not the file's.
+    if let Some(package) = cargo_package(files, &files[entry]) {
+        let library = format!("{package}src/lib.rs");
+        program.extend(spare.extract_if(.., |index| files[*index].path() == library));
+    }
+    let mut modules = Modules::new(files, spare.into_iter());
     let mut next = 0;
     while let Some(user) = program.get(next).map(|index| &files[*index]) {
-        let wanted: Vec<_> = spare
-            .iter()
-            .copied()
-            .filter(|index| user.refers_to(&files[*index]))
-            .collect();
         // Each problem's folder may have a `util` of its own.
         let nearness = |index: usize| {
-            let paths = [user.path(), files[index].path()];
-            (shared_start(paths, '/').len(), candidates.contains(&index))
+            (
+                shared_start([user.path(), files[index].path()], '/').len(),
+                own.contains(&index),
+            )
         };
-        let is_namesake = |a: usize, b: usize| {
-            files[a].module() == files[b].module()
-                && extension(files[a].path()) == extension(files[b].path())
-        };
-        let is_nearest = |a: &&usize| {
-            !wanted
-                .iter()
-                .any(|b| is_namesake(**a, *b) && nearness(*b) > nearness(**a))
-        };
-        let chosen: Vec<_> = wanted.iter().filter(is_nearest).copied().collect();
-        spare.retain(|index| !wanted.contains(index));
-        program.extend(chosen);
+        let mut namesakes = HashMap::<_, Vec<_>>::new();
+        for index in modules.take_used_by(user) {
+            let name = (&files[index].module, extension(files[index].path()));
+            namesakes.entry(name).or_default().push(index);
+        }
+        let mut nearest = BTreeSet::new();
+        for indices in namesakes.into_values() {
+            let best = indices.iter().map(|index| nearness(*index)).max();
+            nearest.extend(
+                indices
+                    .into_iter()
+                    .filter(|index| Some(nearness(*index)) == best),
+            );
+        }
+        program.extend(nearest);
         next += 1;
     }
     program
+}
+
+/// The folder of the `Cargo.toml` whose `src/` holds this Rust source.
+pub(super) fn cargo_package<'a>(files: &[File], source: &'a File) -> Option<&'a str> {
+    let path = source.path();
+    let package = &path[..format!("/{path}").rfind("/src/")?];
+    let manifest = format!("{package}Cargo.toml");
+    (extension(path) == "rs" && files.iter().any(|file| file.path() == manifest)).then_some(package)
 }

@@ -124,10 +124,12 @@ pub(crate) fn canvas(book: &Gradebook, to: &mut dyn Write) -> io::Result<()> {
 
 /// Changes only the grades. Moodle skips an empty one.
 pub(crate) fn moodle(book: &Gradebook, sheet: &Worksheet, to: &mut dyn Write) -> io::Result<()> {
-    let totals = book
-        .students
-        .iter()
-        .filter_map(|student| Some((student.lms_id.as_deref()?, student.total)));
+    let totals = book.students.iter().filter_map(|student| {
+        Some((
+            student.lms_id.as_deref()?,
+            student.unrounded_total.or(student.total),
+        ))
+    });
     let totals: HashMap<_, _> = totals.collect();
     // The teacher's own words, which Moodle takes back as they are.
     let comments = sheet
