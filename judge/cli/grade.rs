@@ -7,7 +7,7 @@ use std::time::Instant;
 use clap::{ArgGroup, Args};
 use judge_base::{Error, Result, Shard};
 use judge_engine::Engine;
-use judge_grade::shards::{Cut, differing_toolchains};
+use judge_grade::shards::{ShardSelection, differing_toolchains};
 use judge_grade::{Assignment, Class, Gradebook, Progress, output};
 use judge_sandbox::Level;
 
@@ -53,7 +53,9 @@ impl Arguments {
         let console = &*context.console;
         let assignment = self.assignment(context)?;
         let mut class = self.class(context, &assignment)?;
-        let cut = self.shard.map(|shard| Cut::make(&mut class, shard));
+        let selection = self
+            .shard
+            .map(|shard| ShardSelection::make(&mut class, shard));
         let (Some(out), false) = (self.out.as_deref(), self.dry_run) else {
             context.print_report(
                 || report::grade::matching(&class, &assignment),
@@ -73,8 +75,8 @@ impl Arguments {
             !self.no_explain,
             console,
         )?;
-        match cut {
-            Some(cut) => book.shard = Some(cut.part(&assignment, &context.languages)),
+        match selection {
+            Some(selection) => book.shard = Some(selection.part(&assignment, &context.languages)),
             None => book.needs_a_look.extend(differing_toolchains(&book)),
         }
         let exit = publish(context, &folder, book, Some(started))?;

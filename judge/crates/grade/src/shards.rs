@@ -12,9 +12,6 @@ use super::gradebook::{Changes, Concern, Gradebook, Part};
 use super::names::listed;
 use super::{Assignment, Class, Match};
 
-/// The name under which the command line knows a [`ShardSelection`].
-pub type Cut = ShardSelection;
-
 /// A shard, and a digest of the whole class that it was selected from.
 pub struct ShardSelection {
     shard: Shard,

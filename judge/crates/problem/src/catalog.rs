@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use judge_base::text::TomlFile;
+use judge_base::text::{Encoding, TomlFile};
 use judge_base::{Error, Result};
 
 use crate::files::Bundle;
@@ -39,6 +39,11 @@ impl<'a> Catalog<'a> {
             loaded: HashMap::new(),
             notes: Vec::new(),
         }
+    }
+
+    /// Names the encoding of the problems that are loaded from now on, as `--encoding` does.
+    pub fn set_encoding(&mut self, encoding: Option<Encoding>) {
+        self.options.encoding = encoding;
     }
 
     /// The problem at `origin`, which is loaded only the first time.

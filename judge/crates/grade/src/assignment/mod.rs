@@ -2,7 +2,7 @@
 
 mod spec;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -109,20 +109,10 @@ impl Assignment {
             files: vec![path.to_owned()],
             ..Self::default()
         };
+        catalog.set_encoding(encoding);
         for listed in &spec.problem {
             let origin = reader.origin(listed, catalog.bundle)?;
-            let mut problem = if encoding == options.encoding {
-                catalog.load(&origin)?
-            } else {
-                load_in(
-                    SourceOptions {
-                        encoding,
-                        ..options
-                    },
-                    &origin,
-                    catalog,
-                )?
-            };
+            let mut problem = catalog.load(&origin)?;
             if let Some(seed) = &spec.seed {
                 problem.seed.clone_from(&seed.0);
             }
@@ -192,23 +182,6 @@ impl Assignment {
         });
         Ok(())
     }
-}
-
-/// Loads a problem as `catalog` would, but in the encoding that `options` names.
-fn load_in(options: SourceOptions, origin: &Origin, catalog: &mut Catalog) -> Result<Problem> {
-    let mut own = Catalog::new(options, catalog.bundle, Default::default());
-    let mut problem = own.load(origin)?;
-    // `catalog` applies the command line's overrides. What it repeats must happen only once: the
-    // reference has its driver already, and the notes and warnings are known.
-    let (reference, noted) = (problem.reference.take(), catalog.notes.len());
-    let mut problem = catalog.finish(problem)?;
-    problem.reference = reference;
-    catalog.notes.splice(noted.., own.notes);
-    let mut seen = HashSet::new();
-    problem
-        .warnings
-        .retain(|warning| seen.insert(warning.clone()));
-    Ok(problem)
 }
 
 struct Reader<'a> {

@@ -67,11 +67,6 @@ const TOOLS: [Tool; 5] = [
     },
 ];
 
-/// Whether only a tool gives this name. Code Runner, in VS Code, saves what was selected as a source.
-pub(super) fn is_leftover_name(name: &str) -> bool {
-    is_ignored_name(OsStr::new(name)) || name.starts_with("tempCodeRunnerFile")
-}
-
 /// The tools that have worked in one folder.
 #[derive(Clone, Copy, Default)]
 pub(super) struct ToolsInFolder([bool; TOOLS.len()]);
@@ -91,7 +86,7 @@ impl ToolsInFolder {
                     .iter()
                     .any(|output| output.eq_ignore_ascii_case(name))
         };
-        is_leftover_name(name)
+        is_ignored_name(OsStr::new(name))
             || TOOLS
                 .iter()
                 .zip(self.0)

@@ -15,11 +15,11 @@ use judge_base::archive::{
 use judge_base::text::{decode, natural_order};
 use judge_base::units::{GIB, MIB, Size};
 use judge_base::{Error, Result};
-use judge_problem::language::SourceOptions;
+use judge_problem::language::{SourceOptions, is_ignored_name};
 use tempfile::TempDir;
 
 use super::item::{Content, Item};
-use super::leftovers::{ToolsByFolder, is_leftover_name};
+use super::leftovers::ToolsByFolder;
 use super::listing::{Archive, Entry, Kind, list_folder};
 use crate::names::{ArchiveFormat, NOTEBOOK, extension, nfc};
 
@@ -137,7 +137,11 @@ impl<'a> Unpacker<'a> {
     pub(crate) fn open_all(&mut self, mut items: Vec<Item>) -> Result<Vec<Item>> {
         // An LMS's prefix may have hidden a name until now.
         let is_wanted = |item: &Item| {
-            item.content != Content::Ignored && !item.path.split('/').any(is_leftover_name)
+            item.content != Content::Ignored
+                && !item
+                    .path
+                    .split('/')
+                    .any(|name| is_ignored_name(name.as_ref()))
         };
         items.retain(is_wanted);
         let mut budgets = Budgets::ATTEMPT;

@@ -20,6 +20,8 @@ pub fn is_ignored_name(name: &OsStr) -> bool {
     let name = name.to_string_lossy();
     name.starts_with('.')
         || name.starts_with("cmake-build-")
+        // Code Runner, in VS Code, saves what was selected as a source.
+        || name.starts_with("tempCodeRunnerFile")
         || name.eq_ignore_ascii_case("Thumbs.db")
         || name.eq_ignore_ascii_case("desktop.ini")
         || matches!(

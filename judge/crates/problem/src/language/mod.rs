@@ -2,7 +2,6 @@
 
 mod assemble;
 mod cargo;
-mod data;
 mod folder;
 mod ignored;
 mod includes;
@@ -16,14 +15,13 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 pub use cargo::CargoLibrary;
-pub use data::DataFile;
 pub use ignored::{GENERATED_FOLDER_MARKS, is_generated_folder, is_ignored_name};
 pub use java::main_class;
 use judge_base::text::TomlFile;
 use judge_base::{Digest, Error, Result};
 pub use packed::PackedSource;
 pub use row::{Cargo, Grammar, Language, Retry, Startup, Variables};
-pub use source::{Source, SourceDefect, SourceFile, SourceOptions};
+pub use source::{DataFile, Source, SourceDefect, SourceFile, SourceOptions};
 
 const BUILT_IN: &str = include_str!("languages.toml");
 

@@ -348,8 +348,9 @@ impl Language {
 
     /// Whether a source defines the function that starts a program.
     pub fn has_main_function(&self, source: &str) -> bool {
-        static USUAL: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"(?m)^[^/\n]*\bmain\s*\(").expect("a valid pattern"));
+        static USUAL: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?m)^[^/\n]*\b(_t|w)?main\s*\(").expect("a valid pattern")
+        });
         self.main_function
             .as_deref()
             .unwrap_or(&USUAL)

@@ -14,8 +14,9 @@ use judge_base::files::read_bounded;
 use judge_base::units::{MIB, Size};
 use regex_lite::Regex;
 
-use super::folder::{Folder, subfolders_of, within};
-use super::{Source, SourceOptions, is_generated_folder, is_ignored_name};
+use super::{Source, SourceOptions};
+use crate::language::folder::{Folder, subfolders_of, within};
+use crate::language::{is_generated_folder, is_ignored_name};
 
 const MAX_BYTES: u64 = 8 * MIB;
 const MAX_FILES: usize = 200;

@@ -1,9 +1,13 @@
 //! A program's source files: read as students save them, decoded, and given safe names.
 
+mod data;
+
+use std::collections::HashMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use data::DataFile;
 use judge_base::files::read_bounded;
 use judge_base::text::{Encoding, natural_order, normalise};
 use judge_base::units::{MIB, Size};
@@ -12,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
 use super::folder::Folder;
-use super::{DataFile, Language, Languages, is_generated_folder, is_ignored_name, java};
+use super::{Language, Languages, is_generated_folder, is_ignored_name, java};
 
 pub(super) const MAX_BYTES: u64 = 8 * MIB;
 const MAX_FILES: usize = 1000;
@@ -370,15 +374,18 @@ impl Source {
             let stem = Path::new(&file.name).file_stem().unwrap_or_default();
             stem.to_string_lossy().into_owned()
         };
+        // For each word, the one file that has it, or `None` if several do.
+        let mut holders = HashMap::new();
+        for file in &self.files {
+            let is_gap = |character: char| !character.is_alphanumeric() && character != '_';
+            for word in file.text.split(is_gap) {
+                let holder = holders.entry(word).or_insert(Some(&file.name));
+                holder.take_if(|name| **name != file.name);
+            }
+        }
         let is_mentioned = |file: &SourceFile| {
-            let stem = stem(file);
-            let mut others = self.files.iter().filter(|other| other.name != file.name);
-            others.any(|other| {
-                other
-                    .text
-                    .split(|character: char| !character.is_alphanumeric() && character != '_')
-                    .any(|word| word == stem)
-            })
+            let holder = holders.get(&*stem(file));
+            holder.is_some_and(|name| *name != Some(&file.name))
         };
         let tests: [&dyn Fn(&SourceFile) -> bool; 4] = [
             &|file| ENTRY_STEMS[..2].contains(&&*stem(file).to_lowercase()),
