@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use judge_base::FailureCause;
 use judge_problem::language::Source;
-use judge_sandbox::{Ending, RunOutcome};
+use judge_sandbox::{Ending, Level, RunOutcome};
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
@@ -27,7 +27,12 @@ pub enum Doubt {
 
 impl Doubt {
     /// The doubt about a failed run of `source`, if there is one.
-    pub(crate) fn about(source: &Source, outcome: &RunOutcome, has_printed: bool) -> Option<Self> {
+    pub(crate) fn about(
+        source: &Source,
+        outcome: &RunOutcome,
+        has_printed: bool,
+        level: Level,
+    ) -> Option<Self> {
         static NETWORK_ERROR: LazyLock<Regex> =
             LazyLock::new(|| pattern("(?i)socket|connect|network|url|host|getaddrinfo"));
         static FILE_ERROR: LazyLock<Regex> = LazyLock::new(|| {
@@ -47,7 +52,13 @@ impl Doubt {
             }
             _ if FILE_ERROR.is_match(&outcome.stderr) => Some(Self::FileRefused),
             // `fopen` fails without a word.
-            _ if is_native && !has_printed && opens_outside_path(source) => Some(Self::FileRefused),
+            _ if level != Level::None
+                && is_native
+                && !has_printed
+                && opens_outside_path(source) =>
+            {
+                Some(Self::FileRefused)
+            }
             _ => None,
         }
     }

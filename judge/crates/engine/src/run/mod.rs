@@ -293,7 +293,11 @@ impl<'a> TestRunner<'a> {
     ) -> Result<()> {
         self.programs.runner().require_disk_space()?;
         let (language, outcome) = (&self.executable.language, &execution.outcome);
-        result.doubt = Doubt::about(self.solution, outcome, execution.stdout.length()? > 0);
+        let (has_printed, level) = (
+            execution.stdout.length()? > 0,
+            self.programs.runner().level(),
+        );
+        result.doubt = Doubt::about(self.solution, outcome, has_printed, level);
         if result.verdict == Verdict::Wa
             && outcome.succeeded()
             && language.lost_a_thread(&outcome.stderr)
