@@ -116,10 +116,9 @@ impl<'a> Catalog<'a> {
         }
         let options = problem.source_options(self.options);
         self.overrides.apply(&mut problem, options)?;
-        unread::refuse_lfs_pointers(&problem)?;
         unread::report_only_samples(&mut problem);
         text::adapt_to_exact_checker(&mut problem)?;
-        text::report_binary_tests(&mut problem)?;
+        unread::examine_starts(&mut problem)?;
         self.notes
             .extend(problem.sources().flat_map(|source| source.notes.clone()));
         Ok(problem)

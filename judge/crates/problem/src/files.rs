@@ -72,7 +72,8 @@ impl StoredFile {
 
     /// Reads the first `limit` bytes.
     pub fn start(&self, limit: u64) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
+        // Without room to begin with, a small file would take several reads.
+        let mut bytes = Vec::with_capacity(limit.min(1024) as usize);
         self.open()
             .and_then(|file| file.take(limit).read_to_end(&mut bytes))
             .map_err(|error| self.unreadable(error))?;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use judge_base::Result;
-use judge_base::text::{Encoding, EncodingGuesser, decode, is_utf8};
+use judge_base::text::{Encoding, EncodingGuesser, is_utf8};
 use judge_base::units::KIB;
 use judge_compare::Comparison;
 
@@ -32,25 +32,6 @@ pub(crate) fn guess_encoding(problem: &Problem, folder: &Path) -> Result<Option<
         }
     }
     Ok(guesser.guess())
-}
-
-/// Warns of a test that is to be read as text and holds a zero byte, which no text does.
-pub(crate) fn report_binary_tests(problem: &mut Problem) -> Result<()> {
-    if problem.input_normalisation != Normalisation::Text {
-        return Ok(());
-    }
-    let mut warning = None;
-    for file in problem.test_files() {
-        let start = file.start(KIB)?;
-        if start.contains(&0) && decode(&start, None).0.contains('\0') {
-            warning = Some(format!(
-                "{file} holds zero bytes; if it is UTF-16, save it as UTF-8, and if it is binary, set encoding = \"bytes\" in {SPEC_FILE}"
-            ));
-            break;
-        }
-    }
-    problem.warnings.extend(warning);
-    Ok(())
 }
 
 /// `exact` compares bytes, so its tests keep their encoding. Where they hold what few programs

@@ -3,11 +3,13 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use judge_base::text::count;
+use judge_base::text::{count, decode};
+use judge_base::units::KIB;
 use judge_base::{Error, Result};
 
 use crate::files::{StoredFile, name_within, walk};
-use crate::model::Problem;
+use crate::model::{Normalisation, Problem};
+use crate::spec::SPEC_FILE;
 use crate::stored::likely_tests;
 
 /// A problem's folder may hold much else, such as a class's work, so the search is bounded.
@@ -87,14 +89,31 @@ pub(crate) fn report_only_samples(problem: &mut Problem) {
     }
 }
 
-/// Fails on a test that Git LFS has not fetched, and that is still the few lines that point to it.
-pub(crate) fn refuse_lfs_pointers(problem: &Problem) -> Result<()> {
-    const POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
-    for file in problem.test_files() {
-        if matches!(file, StoredFile::Disk(_)) && file.start(POINTER.len() as u64)? == POINTER {
+/// Looks at the start of each test for signs that it is not what it seems. A file that Git LFS has not
+/// fetched is an error, and a zero byte in what is to be read as text is a warning.
+pub(crate) fn examine_starts(problem: &mut Problem) -> Result<()> {
+    const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
+    let is_text = problem.input_normalisation == Normalisation::Text;
+    let mut warning = None;
+    for file in problem
+        .test_files()
+        .filter(|file| matches!(file, StoredFile::Disk(_)))
+    {
+        let start = file.start(KIB)?;
+        if start.starts_with(LFS_POINTER) {
             return Err(Error::usage(format!("{file} is a Git LFS pointer, and not the test itself"))
                 .help("fetch it with `git lfs pull`; on GitHub Actions, give the checkout step `lfs: true`"));
         }
+        if is_text
+            && warning.is_none()
+            && start.contains(&0)
+            && decode(&start, None).0.contains('\0')
+        {
+            warning = Some(format!(
+                "{file} holds zero bytes; if it is UTF-16, save it as UTF-8, and if it is binary, set encoding = \"bytes\" in {SPEC_FILE}"
+            ));
+        }
     }
+    problem.warnings.extend(warning);
     Ok(())
 }
