@@ -60,9 +60,11 @@ fn main() {
         is_done.store(false, Relaxed);
         std::thread::scope(|scope| {
             for _ in 0..2 {
-                scope.spawn(
-                    || while !is_done.load(Relaxed) && started.elapsed().as_secs() < 3600 {},
-                );
+                scope.spawn(|| {
+                    while !is_done.load(Relaxed) && started.elapsed().as_secs() < 3600 {
+                        std::hint::spin_loop()
+                    }
+                });
             }
             judge_and_watch(&scratch, level, &is_done);
         });
