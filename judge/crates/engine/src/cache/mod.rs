@@ -43,7 +43,7 @@ pub struct Cache {
     rerun: bool,
     size_limit: u64,
     session: Session,
-    /// The bytes that this session has stored.
+    /// The bytes stored since it was opened.
     added: AtomicU64,
     /// Set when the cache lasts only as long as this process.
     _temporary: Option<TempDir>,
