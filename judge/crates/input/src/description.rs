@@ -16,22 +16,31 @@ impl Description {
     /// Parses the text of a description. One that allows only huge inputs is refused.
     pub fn parse(source: &str) -> Result<Self, DescriptionError> {
         let description = Self::new(Syntax::parse(source)?);
-        match description.plan.oversized_field(&description.syntax) {
-None => Ok(description),
-Some(field) => Err(DescriptionError::new(&field.span, format!("this makes even the smallest input take more than {MAX_INPUT_GIB} GiB of memory"))
-  .help("lower this size, or the counts of the `repeat`s in and around it")),
-}
+        let Some(field) = description.plan.oversized_field(&description.syntax) else {
+            return Ok(description);
+        };
+        let message = format!(
+            "this makes even the smallest input take more than {MAX_INPUT_GIB} GiB of memory"
+        );
+        Err(DescriptionError::new(&field.span, message)
+            .help("lower this size, or the counts of the `repeat`s in and around it"))
     }
 
     /// The same format with one more condition, as if it ended with `require condition`.
     /// Its inputs have the same shape, so either description can render them.
     pub fn restrict(&self, condition: &str) -> Result<Self, DescriptionError> {
         let narrowed = Self::new(self.syntax.restrict(condition)?);
-        match narrowed.plan.oversized_field(&narrowed.syntax) {
-None => Ok(narrowed),
-Some(field) => Err(DescriptionError::new(&(0..condition.len()), format!("with this, even the smallest input takes more than {MAX_INPUT_GIB} GiB of memory"))
-  .help(format!("allow `{}`, or the `repeat`s in and around it, to be smaller", field.name))),
-}
+        let Some(field) = narrowed.plan.oversized_field(&narrowed.syntax) else {
+            return Ok(narrowed);
+        };
+        let message = format!(
+            "with this, even the smallest input takes more than {MAX_INPUT_GIB} GiB of memory"
+        );
+        let help = format!(
+            "allow `{}`, or the `repeat`s in and around it, to be smaller",
+            field.name
+        );
+        Err(DescriptionError::new(&(0..condition.len()), message).help(help))
     }
 
     /// The same format, in which a [`Size`] also caps the numbers that only bound others, like the

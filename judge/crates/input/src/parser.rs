@@ -285,14 +285,36 @@ impl<'a> Parser<'a> {
             }
             (Token::Name(name), Token::Symbol(":")) if !KEYWORDS.contains(&name) => {
                 self.next += 2;
-                Ok(Statement::Field { name: Some((name, span)), kind: self.operand()? })
+                Ok(Statement::Field {
+                    name: Some((name, span)),
+                    kind: self.operand()?,
+                })
             }
             (Token::Name("let"), Token::Name(name)) => self.assignment(name).map(Statement::Let),
             (Token::Name("set"), Token::Name(name)) => self.assignment(name).map(Statement::Set),
-            (Token::Name(name), Token::Symbol("=")) => Err(DescriptionError::new(&span, "expected a field, `let` or `set`").help(format!("`{name}: int(1, 100)` names a field, and `set {name} = ...` changes a running value"))),
-            (Token::Name("until"), _) => Err(DescriptionError::new(&span, "`until` must follow the block of a `repeat`").help("for example `repeat int(1, 20) { int(1, 9) } until \"0\"`")),
-            (Token::Name(_), Token::Symbol("(")) => Ok(Statement::Field { name: None, kind: self.operand()? }),
-            _ => Err(self.expected("a field, `repeat`, `either` or `require`").help("a field looks like `n: int(1, 100)`; fields on one line are separated by spaces")),
+            (Token::Name(name), Token::Symbol("=")) => {
+                Err(
+                    DescriptionError::new(&span, "expected a field, `let` or `set`").help(format!(
+                        "`{name}: int(1, 100)` names a field, \
+                and `set {name} = ...` changes a running value"
+                    )),
+                )
+            }
+            (Token::Name("until"), _) => Err(DescriptionError::new(
+                &span,
+                "`until` must follow the block of a `repeat`",
+            )
+            .help("for example `repeat int(1, 20) { int(1, 9) } until \"0\"`")),
+            (Token::Name(_), Token::Symbol("(")) => Ok(Statement::Field {
+                name: None,
+                kind: self.operand()?,
+            }),
+            _ => Err(self
+                .expected("a field, `repeat`, `either` or `require`")
+                .help(
+                    "a field looks like `n: int(1, 100)`; \
+                fields on one line are separated by spaces",
+                )),
         }
     }
 

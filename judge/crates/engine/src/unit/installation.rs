@@ -68,10 +68,18 @@ pub fn find_framework(
         let adapter = [framework.adapter().into()];
         let job = Harness::Python.job(program.job(&[], PREPARATION), "probe", &adapter);
         let nothing = Data::empty();
-        let (run, version) = launch(builder.runner(), &job, &nothing, Scheduling::Concurrent, NEVER)?;
+        let (run, version) = launch(
+            builder.runner(),
+            &job,
+            &nothing,
+            Scheduling::Concurrent,
+            NEVER,
+        )?;
         let description = version.ok_or_else(|| {
             Error::machine(format!(
-                "cannot run {framework} suites: {tool} says \"{}\"; install it with `{tool} -m pip install {framework}` (for the Python of Debian and Ubuntu: apt install {package})",
+                "cannot run {framework} suites: {tool} says \"{}\"; \
+                install it with `{tool} -m pip install {framework}` \
+                (for the Python of Debian and Ubuntu: apt install {package})",
                 last_lines(&run.outcome.stderr, 1)
             ))
         })?;

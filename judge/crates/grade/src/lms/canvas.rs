@@ -88,18 +88,23 @@ pub(super) fn concerns(book: &Gradebook) -> Vec<(&Student, String)> {
         let group = book.lms.group_of(id);
         let shared = group.and_then(|group| Some((group, *first_grades.get(group)?)));
         // Canvas passes a row's grade on to all of the group but the excused.
-        let is_spared = matches!(book.lms.held_by_canvas(id), Held::Excused | Held::NotAssigned);
+        let is_spared = matches!(
+            book.lms.held_by_canvas(id),
+            Held::Excused | Held::NotAssigned
+        );
         let reasons = match (row.entry, shared) {
             (Entry::Unchanged, Some((_, grade))) if !is_spared => [
                 None,
                 Some(format!(
-                    "has no row in {FILE}, yet Canvas gives them the grade {grade} of their group, {UNLESS}"
+                    "has no row in {FILE}, yet Canvas gives them \
+                the grade {grade} of their group, {UNLESS}"
                 )),
             ],
             (Entry::Points(own), Some((group, grade))) if own != grade => [
                 row.concern,
                 Some(format!(
-                    "has another grade than a member of {group}; Canvas gives a group one grade, {UNLESS}"
+                    "has another grade than a member of {group}; \
+                Canvas gives a group one grade, {UNLESS}"
                 )),
             ],
             _ => [row.concern, None],

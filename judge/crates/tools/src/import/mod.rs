@@ -300,10 +300,19 @@ impl Writer<'_> {
         };
         match &package.validators[..] {
             [] => {}
-            [only @ Validator { kind: ValidatorKind::Program { source, .. }, .. }] if !needs_flags(only) => {
+            [
+                only @ Validator {
+                    kind: ValidatorKind::Program { source, .. },
+                    ..
+                },
+            ] if !needs_flags(only) => {
                 self.set("validator", self.write_source("validator", source)?);
             }
-            _ => self.losses.push("the input validators, as they are not one program without flags; describe the `input` instead".into()),
+            _ => self.losses.push(
+                "the input validators, as they are not one program without flags; \
+                describe the `input` instead"
+                    .into(),
+            ),
         }
         let unusable = package.unusable_validators.iter();
         self.losses

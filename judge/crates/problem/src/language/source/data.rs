@@ -246,7 +246,12 @@ impl Search<'_, '_> {
             let room =
                 MAX_BYTES.saturating_sub(data.iter().map(|file| file.bytes.len() as u64).sum());
             if metadata.len() > room || data.len() >= MAX_FILES {
-                self.leave_out(format!("a data file is not given to the program: {} may have {MAX_FILES} files of {} in all", self.source.entry().path.display(), Size(MAX_BYTES)));
+                self.leave_out(format!(
+                    "a data file is not given to the program: \
+                {} may have {MAX_FILES} files of {} in all",
+                    self.source.entry().path.display(),
+                    Size(MAX_BYTES)
+                ));
                 break;
             }
             let bytes = read_bounded(&path, room)?;

@@ -72,10 +72,16 @@ impl CallReader<'_> {
                 .help("name the fields, as in input = \"n: int(0, 20)\" and call = \"f(n)\""));
         }
         let stated = self.stated_observed(self.usual_observe, &call)?;
-        call.observed = stated.or_else(|| self.observed(&call, Some(description))).ok_or_else(|| {
-            self.error(key.span(), "the reference's function returns nothing, prints nothing and can change none of its arguments")
+        call.observed = stated
+            .or_else(|| self.observed(&call, Some(description)))
+            .ok_or_else(|| {
+                self.error(
+                    key.span(),
+                    "the reference's function returns nothing, prints nothing \
+                and can change none of its arguments",
+                )
                 .help("make it return its result")
-        })?;
+            })?;
         Ok(call)
     }
 
@@ -153,10 +159,18 @@ impl CallReader<'_> {
         } else {
             let has_effects = case.exit_code.is_some() || case.output_files.is_some();
             case.ignores_output = has_effects && by_reference.is_none();
-            call.observed = by_reference.or(has_effects.then_some(Observed::Output)).ok_or_else(|| {
-                self.error(table.name.span(), "this call returns and prints nothing, so nothing would be checked")
-                    .help("end it with the value to compare, as in \"a = [2, 1]; sort(a); a\", or state its `output_files`")
-            })?;
+            call.observed = by_reference
+                .or(has_effects.then_some(Observed::Output))
+                .ok_or_else(|| {
+                    self.error(
+                        table.name.span(),
+                        "this call returns and prints nothing, so nothing would be checked",
+                    )
+                    .help(
+                        "end it with the value to compare, as in \"a = [2, 1]; sort(a); a\", \
+                or state its `output_files`",
+                    )
+                })?;
         }
         call.observed = own.unwrap_or(call.observed);
         Ok(call)
