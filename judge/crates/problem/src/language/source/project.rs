@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use super::layout::{MAKEFILES, folder_of, has_built_contents, has_built_name, is_makefile};
-use super::{MAX_BYTES, MAX_DEPTH, MAX_FILES, Source, SourceFile, SourceOptions, list_files};
+use super::read::list_files;
+use super::{MAX_BYTES, MAX_DEPTH, MAX_FILES, Source, SourceFile, SourceOptions};
 use crate::BuildCommand;
 use crate::language::folder::Folder;
 use crate::language::{Language, is_ignored_name};
