@@ -84,6 +84,18 @@ fn canvas_does_not_say_how_late_and_the_teacher_is_told() {
 }
 
 #[test]
+fn a_source_that_notepad_renamed_counts_once_the_teacher_chooses_it() {
+    let work = homework("student.s01.files.sum = 'sum.py.txt'\nstudent.s02.files.sum = 'sum.txt'");
+    work.write("class/s01/sum.py.txt", RIGHT)
+        .write("class/s01/sum.py", WRONG)
+        .write("class/s02/sum.txt", RIGHT)
+        .write("class/s03/sum.py.txt", RIGHT);
+    let book = graded(&work);
+    assert_eq!(totals(&book), "s01=100 s02=0 s03=0");
+    assert_concern(&book, Some("s02"), "sum.txt, which is not a program");
+}
+
+#[test]
 fn the_teacher_can_say_which_file_counts() {
     let work = homework(
         "student.s01.files.sum = \"sum-1.py\"\nstudent.s02.files.sum = \"new/\"\nstudent.s03.files.sum = \"b.py\"",

@@ -167,12 +167,12 @@ pub(crate) fn pattern(source: &str) -> Regex {
 /// The first few names, as in "a, b, c, d and 4 more".
 pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
     const SHOWN: usize = 4;
-    let mut names = names.into_iter();
-    let shown: Vec<_> = names.by_ref().take(SHOWN).collect();
-    let shown: Vec<_> = shown.iter().map(AsRef::as_ref).collect();
-    match names.count() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
+    let names = Vec::from_iter(names);
+    let names: Vec<_> = names.iter().map(AsRef::as_ref).collect();
+    match names.len().saturating_sub(SHOWN) {
+        // One more name takes no more room than "and 1 more".
+        0 | 1 => names.join(", "),
+        more => format!("{} and {more} more", names[..SHOWN].join(", ")),
     }
 }
 

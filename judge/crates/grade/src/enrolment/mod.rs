@@ -274,7 +274,7 @@ fn named_in_assignment<'a>(
                 "the assignment has `[student.{id}]`, but no student has that id"
             ))
             .help(format!(
-                "{guess}A student who has handed in nothing yet must be on the roster"
+                "{guess}--dry-run shows the ids; a student who has handed in nothing must be on the roster"
             ))
         })?;
         Ok((*index, overrides))

@@ -92,7 +92,7 @@ impl Scheme {
                 .or_else(|| closest(written, students.map(|(id, _)| &**id)));
             let guess = meant.map_or(String::new(), |id| format!("did you mean `{id}`? "));
             Error::usage(format!("no student has the id `{written}`")).help(format!(
-                "{guess}The ids are those of grades.csv, and a student who has handed in nothing must be on the roster"
+                "{guess}the ids are those of grades.csv, and a student who has handed in nothing must be on the roster"
             ))
         })
     }

@@ -12,7 +12,9 @@ use judge_problem::language::{Language, SourceOptions};
 
 use super::notebook;
 use crate::download::{Content, Item};
-use crate::names::{NOTEBOOK, extension, file_name, split_path, stem, without_suffix, words};
+use crate::names::{
+    NOTEBOOK, extension, file_name, split_name, split_path, stem, without_suffix, words,
+};
 use crate::problem_names::{Claim, ProblemNames};
 
 /// Of a longer text only this much at each end is searched: the middle is a table of data.
@@ -28,6 +30,8 @@ pub(crate) struct File {
     pub bytes: Vec<u8>,
     /// For a notebook, the extension of its code.
     pub notebook_extension: Option<String>,
+    /// Whether it is a source despite a last `.txt`, which Notepad adds to what it saves.
+    pub has_added_txt: bool,
     /// What other files call it.
     pub module: String,
     text: String,
@@ -51,8 +55,22 @@ pub(super) struct References {
 }
 
 impl File {
-    /// Reads an item's text, if it is a source, a notebook or a header.
-    pub(crate) fn read(mut item: Item, names: &ProblemNames, options: SourceOptions) -> Self {
+    /// Reads an item's text, if it is a source, a notebook or a header. `sum.py.txt` is a source
+    /// only if the teacher has chosen it.
+    pub(crate) fn read(
+        mut item: Item,
+        is_chosen: bool,
+        names: &ProblemNames,
+        options: SourceOptions,
+    ) -> Self {
+        let mut path = item.path.clone();
+        if let (Content::Data(file), (inner, ".txt")) = (&item.content, split_name(&item.path))
+            && is_chosen
+            && options.languages.of_file(Path::new(inner)).is_some()
+        {
+            path = inner.to_owned();
+            item.content = Content::Stored(file.clone());
+        }
         let (mut bytes, mut notebook_extension) = (Vec::new(), None);
         if matches!(item.content, Content::Stored(_)) {
             match item.bytes() {
@@ -69,8 +87,7 @@ impl File {
             }
         }
         let name = format!(
-            "{}{}",
-            item.path,
+            "{path}{}",
             notebook_extension.as_deref().unwrap_or_default()
         );
         let own = options.languages.of_file(Path::new(&name));
@@ -84,7 +101,8 @@ impl File {
         }
         Self {
             claim: names.claim(&item.path),
-            module: module_name(&item.path, row.as_deref()).to_owned(),
+            module: module_name(&path, row.as_deref()).to_owned(),
+            has_added_txt: path != item.path,
             text: ends_of(&decode(&bytes, options.encoding).0),
             cancel: options.cancel.clone(),
             has_main: OnceCell::new(),

@@ -84,7 +84,10 @@ impl Matcher<'_> {
     ) -> Result<Matched> {
         let read = |item: Item| {
             self.options.cancel.check()?;
-            Ok(File::read(item, self.names, self.options))
+            let is_named =
+                |path: &String| Path::new(&item.path).ends_with(path) || item.origin == *path;
+            let is_chosen = chosen.values().any(is_named);
+            Ok(File::read(item, is_chosen, self.names, self.options))
         };
         // Of each attempt.
         let mut folders = Vec::new();
@@ -216,7 +219,16 @@ impl Matcher<'_> {
         if named.is_empty() {
             named = sources(files, is_within);
         }
-        if named.is_empty() {
+        if named.is_empty()
+            && let Some(other) = files.iter().position(is_exact)
+        {
+            let reason = format!("the assignment names {path}, which is not a program");
+            Selection::Lacking(
+                Status::Unreadable,
+                files[other].refusal().unwrap_or(reason),
+                vec![other],
+            )
+        } else if named.is_empty() {
             Selection::Lacking(
                 Status::Missing,
                 format!("the assignment names {path}, and no such program was handed in"),
@@ -355,10 +367,11 @@ impl Matcher<'_> {
             missing("no file was handed in for it", Vec::new())
         } else {
             let names = paths(files, &unclaimed);
-            missing(
-                &format!("no file is named after it, and {names} could not be placed"),
-                unclaimed,
-            )
+            let reason = format!(
+                "{names} could not be placed, as no problem has such a name \
+                 (a teacher can choose a file with `files` in the assignment)"
+            );
+            missing(&reason, unclaimed)
         }
     }
 }

@@ -177,6 +177,7 @@ impl<'a> Stage<'a> {
             let name = if is_meant { file.path() } else { &original };
             match &file.notebook_extension {
                 Some(extension) => format!("{}{extension}", split_name(name).0),
+                None if file.has_added_txt => split_name(name).0.to_owned(),
                 None => name.to_owned(),
             }
         };
