@@ -207,13 +207,3 @@ impl Context {
         }
     }
 }
-
-/// A command that can be pasted into a shell.
-pub fn shell_command(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let quote = |word: &str| shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into);
-    words
-        .into_iter()
-        .map(|word| quote(word.as_ref()))
-        .collect::<Vec<_>>()
-        .join(" ")
-}

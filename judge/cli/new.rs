@@ -8,10 +8,10 @@ use clap::builder::PossibleValuesParser;
 use include_dir::{Dir, include_dir};
 use judge_base::files::write_atomically;
 use judge_base::{Error, Result};
+use judge_engine::shell_words;
 use judge_input::tidy_sample;
 use judge_problem::{SPEC_FILE, embedded_files};
 
-use super::context::shell_command;
 use super::describe::{Constraints, read_samples};
 use super::{Context, Exit};
 use crate::report::progress;
@@ -124,5 +124,5 @@ impl Arguments {
 }
 
 fn command(verb: &str, path: &Path) -> String {
-    shell_command(["judge", verb, &path.display().to_string()])
+    shell_words(["judge", verb, &path.display().to_string()])
 }

@@ -9,11 +9,12 @@ use clap::Args;
 use judge_base::{Error, Result, Shard, Verdict};
 use judge_engine::{
     Engine, Entry, Expectation, HiddenPaths, Judged, Plan, Selection, Status, redacted_stderr,
+    shell_words,
 };
 use judge_problem::language::{Owner, Surroundings};
 use judge_problem::{Origin, Problem, StoredTest};
 
-use super::context::{BUNDLE, shell_command};
+use super::context::BUNDLE;
 use super::discover::{FoundSubmission, discover};
 use super::shared::Format;
 use super::surroundings::CompilerFlags;
@@ -425,5 +426,5 @@ fn shrink_command(submission: &Submission, judged: &Judged, flags: &[String]) ->
         &failure.test,
     ];
     (can_shrink && matches!(judged.verdict?, Verdict::Wa | Verdict::Re))
-        .then(|| shell_command(words.into_iter().chain(flags.iter().map(String::as_str))))
+        .then(|| shell_words(words.into_iter().chain(flags.iter().map(String::as_str))))
 }

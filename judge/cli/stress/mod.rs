@@ -10,14 +10,13 @@ use clap::Args;
 use judge_base::files::{require_no_file, write_atomically};
 use judge_base::units::Time;
 use judge_base::{Digest, Error, Result};
-use judge_engine::{CompileReport, HiddenPaths};
+use judge_engine::{CompileReport, HiddenPaths, shell_words};
 use judge_problem::STRESS_PREFIX;
 use judge_problem::language::Owner;
 use judge_tools::stress::{
     Budget, Counterexample, Legality, Purpose, SavedCounterexamples, StressOutcome, StressSearch,
 };
 
-use super::context::shell_command;
 use super::describe::Constraints;
 use super::shared::Format;
 use super::surroundings::CompilerFlags;
@@ -228,7 +227,7 @@ impl Arguments {
             .map(|word| word.to_string_lossy().into_owned());
         let seed = (self.seed.is_none() && self.from.is_none())
             .then(|| ["--seed".to_owned(), seed.to_string()]);
-        shell_command(
+        shell_words(
             ["judge".to_owned()]
                 .into_iter()
                 .chain(given)

@@ -6,14 +6,14 @@ use judge_base::text::{TomlFile, count};
 use judge_base::units::MIB;
 use judge_base::{Error, Result};
 use judge_engine::cache::Data;
-use judge_engine::{Engine, Selection};
+use judge_engine::{Engine, Selection, shell_words};
 use judge_input::{Description, tidy_sample};
 use judge_problem::language::Source;
 use judge_problem::{Catalog, InputFormat, Origin, Overrides, Problem, STRESS_PREFIX, StoredTest};
 
 use super::Arguments;
 use crate::cli::Context;
-use crate::cli::context::{BUNDLE, shell_command};
+use crate::cli::context::BUNDLE;
 use crate::cli::inputs::read_input;
 use crate::report::stress::Guess;
 
@@ -156,7 +156,7 @@ impl Arguments {
             source: sources.join(" and "),
             // That command would print it without the constraints.
             command: (!paths.is_empty() && !self.constraints.is_given())
-                .then(|| shell_command(command.chain(paths))),
+                .then(|| shell_words(command.chain(paths))),
             takes_constraints: !self.constraints.is_given(),
         };
         problem.input = Some(InputFormat {

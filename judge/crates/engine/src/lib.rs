@@ -45,6 +45,7 @@ mod rules;
 mod run;
 mod runner;
 mod settings;
+mod shell;
 mod suite;
 mod sync;
 mod test_case;
@@ -71,6 +72,7 @@ pub use run::{
 };
 pub use runner::{Execution, NEVER, Runner, StopWhen, read_all};
 pub use settings::{HiddenPaths, Settings};
+pub use shell::shell_words;
 pub use suite::{Plan, Selection, Suite, SuiteBuilder, Test};
 pub use sync::lock;
 pub use test_case::TestCase;

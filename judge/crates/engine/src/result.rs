@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::doubt::Doubt;
 use crate::run::{KEPT_OUTPUT, redacted_stderr};
+use crate::shell::shell_words;
 use crate::test_case::Test;
 use crate::warm::StartMode;
 
@@ -279,8 +280,7 @@ pub struct Failure {
 impl Failure {
     /// The arguments, quoted for a shell.
     pub fn arguments_as_typed(&self) -> String {
-        let words = self.arguments.iter().map(String::as_str);
-        shlex::try_join(words).unwrap_or_else(|_| self.arguments.join(" "))
+        shell_words(&self.arguments)
     }
 
     /// Whether its `answer`, or one of its `files`, is as long as a report allows.

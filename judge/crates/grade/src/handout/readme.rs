@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use judge_base::units::rounded;
+use judge_engine::shell_words;
 
 use super::contents::STARTER;
 use crate::Assignment;
@@ -37,12 +38,8 @@ pub(super) fn text(assignment: &Assignment) -> String {
 fn arguments(task: &Task) -> String {
     let name = &task.problem.name;
     match task.starter.as_ref().map(|starter| &starter.files[..]) {
-        None => format!("YOUR_FILE -p {}", quoted(name)),
-        Some([(only, _)]) => quoted(&format!("{name}/{STARTER}/{only}")),
-        Some(_) => format!("--project {}", quoted(&format!("{name}/{STARTER}"))),
+        None => format!("YOUR_FILE -p {}", shell_words([name])),
+        Some([(only, _)]) => shell_words([format!("{name}/{STARTER}/{only}")]),
+        Some(_) => format!("--project {}", shell_words([format!("{name}/{STARTER}")])),
     }
-}
-
-fn quoted(word: &str) -> String {
-    shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into)
 }
