@@ -9,7 +9,7 @@ use judge_base::text::{TomlFile, count, normalise};
 use judge_base::units::{MIB, Size};
 use judge_base::{Error, Result};
 use judge_input::{InferError, Inferred};
-use judge_problem::{Origin, STRESS_PREFIX, StoredFile};
+use judge_problem::{Origin, StoredFile};
 use serde::Serialize;
 
 use super::{Context, Exit};
@@ -187,12 +187,7 @@ impl Reader<'_> {
         problem.stored.sort_by_key(|test| !test.is_sample);
         for test in &problem.stored {
             // What `stress` saved is only as legal as an earlier guess.
-            let is_found = test
-                .name
-                .rsplit('/')
-                .next()
-                .is_some_and(|file| file.starts_with(STRESS_PREFIX));
-            if !is_found && !matches!(test.input, StoredFile::Generated { .. }) {
+            if !test.is_from_stress() && !matches!(test.input, StoredFile::Generated { .. }) {
                 // A zip's files go with its problem.
                 let answer = test
                     .answer

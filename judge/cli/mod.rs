@@ -28,8 +28,6 @@ mod shared;
 mod stress;
 mod surroundings;
 mod r#try;
-mod unanswered;
-mod watch;
 
 use std::process::ExitCode;
 
@@ -65,7 +63,7 @@ Exit codes:
 enum Command {
     Run(run::Arguments),
     Try(r#try::Arguments),
-    Stress(stress::Arguments),
+    Stress(Box<stress::Arguments>),
     Describe(describe::Arguments),
     Handout(handout::Arguments),
     Grade(Box<grade::Arguments>),

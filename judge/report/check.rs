@@ -69,16 +69,24 @@ impl CheckReport {
 
     pub fn summary(&self, results: &[Checked], elapsed: Duration) -> String {
         let findings = results.iter().flat_map(|checked| &checked.findings);
-        let (warnings, errors): (Vec<_>, Vec<_>) =
-            findings.partition(|finding| finding.severity == Severity::Warning);
+        let number = |severity| {
+            findings
+                .clone()
+                .filter(|finding| finding.severity == severity)
+                .count()
+        };
+        let faults = match number(Severity::Fault) {
+            0 => String::new(),
+            faults => format!("{}, ", count(faults, "fault")),
+        };
         let passed = results.iter().all(|checked| self.passes(checked));
         format!(
-            "{} {} in {}: {}, {}{}",
+            "{} {} in {}: {faults}{}, {}{}",
             heading(if passed { GOOD } else { BAD }, "Summary"),
             count(results.len(), "problem"),
             Time(elapsed),
-            count(errors.len(), "error"),
-            count(warnings.len(), "warning"),
+            count(number(Severity::Error), "error"),
+            count(number(Severity::Warning), "warning"),
             paint(FAINT, format_args!(" (sandbox: {})", self.sandbox)),
         )
     }

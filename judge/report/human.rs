@@ -159,7 +159,13 @@ pub fn details(row: &Row) -> Vec<String> {
     details.into_lines()
 }
 
-pub fn summary(results: &[Judged], expectations: &[Expectation], elapsed: Duration) -> String {
+/// `failed_inputs` counts the runs that failed on an input without an answer.
+pub fn summary(
+    results: &[Judged],
+    expectations: &[Expectation],
+    failed_inputs: usize,
+    elapsed: Duration,
+) -> String {
     let mut counts = BTreeMap::<_, usize>::new();
     for judged in results {
         *counts.entry(judged.verdict).or_default() += 1;
@@ -184,6 +190,10 @@ pub fn summary(results: &[Judged], expectations: &[Expectation], elapsed: Durati
         0 => "; all as expected".into(),
         _ => format!("; {unexpected} not as expected"),
     };
+    let unanswered = match failed_inputs {
+        0 => String::new(),
+        number => format!("; {} without an answer failed", count(number, "input")),
+    };
     let tests = results.iter().flat_map(|judged| &judged.tests);
     let is_warm = |test: &&TestReport| test.start.is_some_and(|start| start != StartMode::Fresh);
     let warm = match tests.filter(is_warm).count() {
@@ -194,8 +204,15 @@ pub fn summary(results: &[Judged], expectations: &[Expectation], elapsed: Durati
         .first()
         .map(|judged| format!(" (sandbox: {}{warm})", judged.sandbox));
     format!(
-        "{} {} in {}: {}{outcome}{}",
-        heading(if unexpected == 0 { GOOD } else { BAD }, "Summary"),
+        "{} {} in {}: {}{outcome}{unanswered}{}",
+        heading(
+            if unexpected + failed_inputs == 0 {
+                GOOD
+            } else {
+                BAD
+            },
+            "Summary"
+        ),
         count(results.len(), "submission"),
         Time(elapsed),
         counts.collect::<Vec<_>>().join(", "),

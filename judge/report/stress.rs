@@ -24,7 +24,7 @@ const WIDTH: usize = 100;
 /// A description that the user did not write.
 pub struct Guess {
     pub text: String,
-    /// What it is inferred from, in words.
+    /// What it is guessed from, in words.
     pub source: String,
     /// The command that prints it.
     pub command: Option<String>,
@@ -56,7 +56,7 @@ impl Guess {
             Some(command) => {
                 format!("edit the output of `{command}`, and give it as --input @FILE")
             }
-            None => "edit it in a file, and give that as --input @FILE".into(),
+            None => "save the guess in a file, edit it, and give it as --input @FILE".into(),
         };
         if self.takes_constraints {
             format!(

@@ -7,8 +7,10 @@ use judge_base::Verdict;
 use judge_base::units::{Size, Time, rounded};
 use judge_engine::{CompileReport, Explanation, Judged, TestResult};
 use judge_problem::language::Source;
+use judge_tools::check::Severity;
 use serde::{Serialize, Serializer};
 
+use super::ci::Remark;
 use super::details::Details;
 use super::human::one_line;
 use super::style::{BAD, NOTE, heading, of_verdict};
@@ -66,6 +68,15 @@ fn serialize_ending<S: Serializer>(result: &TestResult, to: S) -> Result<S::Ok, 
 }
 
 impl UnansweredRun {
+    /// What CI is told of a run that failed.
+    pub fn remark(&self, submission: &str) -> Remark {
+        let plain = Explanation::of_result(&self.result);
+        let explanation = self.explanation.as_ref().unwrap_or(&plain);
+        let (verdict, name) = (self.result.verdict, &self.name);
+        let message = format!("{verdict} on {name}: {}", explanation.text);
+        Remark::new(Severity::Error, message, "").at_explanation(explanation, submission)
+    }
+
     pub fn in_words(&self, source: &Source) -> String {
         let mut details = Details::default();
         details.clipped("input", &self.input, INPUT_LINES);

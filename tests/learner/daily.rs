@@ -191,7 +191,8 @@ fn an_input_without_an_answer_is_shown_and_so_is_stderr() {
         .write("p/tests/short.in", "5\n");
     for _fresh_then_cached in 0..2 {
         work.judge("run p/sol.py -v")
-            .exits(0)
+            .exits(1)
+            .prints("1 AC; 1 input without an answer failed")
             .prints("stderr │ dbg 1")
             .prints("output │ 10\n    stderr │ dbg 5")
             .prints("why │ line 2: ValueError");
@@ -200,6 +201,8 @@ fn an_input_without_an_answer_is_shown_and_so_is_stderr() {
     assert_eq!(result["stderr"], json!({"1": "dbg 1\n"}));
     assert_eq!(result["unanswered"][0]["output"], "10\n");
     assert_eq!(result["unanswered"][1]["verdict"], "RE");
+    work.judge("run p/sol.py --format junit")
+        .prints("RE on short: line 2: ValueError");
     work.write("inputs/1.in", "5 5\n");
     work.judge("run p/sol.py --tests inputs")
         .exits(2)
@@ -225,4 +228,22 @@ fn cph_forgives_blanks_around_lines_but_not_within_them() {
         assert_verdict(&ran.result(), verdict, "");
         assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
     }
+}
+
+#[test]
+fn tests_and_brute_forces_that_lack_their_flag_get_a_hint() {
+    let work = Workspace::new();
+    work.write("p/a.c", "int main(void) {}")
+        .write("p/1.in", "1\n")
+        .write("p/1.out", "");
+    work.judge("run p/a.c").exits(2).says("add --tests p/.");
+    work.write("data/1.in", "1\n");
+    work.judge("run p/a.c data")
+        .says("data holds no source file");
+    work.judge("stress p/a.c brute.py")
+        .exits(2)
+        .says("--against brute.py");
+    work.write("p/samples/1.in", "1\n")
+        .write("p/samples/1.ans", "");
+    work.judge("run p/a.c").exits(0);
 }

@@ -131,7 +131,7 @@ fn a_plain_folder_of_tests_is_a_problem() {
         .write("t/case2.dat", "5 5");
     work.judge("run sol.c --tests t")
         .exits(0)
-        .says("is not named like a test, and is left out, like 1 more");
+        .says("is not named like a test, and is left out, with 1 more file");
     for arguments in ["sol.c --tests t", "sol.c -p t"] {
         assert_verdict(&work.result(arguments), "AC", "");
     }

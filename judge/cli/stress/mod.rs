@@ -42,6 +42,9 @@ Examples:
 pub struct Arguments {
     /// The source file, or the folder of a program of several files
     file: PathBuf,
+    /// A brute force without its flag, which is taken only to say so.
+    #[arg(hide = true)]
+    second_file: Option<PathBuf>,
     /// A folder, a name under ./problems or a bundled id [default: from the file's path]
     #[arg(short, long)]
     problem: Option<PathBuf>,
@@ -89,6 +92,11 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, context: &Context) -> Result<Exit> {
+        if let Some(second) = &self.second_file {
+            let flag = shell_words(["--against", &second.to_string_lossy()]);
+            return Err(Error::usage("`stress` tests one program")
+                .help(format!("to compare it with the second, write {flag}")));
+        }
         // A mistake in the file's name is reported before its problem is looked for.
         std::fs::metadata(&self.file).map_err(|error| Error::unreadable(&self.file, error))?;
         let origin = self.origin()?;

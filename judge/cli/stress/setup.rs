@@ -1,6 +1,6 @@
 //! What `stress` searches on: the problem, with what the command line adds and what is guessed.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use judge_base::text::{TomlFile, count};
 use judge_base::units::MIB;
@@ -9,7 +9,7 @@ use judge_engine::cache::Data;
 use judge_engine::{Engine, Selection, shell_words};
 use judge_input::{Description, tidy_sample};
 use judge_problem::language::Source;
-use judge_problem::{Catalog, InputFormat, Origin, Overrides, Problem, STRESS_PREFIX, StoredTest};
+use judge_problem::{Catalog, InputFormat, Origin, Overrides, Problem};
 
 use super::Arguments;
 use crate::cli::Context;
@@ -17,7 +17,7 @@ use crate::cli::context::BUNDLE;
 use crate::cli::inputs::read_input;
 use crate::report::stress::Guess;
 
-/// How much of a problem's tests a description is inferred from.
+/// How much of a problem's tests a description is guessed from.
 const SAMPLE_BYTES: u64 = MIB;
 const MOST_SAMPLES: usize = 32;
 
@@ -31,7 +31,8 @@ impl Arguments {
             (Some(name), _) => Some(Origin::named(name, BUNDLE)?),
             (None, Some(tests)) => Some(Origin::of_tests(tests)),
             _ if self.against.is_some() && has_own_inputs => None,
-            _ => Origin::of_submission(&self.file, BUNDLE).or_else(|| samples_beside(&self.file)),
+            _ => Origin::of_submission(&self.file, BUNDLE)
+                .or_else(|| Origin::inputs_beside(&self.file)),
         })
     }
 
@@ -77,12 +78,9 @@ impl Arguments {
         if self.against.is_none() && problem.can_answer() {
             context.warn_about(&problem);
         }
-        // A plain folder of tests that marks none as samples holds a learner's samples.
-        if matches!(origin, Some(Origin::Tests(_)))
-            && !problem.stored.iter().any(|test| test.is_sample)
-        {
+        if origin.is_some_and(|origin| origin.holds_only_samples(&problem.stored)) {
             for test in &mut problem.stored {
-                test.is_sample = test.answer.is_some() && !is_saved(test);
+                test.is_sample = test.answer.is_some() && !test.is_from_stress();
             }
         }
         Ok(problem)
@@ -180,30 +178,12 @@ impl Arguments {
     }
 }
 
-/// `run` needs answers and a usual name. Here inputs are enough, and may lie beside the source.
-fn samples_beside(source: &Path) -> Option<Origin> {
-    let holds_inputs = |folder: &PathBuf| {
-        let is_input = |path: &Path| path.extension().is_some_and(|extension| extension == "in");
-        let mut entries = folder.read_dir().into_iter().flatten().flatten();
-        entries.any(|entry| is_input(&entry.path()))
-    };
-    let folders = ["samples", "sample", "tests", "test"].map(|name| source.with_file_name(name));
-    let own = Some(source.with_file_name(".")).filter(holds_inputs);
-    let found = folders.into_iter().find(|folder| folder.is_dir());
-    found.or(own).map(Origin::Tests)
-}
-
-fn is_saved(test: &StoredTest) -> bool {
-    let file = test.name.rsplit('/').next().unwrap_or_default();
-    file.starts_with(STRESS_PREFIX)
-}
-
 /// The samples first. What `--save` has written is left out, lest a guess confirm itself.
 fn sample_inputs(problem: &Problem) -> Result<Vec<Vec<u8>>> {
     let mut tests: Vec<_> = problem
         .stored
         .iter()
-        .filter(|test| !is_saved(test))
+        .filter(|test| !test.is_from_stress())
         .collect();
     tests.sort_by_key(|test| !test.is_sample);
     let (mut inputs, mut room) = (Vec::new(), SAMPLE_BYTES);

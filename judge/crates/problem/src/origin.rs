@@ -11,9 +11,11 @@ use regex_lite::Regex;
 use crate::files::{Bundle, list_folder, subfolders};
 use crate::foreign::{Format, companion};
 use crate::spec::SPEC_FILE;
-use crate::stored;
+use crate::stored::{self, StoredTest};
 
 const LOCAL_PROBLEMS: &str = "problems";
+/// The folders beside a source in which its tests are looked for, in this order.
+const TEST_FOLDERS: [&str; 4] = ["test", "tests", "samples", "sample"];
 
 /// Where a problem lies.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -124,13 +126,34 @@ impl Origin {
         companion::file_of_source(source)
             .map(Self::File)
             .or_else(|| {
-                let mut folders = ["test", "tests"]
+                let mut folders = TEST_FOLDERS
                     .map(|name| source.with_file_name(name))
                     .into_iter();
                 folders
                     .find(|folder| folder.is_dir() && holds_tests(folder).unwrap_or(true))
                     .map(Self::Tests)
             })
+    }
+
+    /// A folder of inputs near a source, where [`Self::of_submission`] finds no problem. They may
+    /// have no answers, or lie in the source's own folder and be meant for another program there.
+    pub fn inputs_beside(source: &Path) -> Option<Self> {
+        let holds_inputs = |folder: &PathBuf| {
+            let is_input =
+                |path: &Path| path.extension().is_some_and(|extension| extension == "in");
+            let mut entries = folder.read_dir().into_iter().flatten().flatten();
+            entries.any(|entry| is_input(&entry.path()))
+        };
+        let folders = TEST_FOLDERS.map(|name| source.with_file_name(name));
+        let own = || Some(source.with_file_name(".")).filter(holds_inputs);
+        // Samples come first here, since `stress --save test` makes a folder that holds none.
+        let found = folders.into_iter().rfind(|folder| folder.is_dir());
+        found.or_else(own).map(Self::Tests)
+    }
+
+    /// Whether these are a learner's samples: a plain folder of tests that marks none as samples.
+    pub fn holds_only_samples(&self, tests: &[StoredTest]) -> bool {
+        matches!(self, Self::Tests(_)) && !tests.iter().any(|test| test.is_sample)
     }
 
     /// The problems under `./problems`, and the bundled ones that they do not replace.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use judge_base::text::natural_order;
+use judge_base::text::{count, natural_order};
 use judge_base::{Error, Result};
 use judge_compare::Comparison;
 use regex_lite::Regex;
@@ -64,10 +64,18 @@ impl StoredTest {
         }
     }
 
+    /// Whether `judge stress --save` wrote it.
+    pub fn is_from_stress(&self) -> bool {
+        self.file_stem().starts_with(STRESS_PREFIX)
+    }
+
     /// Whether its group generates no tests by default. What we add ourselves must take nothing away.
     pub(super) fn replaces_generated(&self) -> bool {
-        let file = self.name.rsplit('/').next().unwrap_or_default();
-        !self.is_sample && !file.starts_with(HARDENING_PREFIX) && !file.starts_with(STRESS_PREFIX)
+        !self.is_sample && !self.file_stem().starts_with(HARDENING_PREFIX) && !self.is_from_stress()
+    }
+
+    fn file_stem(&self) -> &str {
+        self.name.rsplit('/').next().unwrap_or_default()
     }
 }
 
@@ -106,7 +114,7 @@ impl Paired {
         let first = names.iter().min()?;
         let more = match names.len() - 1 {
             0 => String::new(),
-            more => format!(", like {more} more"),
+            more => format!(", with {}", count(more, "more file")),
         };
         Some(format!(
             "{first} is not named like a test, and is left out{more}"

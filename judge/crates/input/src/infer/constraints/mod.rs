@@ -226,14 +226,11 @@ fn notes(statement: &Statement, pairing: &Pairing, unused_lines: &[String]) -> V
         } else {
             ""
         };
-        let more = if rest.is_empty() {
-            String::new()
-        } else {
-            format!(", like {} more of their lines", rest.len())
-        };
-        notes.push(format!(
-            "`{first:.60}{cut}` in the constraints is not used{more}"
-        ));
+        let first = format!("`{first:.60}{cut}`");
+        notes.push(match rest.len() + 1 {
+            1 => format!("{first} in the constraints is not used"),
+            lines => format!("{lines} lines of the constraints are not used, such as {first}"),
+        });
     }
     notes
 }

@@ -1,6 +1,10 @@
 //! `judge run`: a verdict for each test, and why it failed.
 
-use std::collections::{HashMap, HashSet};
+mod submissions;
+mod unanswered;
+mod watch;
+
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
@@ -12,13 +16,14 @@ use judge_engine::{
     shell_words,
 };
 use judge_problem::language::{Owner, Surroundings};
-use judge_problem::{Origin, Problem, StoredTest};
+use judge_problem::{Origin, Problem};
+use submissions::Submission;
 
 use super::context::BUNDLE;
-use super::discover::{FoundSubmission, discover};
+use super::discover::discover;
 use super::shared::Format;
 use super::surroundings::CompilerFlags;
-use super::{Context, Exit, unanswered, watch};
+use super::{Context, Exit};
 use crate::report::ci::Case;
 use crate::report::human::{self, Row, Table};
 use crate::report::unjudged::RunResult;
@@ -64,14 +69,6 @@ pub struct Arguments {
     verbose: bool,
     #[command(flatten)]
     compiler: CompilerFlags,
-}
-
-struct Submission {
-    found: FoundSubmission,
-    origin: Origin,
-    problem: Arc<Problem>,
-    /// The inputs that are run and not judged.
-    unanswered: Arc<[StoredTest]>,
 }
 
 impl Submission {
@@ -149,7 +146,8 @@ impl Arguments {
                 console.print(table.submission(&submissions[index].row(entry, &judged, &flags)));
             }
         })?;
-        let mut shown = Vec::new();
+        let (mut shown, mut cases) = (Vec::new(), Vec::new());
+        let mut failed_inputs = 0;
         for ((submission, entry), judged) in submissions.iter().zip(&entries).zip(&mut results) {
             complete(entry, judged);
             let mut runs = match judged.verdict {
@@ -164,6 +162,15 @@ impl Arguments {
                 runs.iter()
                     .for_each(|run| console.print(run.in_words(source)));
             }
+            let mut case = Case::of_submission(&submission.row(entry, judged, &flags));
+            // A crash or a time-out needs no answer to be wrong.
+            if submission.found.expectation == Expectation::ACCEPTED {
+                for run in runs.iter().filter(|run| run.result.verdict != Verdict::Ac) {
+                    case.remarks.push(run.remark(&judged.submission));
+                    failed_inputs += 1;
+                }
+            }
+            cases.push(case);
             shown.push(RunResult::new(judged, runs, self.verbose));
         }
         console.end();
@@ -175,22 +182,20 @@ impl Arguments {
             .map(|submission| submission.found.expectation.clone())
             .collect();
         if is_human {
-            console.print(human::summary(&results, &expectations, started.elapsed()));
+            console.print(human::summary(
+                &results,
+                &expectations,
+                failed_inputs,
+                started.elapsed(),
+            ));
         }
-        let cases =
-            submissions
-                .iter()
-                .zip(&entries)
-                .zip(&results)
-                .map(|((submission, entry), judged)| {
-                    Case::of_submission(&submission.row(entry, judged, &flags))
-                });
-        context.report_to_ci("run", &cases.collect::<Vec<_>>());
+        context.report_to_ci("run", &cases);
         context.precompile_later(&engine);
         Ok(results
             .iter()
             .zip(expectations)
             .map(|(judged, expectation)| exit(judged, expectation))
+            .chain((failed_inputs > 0).then_some(Exit::Unexpected))
             .max()
             .unwrap_or(Exit::AsExpected))
     }
@@ -206,95 +211,8 @@ impl Arguments {
         short.unwrap_or(path).to_string_lossy().into_owned()
     }
 
-    fn submissions(&self, context: &Context) -> Result<Vec<Submission>> {
-        let given = self.given_problem()?;
-        let mut catalog = context.catalog();
-        let mut loaded = HashMap::new();
-        let (mut submissions, mut projects) = (Vec::new(), HashSet::new());
-        for mut found in discover(context, &self.paths, self.project)? {
-            let origin = given.clone().or_else(|| Origin::of_submission(&found.path, BUNDLE)).ok_or_else(|| {
-                Error::usage(format!("cannot tell which problem {} solves", found.path.display()))
-                    .help("name it with -p (`judge list` shows them), or give a folder of tests with --tests")
-            })?;
-            if !loaded.contains_key(&origin) {
-                let mut problem = catalog.load(&origin)?;
-                let unanswered = unanswered::set_aside(&origin, &mut problem)?;
-                loaded.insert(origin.clone(), (Arc::new(problem), Arc::from(unanswered)));
-            }
-            let (problem, unanswered) = loaded[&origin].clone();
-            // The files of a project that a command builds are one submission.
-            let project = match self.paths.iter().find(|top| found.lies_in(top)) {
-                Some(top) => problem.project_around(&found.path, top),
-                None => Some(problem.project_of(&found.path)).filter(|path| *path != found.path),
-            };
-            if let Some(project) = project {
-                found.path = project;
-                if !projects.insert(found.path.clone()) {
-                    continue;
-                }
-            }
-            // A package knows how to build its own solutions, and what it expects of them.
-            let solution = problem.package.solution_at(&found.path);
-            if let Some(solution) = solution {
-                found.expectation = Expectation::of_package_solution(solution);
-            }
-            let is_in_package = !problem.package.solutions.is_empty()
-                && problem.folder.as_ref().is_some_and(|folder| {
-                    found
-                        .path
-                        .canonicalize()
-                        .is_ok_and(|path| path.starts_with(folder))
-                });
-            if found.was_searched && is_in_package {
-                match solution.map(|solution| &solution.source) {
-                    Some(Ok(_)) => submissions.push(Submission {
-                        found,
-                        origin,
-                        problem,
-                        unanswered,
-                    }),
-                    Some(Err(reason)) => context
-                        .console
-                        .note(&format!("a solution is not run: {reason}")),
-                    None => {}
-                }
-                continue;
-            }
-            // A search of a problem's folder also meets its checker and its generators.
-            let is_same = |own: &Path| {
-                let both = own.canonicalize().ok().zip(found.path.canonicalize().ok());
-                both.is_some_and(|(own, found)| own.starts_with(found))
-            };
-            if !(found.was_searched
-                && problem
-                    .sources()
-                    .any(|source| is_same(&source.own_entry().path)))
-            {
-                submissions.push(Submission {
-                    found,
-                    origin,
-                    problem,
-                    unanswered,
-                });
-            }
-        }
-        context.notes(&catalog.notes);
-        if submissions.is_empty() {
-            return Err(
-                Error::usage("there is nothing to judge: no source file was found").help(format!(
-                    "files are known by their extension; the languages are {}",
-                    context.languages.ids()
-                )),
-            );
-        }
-        Ok(submissions)
-    }
-
-    /// A plain folder of tests that marks none as samples holds a learner's samples.
     fn selection(&self, origin: &Origin, problem: &Problem) -> Selection {
-        let are_all_samples =
-            matches!(origin, Origin::Tests(_)) && !problem.stored.iter().any(|test| test.is_sample);
-        if self.samples && !are_all_samples {
+        if self.samples && !origin.holds_only_samples(&problem.stored) {
             Selection::Samples
         } else {
             Selection::All

@@ -8,7 +8,7 @@ use judge_base::{Cancel, Error, Result};
 use judge_problem::language::is_ignored_name;
 use notify::{EventKind, RecursiveMode, Watcher};
 
-use super::{Context, Exit};
+use crate::cli::{Context, Exit};
 use crate::report::progress;
 
 /// A save is several events; the work starts once they have stopped for this long.
