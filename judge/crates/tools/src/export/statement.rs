@@ -3,21 +3,37 @@
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 /// Signs that statements often have, and that LaTeX does not read as text.
-const SIGNS: [(char, &str); 9] = [
+const SIGNS: [(char, &str); 20] = [
     ('≤', r"\le"),
     ('≥', r"\ge"),
     ('≠', r"\ne"),
     ('×', r"\times"),
     ('−', "-"),
     ('→', r"\to"),
+    ('←', r"\gets"),
+    ('≈', r"\approx"),
+    ('≡', r"\equiv"),
+    ('∞', r"\infty"),
+    ('∈', r"\in"),
+    ('∑', r"\sum"),
+    ('⊕', r"\oplus"),
+    ('⌊', r"\lfloor"),
+    ('⌋', r"\rfloor"),
+    ('⌈', r"\lceil"),
+    ('⌉', r"\rceil"),
     ('<', "<"),
     ('>', ">"),
     ('|', "|"),
 ];
 
+/// The digits from 0 to 9, raised and lowered. The statement's font lacks most of them, and would
+/// print 10⁵ as 10.
+const SCRIPTS: [(char, &str); 2] = [('^', "⁰¹²³⁴⁵⁶⁷⁸⁹"), ('_', "₀₁₂₃₄₅₆₇₈₉")];
+
 pub(super) fn latex(title: &str, markdown: &str) -> String {
     let mut latex = format!("\\problemname{{{}}}\n\n", escaped(title));
-    let mut events = Parser::new_ext(markdown, Options::ENABLE_MATH).peekable();
+    let options = Options::ENABLE_MATH | Options::ENABLE_TABLES;
+    let mut events = Parser::new_ext(markdown, options).peekable();
     // The statement's own title would repeat the name.
     if let Some(Event::Start(Tag::Heading { level, .. })) = events.peek()
         && *level == HeadingLevel::H1
@@ -25,7 +41,7 @@ pub(super) fn latex(title: &str, markdown: &str) -> String {
         events.find(|event| matches!(event, Event::End(TagEnd::Heading(_))));
     }
     let mut is_verbatim = false;
-    for event in events {
+    while let Some(event) = events.next() {
         match &event {
             Event::Start(Tag::CodeBlock(_)) => is_verbatim = true,
             Event::End(TagEnd::CodeBlock) => is_verbatim = false,
@@ -34,6 +50,14 @@ pub(super) fn latex(title: &str, markdown: &str) -> String {
         latex += &match event {
             Event::Text(text) if is_verbatim => text.replace(r"\end{verbatim}", r"\end {verbatim}"),
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => escaped(&text),
+            Event::Start(Tag::Table(columns)) => {
+                format!("\\begin{{tabular}}{{{}}}\n{{}}", "l".repeat(columns.len()))
+            }
+            Event::End(TagEnd::TableCell)
+                if events.peek() == Some(&Event::Start(Tag::TableCell)) =>
+            {
+                " & ".into()
+            }
             Event::Code(text) => format!("\\texttt{{{}}}", escaped(&text)),
             Event::InlineMath(formula) => format!("${formula}$"),
             Event::DisplayMath(formula) => format!("\\[{formula}\\]"),
@@ -57,6 +81,10 @@ fn markup(event: &Event) -> &'static str {
         Event::End(TagEnd::CodeBlock) => "\\end{verbatim}\n\n",
         Event::End(TagEnd::List(false)) => "\\end{itemize}\n\n",
         Event::End(TagEnd::List(true)) => "\\end{enumerate}\n\n",
+        // The braces keep a row that begins with `[` from being read as an option.
+        Event::End(TagEnd::TableHead) => " \\\\ \\hline\n{}",
+        Event::End(TagEnd::TableRow) => " \\\\\n{}",
+        Event::End(TagEnd::Table) => "\\end{tabular}\n\n",
         Event::End(TagEnd::Paragraph) => "\n\n",
         Event::End(TagEnd::Item) | Event::SoftBreak => "\n",
         Event::HardBreak => "\\newline\n",
@@ -71,10 +99,18 @@ fn escaped(text: &str) -> String {
             '\\' => r"\textbackslash{}".into(),
             '^' | '~' => format!("\\{letter}{{}}"),
             '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{letter}"),
-            _ => letter.into(),
+            '⁻' => "$^-$".into(),
+            _ => script(letter).unwrap_or_else(|| letter.into()),
         },
     };
     text.chars().map(escape).collect()
+}
+
+fn script(letter: char) -> Option<String> {
+    SCRIPTS.iter().find_map(|(sign, digits)| {
+        let digit = digits.chars().position(|own| own == letter)?;
+        Some(format!("${sign}{digit}$"))
+    })
 }
 
 #[cfg(test)]
@@ -101,5 +137,18 @@ mod tests {
 
 ";
         assert_eq!(latex("A & B", markdown), expected);
+    }
+
+    #[test]
+    fn exponents_and_tables_are_kept() {
+        let expected = r"\problemname{10$^1$$^8$}
+
+\begin{tabular}{ll}
+{}n & a$_1$ \\ \hline
+{}[1] & $\infty$ \\
+{}\end{tabular}
+
+";
+        assert_eq!(latex("10¹⁸", "n | a₁\n-|-\n[1] | ∞\n"), expected);
     }
 }
