@@ -33,7 +33,7 @@ pub struct Arguments {
 
 #[derive(Args)]
 pub struct Constraints {
-    /// The statement's bounds, as pasted, to replace the guessed ones
+    /// The constraints as pasted from the statement, to replace the guessed bounds
     #[arg(long, value_name = "TEXT|@FILE", allow_hyphen_values = true)]
     constraints: Option<String>,
 }

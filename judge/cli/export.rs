@@ -20,7 +20,7 @@ pub struct Arguments {
     /// A folder, a name under ./problems or a bundled id
     problem: PathBuf,
     /// The zip to write
-    #[arg(long, value_name = "FILE.zip")]
+    #[arg(short, long, value_name = "ZIP")]
     out: PathBuf,
 }
 

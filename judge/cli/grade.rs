@@ -34,7 +34,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", group = "problems")]
     assignment: Option<PathBuf>,
     /// Where the gradebook and the feedback go
-    #[arg(long, value_name = "DIR", required_unless_present = "dry_run")]
+    #[arg(short, long, value_name = "DIR", required_unless_present = "dry_run")]
     out: Option<PathBuf>,
     /// Show which file counts for which student and problem; run and write nothing
     #[arg(long)]

@@ -23,7 +23,7 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR=NUMBER")]
     weight: Vec<Weight>,
     /// Where gradebook.csv and gradebook.json go
-    #[arg(long, value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR")]
     out: PathBuf,
 }
 

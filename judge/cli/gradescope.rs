@@ -26,7 +26,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", required = true)]
     assignment: Option<PathBuf>,
     /// The zip to write
-    #[arg(long, value_name = "ZIP", required = true)]
+    #[arg(short, long, value_name = "ZIP", required = true)]
     out: Option<PathBuf>,
     /// A statically linked judge for x86-64 Linux [default: this one, if it is static]
     #[arg(long, value_name = "FILE")]

@@ -19,7 +19,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     assignment: PathBuf,
     /// A new or empty folder, which gets a folder for each problem
-    #[arg(long, value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR")]
     out: PathBuf,
 }
 
@@ -30,6 +30,8 @@ impl Arguments {
             || shared.memory_limit.is_some()
             || shared.checker.is_some()
             || shared.tolerance.is_some()
+            || shared.prompts.is_some()
+            || shared.ignore_case
         {
             return Err(Error::usage(
                 "limits and checkers on the command line would not reach the handout",

@@ -11,7 +11,7 @@ use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use serde_json::Value;
 
-use super::{Cli, Context, Exit};
+use super::{Cli, Context, Exit, help};
 
 /// Print a completion script for a shell
 #[derive(Args)]
@@ -86,7 +86,7 @@ fn fit_to_toml(schema: &mut schemars::Schema) {
 impl Man {
     pub fn run(&self) -> Result<Exit> {
         fs::create_dir_all(&self.folder)
-            .and_then(|()| clap_mangen::generate_to(Cli::command(), &self.folder))
+            .and_then(|()| clap_mangen::generate_to(help::described(), &self.folder))
             .map_err(|error| Error::unwritable(&self.folder, error))?;
         Ok(Exit::AsExpected)
     }

@@ -18,7 +18,7 @@ pub struct Arguments {
     #[arg(required = true, value_name = "DIR")]
     shards: Vec<PathBuf>,
     /// Where the gradebook and the feedback go
-    #[arg(long, value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR")]
     out: PathBuf,
 }
 

@@ -12,6 +12,7 @@ mod gradebook;
 mod gradescope;
 mod handout;
 mod harden;
+mod help;
 mod import;
 mod inputs;
 mod integration;
@@ -55,7 +56,7 @@ Example:
 Exit codes:
   0    all as expected
   1    an unexpected verdict, a counterexample, an invalid input or a finding of `check`
-  2    the call or a file it names is wrong, or there was nothing to judge
+  2    the command line or a file that it names is wrong, or there was nothing to judge
   3    judging could not be done
   130  interrupted";
 
@@ -119,7 +120,11 @@ pub fn main() -> ExitCode {
             console.status(error.render().ansi().to_string().trim_end());
             return ExitCode::from(Exit::WrongCall as u8);
         }
-        Err(help) => help.exit(),
+        Err(help) => help::described()
+            .try_get_matches()
+            .err()
+            .unwrap_or(help)
+            .exit(),
     };
     shared.choose_colour();
     log::start();

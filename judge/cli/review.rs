@@ -31,7 +31,7 @@ pub struct Arguments {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// Listen on this port of 127.0.0.1, instead of any that is free
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "PORT")]
     port: Option<u16>,
     /// Only print the address, and start no browser
     #[arg(long)]

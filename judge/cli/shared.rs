@@ -11,7 +11,7 @@ use judge_sandbox::Level;
 #[derive(Args)]
 #[command(next_help_heading = "Shared options")]
 pub struct Shared {
-    /// How many programs run at once [default: what the cores and the memory can carry]
+    /// How many programs run at once [default: as many as the cores and the memory allow]
     #[arg(short, long, global = true, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=512))]
     pub jobs: Option<usize>,
     /// The form of the results on stdout; `junit` is for run, check and stress
@@ -51,16 +51,16 @@ pub struct Shared {
     /// Start a fresh process for every test, so that each time includes the runtime's start
     #[arg(long, global = true)]
     pub no_warm_start: bool,
-    /// tokens, lines, exact, float, numbers, contains, regex, or a checker program
+    /// How output is checked: tokens, lines, trimmed, exact, float, numbers, contains, regex, or a checker program
     #[arg(long, global = true, value_name = "KIND|FILE")]
     pub checker: Option<PathBuf>,
     /// Compare numbers within this absolute or relative error, such as 1e-6
     #[arg(long, global = true, value_name = "ERROR", allow_hyphen_values = true)]
     pub tolerance: Option<f64>,
-    /// What to do with text that asks for input
+    /// What to do with output that asks for input, such as "Enter n:"
     #[arg(long, global = true, value_name = "HOW")]
     pub prompts: Option<Prompts>,
-    /// Take capital and small letters for the same
+    /// Ignore the difference between upper and lower case
     #[arg(long, global = true)]
     pub ignore_case: bool,
     /// The submissions' language, in place of the one that their extension names

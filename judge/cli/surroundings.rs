@@ -11,7 +11,7 @@ pub struct CompilerFlags {
     /// Define a macro, as the compiler's own flag does
     #[arg(short = 'D', value_name = "NAME[=VALUE]", value_parser = parse_define)]
     defines: Vec<String>,
-    /// Look for headers in this folder too; CPLUS_INCLUDE_PATH counts as well
+    /// Look for headers in this folder, as well as in CPLUS_INCLUDE_PATH
     #[arg(short = 'I', value_name = "DIR")]
     include_folders: Vec<PathBuf>,
 }

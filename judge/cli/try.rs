@@ -33,11 +33,11 @@ Examples:
 pub struct Arguments {
     /// A source file, or a folder that is one program
     file: PathBuf,
-    /// The file that it reads [default: standard input]
+    /// The input [default: standard input]
     input: Option<PathBuf>,
     #[command(flatten)]
     compiler: CompilerFlags,
-    /// Do not run it again after a crash to find the line at fault
+    /// Do not run a failed input again to find the line at fault
     #[arg(long)]
     no_explain: bool,
 }

@@ -13,9 +13,10 @@ fn help(session: &Session, command: &str) -> (String, Ran) {
     (transcript(&line, &ran), ran)
 }
 
-/// From the heading of the shared options up to the examples.
-fn shared_options(help: &str) -> &str {
-    &help[help.find("Shared options:").unwrap()..help.find("\nExample").unwrap()]
+/// From the heading of the shared options up to the blank line after them.
+fn shared_options(help: &str) -> Option<&str> {
+    let rest = &help[help.find("Shared options:")?..];
+    rest.split("\n\n").next()
 }
 
 #[test]
@@ -28,9 +29,18 @@ fn every_command() {
         let (mut text, ran) = help(&session, &command);
         let subcommands = commands_in(&ran.stdout).into_iter();
         pending.extend(subcommands.map(|name| format!("{command} {name}")));
-        if !command.is_empty() {
+        if let Some(shared) = shared_options(&text).filter(|_| !command.is_empty()) {
             // So that a change to a shared option is one diff, and not twenty.
-            text = text.replace(shared_options(&top), "[the shared options]\n");
+            let heads = shared
+                .lines()
+                .filter(|line| line.starts_with("  -") || line.starts_with("      --"));
+            let flags =
+                heads.filter_map(|line| line.split(' ').find(|word| word.starts_with("--")));
+            let summary = match shared_options(&top) {
+                Some(all) if all == shared => "[the shared options]".into(),
+                _ => format!("[shared: {}]", Vec::from_iter(flags).join(" ")),
+            };
+            text = text.replace(shared, &summary);
         }
         let name = format!("judge{command}").replace(' ', "_");
         session.topic = if !cfg!(feature = "nats") && WITH_WORKERS.contains(&name.as_str()) {

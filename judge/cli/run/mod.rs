@@ -44,7 +44,7 @@ pub struct Arguments {
     #[arg(short, long)]
     problem: Option<PathBuf>,
     /// A folder or a zip of tests, such as 1.in and 1.ans
-    #[arg(long, value_name = "DIR", conflicts_with = "problem")]
+    #[arg(long, value_name = "DIR|ZIP", conflicts_with = "problem")]
     tests: Option<PathBuf>,
     /// Take each folder as one submission of several files
     #[arg(long)]

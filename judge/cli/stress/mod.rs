@@ -40,7 +40,7 @@ Examples:
   judge stress sol.py --against brute.py --input 'n: int(1, 8); a: array(n, int(-9, 9))'
   judge stress sol.cpp --against brute.cpp --gen gen.py")]
 pub struct Arguments {
-    /// The source file, or the folder of a program of several files
+    /// A source file, or a folder that is one program
     file: PathBuf,
     /// A brute force without its flag, which is taken only to say so.
     #[arg(hide = true)]
@@ -48,14 +48,14 @@ pub struct Arguments {
     /// A folder, a name under ./problems or a bundled id [default: from the file's path]
     #[arg(short, long)]
     problem: Option<PathBuf>,
-    /// A folder or a zip of samples to infer the input from [default: those that `run` would find]
-    #[arg(long, value_name = "DIR", conflicts_with = "problem")]
+    /// A folder or a zip of samples to guess the input's format from [default: those beside the file]
+    #[arg(long, value_name = "DIR|ZIP", conflicts_with = "problem")]
     tests: Option<PathBuf>,
     /// A program that is right, however slow. Without one, only crashes, limits and --checker count
     #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
-    /// A description of the input, or @FILE that holds one [default: inferred from the samples]
-    #[arg(long, value_name = "TEXT")]
+    /// A description of the input [default: guessed from the samples]
+    #[arg(long, value_name = "TEXT|@FILE")]
     input: Option<String>,
     #[command(flatten)]
     constraints: Constraints,
@@ -68,7 +68,7 @@ pub struct Arguments {
     /// Shrink this failing input, a file or the name of one of the problem's tests
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
-    /// How long to search, building and shrinking aside [default: 10s, unless --runs is given]
+    /// How long to search, not counting builds and shrinking [default: 10s, unless --runs is given]
     #[arg(long = "for", value_name = "TIME")]
     duration: Option<Time>,
     /// How many inputs to try at most
@@ -85,7 +85,7 @@ pub struct Arguments {
     /// Build with run-time checks, and count undefined behaviour as a failure
     #[arg(long)]
     sanitize: bool,
-    /// Do not run the failure again to find the line at fault
+    /// Do not run a failed input again to find the line at fault
     #[arg(long)]
     no_explain: bool,
 }
