@@ -9,6 +9,7 @@ use judge_sandbox::{Ending, Level, RunOutcome};
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
+use crate::pattern::pattern;
 use crate::runner::{signal_name, was_killed};
 
 /// A reason to think that we, the machine or the set-up made a run fail. The verdict stands, but
@@ -119,8 +120,4 @@ fn opens_outside_path(source: &Source) -> bool {
         .iter()
         .flat_map(|file| OPENING.captures_iter(&file.text));
     paths.any(|found| !found[1].starts_with("/dev/"))
-}
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
 }

@@ -39,7 +39,9 @@ mod doubt;
 mod engine;
 mod event;
 mod expectation;
+mod pattern;
 mod programs;
+mod redact;
 mod result;
 mod rules;
 mod run;
@@ -61,15 +63,13 @@ pub use engine::{Engine, Remote};
 pub use event::{Event, Listener};
 pub use expectation::Expectation;
 pub use programs::{Answer, Invalid, ProblemPrograms, Reference};
+pub use redact::redacted_stderr;
 pub use result::{
     CaseReport, Explanation, Failure, GroupScore, Judged, Status, TestReport, TestResult,
     Violation, optional_points, points,
 };
 pub use rules::RuleCheck;
-pub use run::{
-    CompileReport, Diagnosis, Explainer, LiveRun, TestRun, TestRunner, compile_error,
-    redacted_stderr,
-};
+pub use run::{CompileReport, Diagnosis, Explainer, LiveRun, TestRun, TestRunner, compile_error};
 pub use runner::{Execution, NEVER, Runner, StopWhen, read_all};
 pub use settings::{HiddenPaths, Settings};
 pub use shell::shell_words;

@@ -12,7 +12,8 @@ use judge_sandbox::{Ending, Level, RunOutcome};
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::doubt::Doubt;
-use crate::run::{KEPT_OUTPUT, redacted_stderr};
+use crate::redact::redacted_stderr;
+use crate::runner::KEPT_OUTPUT;
 use crate::shell::shell_words;
 use crate::test_case::Test;
 use crate::warm::StartMode;

@@ -229,7 +229,7 @@ fn divide_down(left: i128, right: i128) -> Option<i128> {
     Some(toward_zero - i128::from(rounded_up))
 }
 
-fn gcd(mut a: u128, mut b: u128) -> u128 {
+pub(crate) fn gcd(mut a: u128, mut b: u128) -> u128 {
     while b != 0 {
         (a, b) = (b, a % b);
     }

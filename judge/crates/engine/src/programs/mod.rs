@@ -7,14 +7,17 @@ mod call;
 mod checker;
 mod effects;
 mod generator;
+mod interact;
 mod package;
 mod process;
 mod prompts;
 mod reference;
 mod ruling;
+mod transcript;
 mod validator;
 
 pub(crate) use call::exception;
+pub(crate) use interact::{Conversation, converse};
 use judge_base::{Digest, Result};
 use judge_problem::language::Source;
 use judge_problem::{Checker, CheckerProgram, Problem, Program, ProgramRole, Solution};

@@ -9,9 +9,9 @@ use judge_problem::{Delivery, GeneratorCommand, Program, ProgramRole, Validator,
 use judge_sandbox::Ending;
 
 use super::ProblemPrograms;
+use super::interact::converse;
 use super::validator::complaint;
 use crate::cache::Data;
-use crate::run::converse;
 use crate::runner::{Execution, NEVER, read_all};
 use crate::test_case::TestCase;
 

@@ -3,19 +3,15 @@
 mod abnormal_end;
 mod call;
 mod explain;
-mod interact;
 mod live;
 mod start;
-mod transcript;
 mod unit;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use abnormal_end::{AbnormalEnd, both_ends};
-pub use explain::{CompileReport, Diagnosis, Explainer, compile_error, redacted_stderr};
-use interact::Conversation;
-pub(crate) use interact::converse;
+pub use explain::{CompileReport, Diagnosis, Explainer, compile_error};
 use judge_base::{FailureCause, Result, Verdict};
 use judge_compare::Dialogue;
 use judge_problem::{CallEnd, Checker, CheckerProgram, RunLimits, Solution};
@@ -24,14 +20,12 @@ pub use live::LiveRun;
 
 use crate::build::{Built, CompileFailure, Executable, Flavor};
 use crate::doubt::Doubt;
-use crate::programs::{ProblemPrograms, Ruling};
+use crate::programs::{Conversation, ProblemPrograms, Ruling, converse};
 use crate::result::TestResult;
-use crate::runner::{Execution, StopWhen, cores};
+use crate::runner::{Execution, KEPT_OUTPUT, StopWhen, cores};
 use crate::test_case::TestCase;
 use crate::unit::Harness;
 use crate::warm::WarmStart;
-
-pub(crate) const KEPT_OUTPUT: u64 = 1024;
 
 /// A built solution and its limits, ready to be run on a problem's tests.
 pub struct TestRunner<'a> {
@@ -196,7 +190,7 @@ impl<'a> TestRunner<'a> {
             ruling,
             interactor_ended_first,
             transcript,
-        } = interact::converse(
+        } = converse(
             self.programs,
             interactor,
             &self.job,

@@ -7,6 +7,7 @@ use judge_base::{IoContext, Result};
 use judge_problem::{Call, CallEnd, Observed, Problem};
 use judge_sandbox::{Ending, Job, Limit};
 
+use super::KEPT_OUTPUT;
 use super::{Captured, Execution, READ_OUTPUT, Runner, input_file, read_all};
 use crate::test_case::TestCase;
 
@@ -14,7 +15,6 @@ use crate::test_case::TestCase;
 pub(crate) const RAISES: &str = "raises ";
 /// The class that stands for any exception. Every driver reports it.
 const ANY_EXCEPTION: &str = "Exception";
-const KEPT_OUTPUT: u64 = 1024;
 
 /// What is known of a call beside its result.
 pub(crate) struct CallRun {

@@ -23,6 +23,8 @@ use judge_sandbox::{
 use crate::cache::{Cache, Data, cache_error};
 use crate::settings::Settings;
 
+/// How many bytes of an output a result keeps.
+pub(crate) const KEPT_OUTPUT: u64 = 1024;
 /// Output that may grow beyond this is kept on disk.
 const LARGEST_OUTPUT_IN_MEMORY: u64 = 64 * MIB;
 /// With less than this left, a failure may be the disk's doing.

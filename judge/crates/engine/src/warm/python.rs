@@ -8,6 +8,7 @@ use judge_sandbox::{Job, Server};
 use regex_lite::Regex;
 
 use super::{Candidate, LONGEST_SCRIPT_RUN};
+use crate::pattern::pattern;
 
 const FORK_SERVER: &str = include_str!("fork_server.py");
 /// The server is given a copy of the program and its data.
@@ -100,8 +101,4 @@ fn depends_on_chance<'a>(mut texts: impl Iterator<Item = &'a str>) -> bool {
         has_no_seed.is_match(text)
             || (text.contains("random") && draws.is_match(text) && !seeds.is_match(text))
     })
-}
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::search::{Search, Step};
 use super::snapshot::Snapshot;
 use super::values::lowered;
+use crate::expr::gcd;
 use crate::value::Input;
 
 /// A number this near to its simplest value is readable as it is.
@@ -81,7 +82,7 @@ fn moves_of(snapshot: &Snapshot, places: &[usize], starts: u64) -> Vec<Move> {
     let shifts = (rests.into_iter())
         .filter(|&rest| rest < most)
         .map(|rest| Change::Shift(most - rest));
-    let divisor = match sizes().fold(0, gcd).max(1) {
+    let divisor = match sizes().map(u128::from).fold(0, gcd).max(1) as u64 {
         divisor if spread > 0 && largest / divisor <= SIMPLE_RATIO => divisor as i64,
         _ => 1,
     };
@@ -94,8 +95,4 @@ fn moves_of(snapshot: &Snapshot, places: &[usize], starts: u64) -> Vec<Move> {
             change,
         })
         .collect()
-}
-
-fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }

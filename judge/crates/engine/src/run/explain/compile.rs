@@ -6,10 +6,11 @@ use judge_base::text::clip;
 use judge_problem::language::{Source, SourceFile};
 use regex_lite::Regex;
 
-use super::diagnosis::{Diagnosis, LONGEST_MESSAGE, pattern};
+use super::diagnosis::{Diagnosis, LONGEST_MESSAGE};
 use super::interface;
-use super::redact::Redactor;
 use crate::build::CompileFailure;
+use crate::pattern::pattern;
+use crate::redact::Redactor;
 use crate::result::Explanation;
 
 const DOES_NOT_FIT: &str = "the tests' code does not compile together with it: check the names and \

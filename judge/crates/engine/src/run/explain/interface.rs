@@ -7,8 +7,9 @@ use judge_base::{FailureCause, closest};
 use judge_problem::language::Source;
 use regex_lite::Regex;
 
-use super::diagnosis::{Diagnosis, pattern, words};
-use super::redact::drivers;
+use super::diagnosis::{Diagnosis, words};
+use crate::pattern::pattern;
+use crate::redact::drivers;
 
 /// How a student's code fails to fit a driver.
 #[derive(Clone, Copy)]

@@ -5,7 +5,6 @@ mod diagnosis;
 mod interface;
 mod near_miss;
 mod probes;
-mod redact;
 mod sanitizer;
 mod stray_text;
 mod time;
@@ -21,7 +20,6 @@ use judge_base::{Digest, Error, FailureCause, Result, Verdict};
 use judge_problem::language::Source;
 use judge_problem::{RunLimits, Solution};
 use judge_sandbox::{Ending, Job, Scheduling};
-pub use redact::redacted_stderr;
 
 use crate::build::{Executable, Flavor};
 use crate::cache::keys::DiagnosisKey;

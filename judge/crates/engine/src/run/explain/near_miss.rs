@@ -5,7 +5,7 @@ use judge_compare::NearMiss;
 use judge_problem::{Checker, Problem};
 
 use crate::result::{Explanation, TestResult};
-use crate::run::KEPT_OUTPUT;
+use crate::runner::KEPT_OUTPUT;
 use crate::test_case::TestCase;
 
 pub(super) fn explain(

@@ -8,8 +8,9 @@ use judge_problem::language::Source;
 use judge_syntax::{Grammar, Node, parse};
 use regex_lite::{Captures, Regex};
 
-use super::diagnosis::{Diagnosis, LONGEST_MESSAGE, own_places, pattern};
-use super::redact::is_drivers_code;
+use super::diagnosis::{Diagnosis, LONGEST_MESSAGE, own_places};
+use crate::pattern::pattern;
+use crate::redact::is_drivers_code;
 use crate::run::abnormal_end::OUT_OF_STACK;
 
 /// What a report holds, its cause, and how to say it. `{array}` is the indexed name in the source

@@ -9,7 +9,8 @@ use judge_problem::language::{Source, SourceFile};
 use judge_syntax::Highlight;
 use regex_lite::Regex;
 
-use super::diagnosis::{Diagnosis, pattern};
+use super::diagnosis::Diagnosis;
+use crate::pattern::pattern;
 
 /// A shorter text could be in the output by chance.
 const SHORTEST_TEXT: usize = 4;

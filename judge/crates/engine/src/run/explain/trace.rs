@@ -7,9 +7,10 @@ use judge_base::text::clip;
 use judge_problem::language::{Source, SourceFile};
 use regex_lite::Regex;
 
-use super::diagnosis::{Diagnosis, LONGEST_MESSAGE, line_of, own_places, pattern, words};
+use super::diagnosis::{Diagnosis, LONGEST_MESSAGE, line_of, own_places, words};
 use super::interface;
-use super::redact::Redactor;
+use crate::pattern::pattern;
+use crate::redact::Redactor;
 use crate::run::abnormal_end::OUT_OF_STACK;
 
 /// The languages' own errors. A program could make up any other name from a hidden test's data.

@@ -10,7 +10,8 @@ use judge_base::FailureCause::{self, *};
 use judge_problem::language::{Source, SourceFile};
 use regex_lite::{Captures, Regex};
 
-use super::diagnosis::{Diagnosis, line_of, pattern};
+use super::diagnosis::{Diagnosis, line_of};
+use crate::pattern::pattern;
 
 /// What an unset variable is tried with besides 0. It fits a `short`, and is not 0 in a `char`.
 const GARBAGE: &str = "31337";

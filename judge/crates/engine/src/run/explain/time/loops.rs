@@ -9,7 +9,7 @@ use judge_syntax::Node;
 use regex_lite::{Captures, Regex};
 
 use super::samples::Place;
-use crate::run::explain::diagnosis::pattern;
+use crate::pattern::pattern;
 
 const KINDS: [&str; 5] = [
     "for_statement",

@@ -18,17 +18,17 @@ enum Owner {
 
 /// A compiler's log, divided by the files that its messages are about.
 #[derive(Default)]
-pub(super) struct DividedLog {
+pub(crate) struct DividedLog {
     /// All that a student may read.
-    pub(super) shown: String,
+    pub(crate) shown: String,
     /// The part of that which is about their own files.
-    pub(super) own: String,
+    pub(crate) own: String,
     /// The messages about a driver.
-    pub(super) drivers: String,
+    pub(crate) drivers: String,
 }
 
 /// Tells a student's files from the problem's in a report that has the user's file names.
-pub(super) struct Redactor<'a> {
+pub(crate) struct Redactor<'a> {
     source: &'a Source,
     /// The drivers' lines, but for those that the student has too.
     secret_lines: HashSet<&'a str>,
@@ -36,7 +36,7 @@ pub(super) struct Redactor<'a> {
 
 impl<'a> Redactor<'a> {
     /// `None` for a source without a driver.
-    pub(super) fn new(source: &'a Source) -> Option<Self> {
+    pub(crate) fn new(source: &'a Source) -> Option<Self> {
         drivers(source).next()?;
         let lines = |file: &'a SourceFile| file.text.lines().map(bare);
         let mut secret_lines: HashSet<_> = drivers(source).flat_map(lines).collect();
@@ -51,7 +51,7 @@ impl<'a> Redactor<'a> {
     }
 
     /// A message goes on until a line names another file.
-    pub(super) fn divide(&self, log: &str) -> DividedLog {
+    pub(crate) fn divide(&self, log: &str) -> DividedLog {
         let lines: Vec<_> = log.lines().collect();
         let (mut divided, mut owner) = (DividedLog::default(), None);
         for (index, line) in lines.iter().enumerate() {
@@ -91,7 +91,7 @@ impl<'a> Redactor<'a> {
     }
 
     /// Whether a line of a report repeats code of a driver.
-    pub(super) fn is_quote(&self, line: &str) -> bool {
+    pub(crate) fn is_quote(&self, line: &str) -> bool {
         let after_gutter = line.split_once(" | ").map_or("", |(_, code)| code);
         let mut candidates = [line, after_gutter].into_iter();
         let asserted = line.split_once("assertion failed: ");
@@ -136,11 +136,11 @@ pub fn redacted_stderr(source: &Source, stderr: &str) -> String {
 }
 
 /// Whether `code` may come from a driver: there is one, and the student has not written the same.
-pub(super) fn is_drivers_code(source: &Source, code: &str) -> bool {
+pub(crate) fn is_drivers_code(source: &Source, code: &str) -> bool {
     drivers(source).next().is_some() && !source.own_files().any(|file| file.text.contains(code))
 }
 
-pub(super) fn drivers(source: &Source) -> impl Iterator<Item = &SourceFile> {
+pub(crate) fn drivers(source: &Source) -> impl Iterator<Item = &SourceFile> {
     source.files.iter().filter(|file| file.is_driver)
 }
 

@@ -14,7 +14,7 @@ use judge_problem::{CheckerProgram, ProgramRole, RunLimits};
 use judge_sandbox::{Ending, Job, Limit, RunOutcome, Scheduling, Side, Streams};
 
 use super::transcript::Transcript;
-use crate::programs::{CheckerCall, ProblemPrograms, Ruling};
+use super::{CheckerCall, ProblemPrograms, Ruling};
 use crate::runner::{Execution, Runner, StopWhen, share_pipe, was_killed};
 use crate::sync::{join, lock};
 use crate::test_case::TestCase;
@@ -27,8 +27,8 @@ pub(crate) struct Conversation {
     /// Its `stdout` is the log that a testlib interactor leaves for the checker.
     pub(crate) solution: Execution,
     pub(crate) ruling: Ruling,
-    pub(super) interactor_ended_first: bool,
-    pub(super) transcript: String,
+    pub(crate) interactor_ended_first: bool,
+    pub(crate) transcript: String,
 }
 
 /// Lets the solution's `job` talk with the interactor. Where the machine or a slow interactor may have
