@@ -70,7 +70,8 @@ fn run(work: &Workspace, page: &str, line: &str) -> String {
 /// Without what differs from run to run or between machines, and without blanks.
 fn steady(line: &str) -> String {
     let varying =
-        Regex::new(r"[\d.,]+ (µs|ms|s|KiB|MiB|inputs?|a second)\b|sandbox: \w+|\s").unwrap();
+        Regex::new(r"[\d.,]+ (µs|ms|s|KiB|MiB|inputs?|a second)\b|sandbox: \w+|\(cached\)|\s")
+            .unwrap();
     varying.replace_all(line, "").into()
 }
 
