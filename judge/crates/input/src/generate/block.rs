@@ -107,9 +107,12 @@ impl Generator<'_> {
 
     /// Keeps some of a field's values for later fields to echo.
     fn remember(&mut self, cells: &[i64]) {
+        // A local copy stays in a register.
+        let mut random = self.random.clone();
         for &cell in cells.iter().step_by(cells.len() / 64 + 1) {
-            self.recent.note(cell, &mut self.random);
+            self.recent.note(cell, &mut random);
         }
+        self.random = random;
     }
 
     fn repeat(&mut self, id: FieldId, repeat: &Repeat, source: Source<&Rounds>) -> Made<Rounds> {

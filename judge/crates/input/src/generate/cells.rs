@@ -37,6 +37,7 @@ impl Demands<'_> {
 
 impl<'a> Generator<'a> {
     /// The demands on a field that has at least one cell.
+    #[inline(always)]
     pub(super) fn demands(&mut self, id: FieldId) -> Made<Demands<'a>> {
         let field = &self.syntax[id];
         self.scope.position = 1;
@@ -85,6 +86,7 @@ impl<'a> Generator<'a> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn draw_cells(
         &mut self,
         demands: &Demands,
@@ -92,6 +94,11 @@ impl<'a> Generator<'a> {
         count: usize,
     ) -> Made<Vec<i64>> {
         let (mut cells, mut random) = (Vec::with_capacity(count), self.random.fork());
+        if pattern.is_uniform() && !demands.varies {
+            let (low, high) = demands.bounds;
+            cells.extend((0..count).map(|_| random.between(low, high)));
+            return Ok(cells);
+        }
         for index in 0..count {
             let bounds = self.bounds_at(demands, index)?;
             cells.push(pattern.draw(index, bounds, &self.recent, &mut random));
@@ -167,7 +174,7 @@ impl<'a> Generator<'a> {
         }
     }
 
-    fn aspects(&self, id: FieldId) -> &'a [Expr] {
+    pub(super) fn aspects(&self, id: FieldId) -> &'a [Expr] {
         &self.plan.fields[id.0].aspects
     }
 

@@ -41,7 +41,7 @@ impl Generator<'_> {
         cells: &mut [i64],
         bounds: (i64, i64),
     ) {
-        let brackets = atom.bracket_pairs();
+        let brackets = &self.plan.fields[id.0].brackets;
         let earlier = self.earlier_list(id, atom);
         let random = &mut self.random.fork();
         let form = match earlier {
@@ -74,7 +74,7 @@ impl Generator<'_> {
             Form::Square => cells.copy_within(..length / 2, length.div_ceil(2)),
             Form::SelfSimilar => repeat_prefixes(cells, random),
             Form::Brackets if brackets.is_empty() => nest(cells, &[bounds], random),
-            Form::Brackets => nest(cells, &brackets, random),
+            Form::Brackets => nest(cells, brackets, random),
             Form::Excerpt | Form::Anagram => {
                 let source = earlier.map_or(&[][..], |list| self.scope.value(list).cells());
                 let spare = source.len().saturating_sub(length);

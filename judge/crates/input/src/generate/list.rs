@@ -10,6 +10,7 @@ use crate::syntax::{Length, List, ListForm};
 use crate::value::Value;
 
 impl Generator<'_> {
+    #[inline]
     pub(super) fn list(&mut self, id: FieldId, list: &List, source: Source<&Value>) -> Made<Value> {
         let source = source.and_then(|old| Some(old.cells()).filter(|cells| !cells.is_empty()));
         let length = self.list_length(id, list, source)?;
@@ -30,7 +31,7 @@ impl Generator<'_> {
                 {
                     self.compose(id, &list.atom, &mut cells, demands.bounds);
                 }
-                if let Some(blank) = list.atom.blank() {
+                if let Some(blank) = self.plan.fields[id.0].blank {
                     self.cut_into_words(&mut cells, blank);
                 }
                 cells
@@ -41,6 +42,11 @@ impl Generator<'_> {
         }
         let can_spread = list.distinct && demands.are_plain();
         self.meet_demands(&demands, &mut cells, list.distinct && !can_spread)?;
+        // An input may hold millions of short words, for which none of the later steps does anything.
+        let has_options = list.distinct || list.sorted || list.form.is_some();
+        if !has_options && demands.are_plain() && self.aspects(id).is_empty() {
+            return Ok(Value::List(cells));
+        }
         if can_spread {
             self.spread_out(&mut cells, demands.bounds);
         }

@@ -297,13 +297,18 @@ impl<'a> Generator<'a> {
         }
     }
 
+    #[inline]
     fn pattern(&mut self, field: FieldId, count: usize) -> Pattern {
         let values = if self.retrying && self.size.values != Values::Tiny {
             Values::Mixed
         } else {
             self.size.values
         };
-        let pattern = Pattern::new(values, self.tiny, count, &mut self.random.fork());
+        let mut random = self.random.fork();
+        let pattern = match values {
+            Values::Lowest | Values::Highest | Values::Uniform => Pattern::plain(values),
+            _ => Pattern::new(values, self.tiny, count, &mut random),
+        };
         if count > 1 {
             self.record_feature(InputFeature::Pattern(field, pattern.shape as u8));
         }
@@ -314,6 +319,7 @@ impl<'a> Generator<'a> {
         Err(Unmet(format!("{} {complaint}", self.syntax[field].name)))
     }
 
+    #[inline]
     fn count(&self, field: FieldId, count: &Expr) -> Made<usize> {
         let count = self
             .scope
@@ -400,6 +406,7 @@ impl<'a> Generator<'a> {
 
     /// [`Self::steer`] for a scalar or a list's length. Steering costs more than making a short
     /// word, so it is done once for all rounds if they cannot differ.
+    #[inline]
     fn steer_once(&mut self, field: FieldId, subject: &Expr, from: (i64, i64)) -> Made<(i64, i64)> {
         if let Some(steered) = self.steered[field.0].filter(|steered| steered.from == from) {
             return Ok(steered.to);

@@ -86,10 +86,12 @@ impl RecentValues {
 
     #[inline]
     pub(crate) fn note(&mut self, value: i64, random: &mut Random) {
-        if self.values.len() == Self::CAPACITY {
-            self.values.swap_remove(random.below(Self::CAPACITY));
+        if let Ok(full) = <&mut [i64; Self::CAPACITY]>::try_from(&mut self.values[..]) {
+            full[random.below(Self::CAPACITY)] = full[Self::CAPACITY - 1];
+            full[Self::CAPACITY - 1] = value;
+        } else {
+            self.values.push(value);
         }
-        self.values.push(value);
     }
 
     pub(crate) fn latest(&self) -> Option<i64> {
@@ -146,25 +148,26 @@ impl Pattern {
         }
     }
 
+    /// The lowest values, the highest, or else uniform ones.
+    pub(crate) fn plain(values: Values) -> Self {
+        let shape = match values {
+            Values::Lowest => Shape::Lowest,
+            Values::Highest => Shape::Highest,
+            _ => Shape::Uniform,
+        };
+        Self {
+            shape,
+            ..Self::uniform()
+        }
+    }
+
     /// A random pattern for `count` values. Tiny ones stay within `tiny` of the simplest.
     pub(crate) fn new(values: Values, tiny: u64, count: usize, random: &mut Random) -> Self {
         let reaches = [tiny, 1 + random.scaled(count as u64 + 30)];
         let reach = random.pick(&reaches);
         let mixed = if count > 1 { MIXED_RUN } else { MIXED_SINGLE };
         let (shape, window) = match values {
-            Values::Lowest => {
-                return Self {
-                    shape: Shape::Lowest,
-                    ..Self::uniform()
-                };
-            }
-            Values::Highest => {
-                return Self {
-                    shape: Shape::Highest,
-                    ..Self::uniform()
-                };
-            }
-            Values::Uniform => return Self::uniform(),
+            Values::Lowest | Values::Highest | Values::Uniform => return Self::plain(values),
             Values::Tiny => {
                 let shapes = [Shape::Uniform, random.pick(mixed)];
                 (random.pick(&shapes), Window::Simplest(tiny))
@@ -219,6 +222,12 @@ impl Pattern {
             outlier: (is_spiced && random.one_in(5)).then(|| random.pick(&places)),
             previous: None,
         }
+    }
+
+    /// Whether [`Self::draw`] does nothing but draw between the bounds.
+    pub(crate) fn is_uniform(&self) -> bool {
+        matches!((self.shape, self.window), (Shape::Uniform, Window::Whole))
+            && (self.noise, self.outlier) == (0, None)
     }
 
     /// Value number `index`, within `bounds`, which must not be empty.

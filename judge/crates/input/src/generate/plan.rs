@@ -31,6 +31,9 @@ pub(crate) struct FieldPlan {
     pub is_steered_alike: bool,
     /// The cells, counts and sums of the field that its constraints and totals look at.
     pub aspects: Vec<Expr>,
+    /// The pairs of brackets in its alphabet, and the blank.
+    pub brackets: Vec<(i64, i64)>,
+    pub blank: Option<i64>,
 }
 
 /// The way in which a value must move from round to round.

@@ -23,7 +23,7 @@ impl Plan {
                 .collect(),
         };
         for (id, field) in syntax.fields() {
-            let range = plan.widest_range(syntax, id);
+            let (range, atom) = (plan.widest_range(syntax, id), field.kind.atom());
             plan.fields.push(FieldPlan {
                 role: Role::Value,
                 range,
@@ -33,6 +33,8 @@ impl Plan {
                 drift: plan.drift(syntax, id),
                 is_steered_alike: false,
                 aspects: Vec::new(),
+                brackets: atom.map(Atom::bracket_pairs).unwrap_or_default(),
+                blank: atom.and_then(Atom::blank),
             });
             for (total, expr) in &field.terms {
                 let term = plan.evaluator(syntax).term(id, expr);
