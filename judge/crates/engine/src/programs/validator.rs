@@ -46,8 +46,16 @@ impl fmt::Display for Invalid {
 impl ProblemPrograms<'_> {
     /// Returns why an input is not legal, by the description, the validator and a package's validators.
     pub fn validate_input(self, input: &Data) -> Result<Option<Invalid>> {
-        if let Some(invalid) = self.validate_by_spec(input)? {
-            return Ok(Some(invalid));
+        match self.validate_by_description(input)? {
+            None => self.validate_by_programs(input),
+            invalid => Ok(invalid),
+        }
+    }
+
+    /// Like [`Self::validate_input`], but without the description.
+    pub fn validate_by_programs(self, input: &Data) -> Result<Option<Invalid>> {
+        if let Some(message) = self.run_validator(input)? {
+            return Ok(Some(Invalid::without_place(message)));
         }
         // The last test's flags are the widest, as the last group is the whole problem.
         let last = self.problem.stored.last().map_or("", |test| &test.name);
@@ -62,16 +70,23 @@ impl ProblemPrograms<'_> {
 
     /// Like [`Self::validate_input`], but without a package's validators: judging trusts its tests.
     pub(crate) fn validate_by_spec(self, input: &Data) -> Result<Option<Invalid>> {
-        if let Some(format) = &self.problem.input
-            && let Err(violation) = format.description.read(&input.bytes()?)
-        {
-            return Ok(Some(Invalid {
-                line: Some(violation.line),
-                column: Some(violation.column),
-                message: violation.message,
-            }));
+        match self.validate_by_description(input)? {
+            None => Ok(self.run_validator(input)?.map(Invalid::without_place)),
+            invalid => Ok(invalid),
         }
-        Ok(self.run_validator(input)?.map(Invalid::without_place))
+    }
+
+    /// Like [`Self::validate_input`], but by the description alone.
+    pub fn validate_by_description(self, input: &Data) -> Result<Option<Invalid>> {
+        let Some(description) = self.problem.description() else {
+            return Ok(None);
+        };
+        let violation = description.read(&input.bytes()?).err();
+        Ok(violation.map(|violation| Invalid {
+            line: Some(violation.line),
+            column: Some(violation.column),
+            message: violation.message,
+        }))
     }
 
     /// Returns the `validator`'s complaint about an input. It exits with 0 or 42 for a legal one.

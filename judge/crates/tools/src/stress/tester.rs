@@ -241,13 +241,21 @@ impl<'a> InputTester<'a> {
         })
     }
 
-    /// Asks the validator before `attempt`, and shows the input with any fault.
+    /// Asks the validators before `attempt`, and shows the input with any fault.
+    ///
+    /// Nearly all inputs come from the description, and reading one takes half as long as making it.
+    /// So only those that do not pass are held to the description.
     fn if_valid(&self, input: &Data, attempt: impl FnOnce() -> Result<Tried>) -> Result<Tried> {
-        let tried = match self.programs().validate_input(input) {
+        let tried = match self.programs().validate_by_programs(input) {
             Ok(Some(complaint)) => Ok(Tried::Invalid(complaint.to_string())),
             Ok(None) => attempt(),
             Err(error) => Err(error),
         };
+        if !matches!(tried, Ok(Tried::Passed(_)) | Err(Error::Cancelled))
+            && let Some(complaint) = self.programs().validate_by_description(input)?
+        {
+            return Ok(Tried::Invalid(complaint.to_string()));
+        }
         match tried {
             Err(Error::Fault(mut fault)) => {
                 fault.message += &format!("\nThe input was:\n{}", excerpt(&input.start(1024)?));
