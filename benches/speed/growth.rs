@@ -4,34 +4,40 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use crate::programs::{self, write_tests};
-use crate::race::{Track, seconds};
+use crate::race::{ROUNDS, Track, seconds};
 use crate::stress::stress_line;
 
 /// Prepares work of a size, and returns the judge's command for it.
 type Work = fn(&Track, usize) -> String;
 
 pub fn sizes(_: &Track) {
-    let works: [(&str, usize, Work); _] = [
-        ("tests", 1000, tests),
-        ("students, empty cache", 100, students),
-        ("students, cached", 100, |track, size| {
+    // Its name, its smaller size, and how often it can be repeated.
+    let works: [(&str, usize, usize, Work); _] = [
+        ("tests", 1000, 3, tests),
+        ("students, empty cache", 100, 1, students),
+        ("students, cached", 100, ROUNDS, |track, size| {
             let line = students(track, size);
             track.shell(&line);
             line
         }),
-        ("stress inputs", 2000, |track, size| {
+        ("stress inputs", 2000, 3, |track, size| {
             stress(track, size, 2).split(" | ").next().unwrap().into()
         }),
-        ("MB of input and output", 10, |track, size| {
+        ("MB of input and output", 10, 1, |track, size| {
             write_large_test(track, "large", size);
             "$JUDGE run copy.c -p large".into()
         }),
     ];
-    println!("At ten times the size (one run each; the peak memory is the judge's own)");
-    for (name, size, work) in works {
+    println!("At ten times the size (medians; the peak memory is the judge's own)");
+    for (name, size, rounds, work) in works {
         let [small, large] = [size, 10 * size].map(|size| {
             let track = Track::new(false);
-            time_and_memory(&track, &work(&track, size))
+            let line = work(&track, size);
+            let mut runs: Vec<_> = (0..rounds)
+                .map(|_| time_and_memory(&track, &line))
+                .collect();
+            runs.sort_by(|a, b| a.0.total_cmp(&b.0));
+            runs[rounds / 2]
         });
         println!(
             "  {size:5} {name:24} {:6.2} s to {:6.2} s ({:4.1}x) {:5.1} MiB to {:5.1} MiB",
@@ -115,11 +121,10 @@ fn time_and_memory(track: &Track, line: &str) -> (f64, f64) {
 }
 
 pub fn jobs(track: &Track) {
-    const ROUNDS: usize = 3;
     let race = |title, line: &dyn Fn(usize) -> String| {
         let contenders =
             [("1 job", 1), ("2 jobs", 2)].map(|(name, jobs)| track.contender(name, 1, line(jobs)));
-        track.race(title, ROUNDS, &contenders);
+        track.race(title, 3, &contenders);
     };
     race("3,000 stress inputs", &|jobs| stress(track, 3000, jobs));
     let run = tests(track, 5000);
