@@ -2,6 +2,7 @@
 
 mod cache;
 mod check;
+mod compiler_flags;
 mod context;
 mod describe;
 mod discover;
@@ -27,7 +28,6 @@ mod run;
 mod server;
 mod shared;
 mod stress;
-mod surroundings;
 mod r#try;
 
 use std::process::ExitCode;

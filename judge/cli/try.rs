@@ -2,21 +2,22 @@
 
 use std::io;
 use std::os::fd::AsFd;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
 use judge_base::units::Time;
-use judge_base::{Error, IoContext, Result, Verdict};
+use judge_base::{Error, Result, Verdict};
 use judge_engine::cache::Data;
 use judge_engine::{
     CompileReport, Engine, Explainer, Explanation, Flavor, HiddenPaths, TestCase, TestRunner,
 };
+use judge_problem::Problem;
 use judge_problem::language::Owner;
-use judge_problem::{Problem, StoredFile};
 
-use super::surroundings::CompilerFlags;
-use super::{Context, Exit, interrupt};
+use super::compiler_flags::CompilerFlags;
+use super::inputs::read_input;
+use super::{Context, Exit};
 use crate::report::unjudged;
 
 /// Enough for a brute force, and soon enough for a loop that never ends.
@@ -107,27 +108,11 @@ impl Arguments {
         engine: &Engine,
         problem: &Problem,
     ) -> Result<Option<Data>> {
-        let file = match self.input.as_ref().filter(|path| *path != "-") {
-            // A pipe, as from `<(python3 gen.py)`, can be read only once.
-            Some(path) if !path.is_file() => StoredFile::Memory {
-                name: path.display().to_string(),
-                bytes: (std::fs::read(path).map_err(|error| Error::unreadable(path, error))?)
-                    .into(),
-            },
-            Some(path) => StoredFile::Disk(path.clone()),
-            None if stdin_is_file() => StoredFile::Memory {
-                name: "standard input".into(),
-                bytes: (interrupt::read_stdin(&context.cancel).context("read standard input")?)
-                    .into(),
-            },
-            None => return Ok(None),
-        };
-        let mut notes = Vec::new();
-        let input = engine
-            .suite_builder(problem)
-            .read_input(&file, &mut notes)?;
-        context.notes(&notes);
-        Ok(Some(input))
+        let path = self.input.as_deref().unwrap_or(Path::new("-"));
+        let is_live = path == "-" && !stdin_is_file();
+        (!is_live)
+            .then(|| read_input(context, engine, problem, path))
+            .transpose()
     }
 }
 

@@ -19,10 +19,10 @@ use judge_problem::language::{Owner, Surroundings};
 use judge_problem::{Origin, Problem};
 use submissions::Submission;
 
+use super::compiler_flags::CompilerFlags;
 use super::context::BUNDLE;
 use super::discover::discover;
 use super::shared::Format;
-use super::surroundings::CompilerFlags;
 use super::{Context, Exit};
 use crate::report::ci::Case;
 use crate::report::human::{self, Row, Table};

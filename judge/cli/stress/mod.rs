@@ -17,9 +17,9 @@ use judge_tools::stress::{
     Budget, Counterexample, Legality, Purpose, SavedCounterexamples, StressOutcome, StressSearch,
 };
 
+use super::compiler_flags::CompilerFlags;
 use super::describe::Constraints;
 use super::shared::Format;
-use super::surroundings::CompilerFlags;
 use super::{Context, Exit};
 use crate::report::ci::Case;
 use crate::report::stress::{Guess, StressReport};

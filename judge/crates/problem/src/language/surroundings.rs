@@ -48,11 +48,11 @@ pub(super) struct HiddenFile {
     /// What the source calls it.
     wanted_as: String,
     path: PathBuf,
-    reason: Hiding,
+    reason: WhyHidden,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Hiding {
+enum WhyHidden {
     OtherProgram,
     MayBeATest,
     NoHeader,
@@ -60,7 +60,7 @@ enum Hiding {
     ModuleBeside,
 }
 
-impl Hiding {
+impl WhyHidden {
     fn in_words(self) -> &'static str {
         match self {
             Self::OtherProgram => "it is another program, or a part of the problem",
@@ -260,14 +260,14 @@ impl Search<'_> {
         Ok(Some(name))
     }
 
-    fn reason_to_hide_header(&self, real: &Path, bytes: &[u8]) -> Option<Hiding> {
+    fn reason_to_hide_header(&self, real: &Path, bytes: &[u8]) -> Option<WhyHidden> {
         let language = self.options.languages.of_file(real);
         let is_program = language.as_ref().is_some_and(|language| {
             language.local_include.is_none()
                 || language.has_main_function(&String::from_utf8_lossy(bytes))
         });
         if is_program || self.is_withheld(real) {
-            return Some(Hiding::OtherProgram);
+            return Some(WhyHidden::OtherProgram);
         }
         // The AtCoder Library has `dsu` beside `dsu.hpp`, and `all`, which includes the others.
         let is_code = self.source.is_header(real)
@@ -276,11 +276,11 @@ impl Search<'_> {
         let mut open_folders = self.searched.iter().chain([&self.root]);
         match open_folders.find_map(|top| Some((top, real.strip_prefix(top).ok()?))) {
             Some((top, name)) if !is_code && Folder::new(top).may_be_a_problems(name) => {
-                Some(Hiding::MayBeATest)
+                Some(WhyHidden::MayBeATest)
             }
             Some(_) => None,
-            None if !is_code => Some(Hiding::NoHeader),
-            None => (self.owner == Owner::Anyone).then_some(Hiding::HeaderElsewhere),
+            None if !is_code => Some(WhyHidden::NoHeader),
+            None => (self.owner == Owner::Anyone).then_some(WhyHidden::HeaderElsewhere),
         }
     }
 
@@ -379,9 +379,9 @@ impl Search<'_> {
             && language.has_main_function(&String::from_utf8_lossy(&bytes));
         let is_link_to_no_source = self.options.languages.of_file(&real).is_none();
         if is_program || is_link_to_no_source || self.is_withheld(&real) {
-            self.hide(module, path, Hiding::OtherProgram);
+            self.hide(module, path, WhyHidden::OtherProgram);
         } else if self.owner == Owner::Anyone {
-            self.hide(module, path, Hiding::ModuleBeside);
+            self.hide(module, path, WhyHidden::ModuleBeside);
         } else {
             let (path, encoding) = (short_path(&path), self.options.encoding);
             self.source
@@ -390,7 +390,7 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn hide(&mut self, wanted_as: &str, path: PathBuf, reason: Hiding) {
+    fn hide(&mut self, wanted_as: &str, path: PathBuf, reason: WhyHidden) {
         self.source.hidden.push(HiddenFile {
             wanted_as: wanted_as.to_owned(),
             path: short_path(&path),
