@@ -253,7 +253,7 @@ impl StressReport<'_> {
         details.text(
             "note",
             if tally.ran_dry {
-                "no new inputs turned up any more; this is no proof that the program is right"
+                "the search ran out of new inputs; this is no proof that the program is right"
             } else {
                 "this is no proof that the program is right; --for 1m searches longer"
             },
@@ -300,7 +300,7 @@ fn describe_reduction(found: &Counterexample, details: &mut Details) {
         ),
         Reduction::NotAttempted => (
             "not shrunk",
-            "it would only settle on a noisy threshold".into(),
+            "a smaller input would be so near the limit that it fails only some of the time".into(),
         ),
     };
     details.text(label, &remark);

@@ -171,7 +171,7 @@ impl Arguments {
         if self.sanitize && !has_checks {
             let name = &source.language.name;
             (context.console).note(&format!(
-                "{name} has no further run-time checks to turn on here"
+                "--sanitize has no effect here, as there are no more checks to turn on for {name}"
             ));
         }
         self.sanitize && has_checks

@@ -32,7 +32,7 @@ pub enum Reduction {
     Flaky,
     /// There is no description to shrink by.
     NoDescription,
-    /// It would only settle on a noisy threshold, or nothing can judge a smaller input.
+    /// A smaller input would go over its limit only some of the time, or nothing can judge one.
     NotAttempted,
 }
 
