@@ -387,3 +387,85 @@ fn an_extreme_names_the_programs_that_it_catches() {
         .prints("catches │ class/s01.c, which gets WA\n     Found 1 input");
     assert_eq!(work.path("size/tests").read_dir().unwrap().count(), 1);
 }
+
+/// Counts the numbers up to 60 that `n` reaches by doubling and by taking 7 away.
+const ARRAY_QUEUE: &str = r#"#include <stdio.h>
+int queue[64], seen[64], head, tail;
+void push(int n) { if (n > 0 && n <= 60 && !seen[n]) seen[n] = 1, queue[tail++] = n; }
+int main(void) {
+    int n;
+    scanf("%d", &n);
+    push(n);
+    while (head < tail) { n = queue[head++]; push(2 * n); push(n - 7); }
+    printf("%d\n", tail);
+}
+"#;
+
+#[test]
+fn a_named_program_steers_beside_the_reference_and_shows_its_queue_in_an_array() {
+    let work = Workspace::new();
+    let spec = "reference = \"reference.c\"\ninput = 'n: int(1, 60)'\n";
+    work.write("size/problem.toml", spec)
+        .write(
+            "size/reference.c",
+            ARRAY_QUEUE.replace("head < tail", "tail - head"),
+        )
+        .write("size/tests/1.in", "7\n")
+        .write("s01.c", ARRAY_QUEUE);
+    let report = harden(&work, "s01.c --extremes 3", 0);
+    assert_eq!(report["watched"], json!(["size/reference.c", "s01.c"]));
+    let extremes = report["extremes"].as_array().unwrap().iter();
+    let reaches = extremes.flat_map(|extreme| extreme["reaches"].as_array().unwrap());
+    let longest = reaches
+        .filter(|it| it["quantity"] == "size" && it["place"]["code"] == "tail - head")
+        .max_by_key(|it| it["reading"].as_u64())
+        .map(|it| json!([it["file"], it["tested"], it["reading"]]));
+    assert_eq!(longest, Some(json!(["s01.c", 2, 5])));
+}
+
+#[test]
+fn a_streak_ends_when_its_loop_is_left_by_a_break() {
+    let in_c = "#include <stdio.h>\nint main(void) { int n, k; scanf(\"%d\", &n);\n\
+        for (int i = 0; i < 3; i++) if (n) for (k = 1; k < 99; k++) { if (k == n) break; } else k = 0;\n\
+        printf(\"%d\\n\", k); }\n";
+    let in_python = "n = int(input())\nfor i in range(3):\n\tk = 1\n\twhile k < 99:\n\
+        \t\tif k == n: break\n\t\tk += 1\nprint(k)\n";
+    let programs = [
+        ("c", "reference.c", in_c),
+        ("python", "reference.py", in_python),
+    ];
+    for (_, file, text) in programs.iter().filter(|it| has_language(it.0)) {
+        let work = Workspace::new();
+        let spec = format!("reference = \"{file}\"\ninput = 'n: int(1, 5)'\n");
+        work.write("size/problem.toml", spec)
+            .write(format!("size/{file}"), text)
+            .write("size/tests/1.in", "2\n");
+        let report = harden(&work, "--extremes 1", 0);
+        let mut reaches = report["extremes"][0]["reaches"].as_array().unwrap().iter();
+        let streak = reaches.find(|it| it["quantity"] == "rounds_in_a_row");
+        let streak = streak.map(|it| json!([it["tested"], it["reading"]]));
+        assert_eq!(streak, Some(json!([2, 5])), "{file}");
+    }
+}
+
+#[test]
+fn a_package_is_climbed_with_its_own_generator_and_told_to_list_the_new_test() {
+    let work = Workspace::new();
+    let generator = "#include <stdio.h>\n#include <stdlib.h>\n\
+        int main(int count, char **words) { printf(\"%d\\n\", atoi(words[1]) % 16 ? 0 : 20); }\n";
+    let list =
+        "data:\n  secret:\n    data:\n      - long: {copy: long}\n      - any: any.c {seed}\n";
+    work.write("size/problem.yaml", "name: Size\n")
+        .write("size/generators/any.c", generator)
+        .write("size/generators/generators.yaml", list)
+        .write(
+            "size/generators/long.in",
+            format!("0{}\n", " 0".repeat(1 << 17)),
+        )
+        .write("size/submissions/accepted/right.c", sizing(""));
+    work.judge("harden size --for 1h --seed 1 --extremes 1 --write")
+        .exits(0)
+        .prints("input │ 20\n")
+        .says("beyond 1 test of that size")
+        .says("list the new tests in generators/generators.yaml");
+}

@@ -5,18 +5,16 @@ use std::path::PathBuf;
 use clap::Args;
 use judge_base::units::Time;
 use judge_base::{Error, Result};
-use judge_engine::{Engine, Expectation, HiddenPaths};
+use judge_engine::{Expectation, HiddenPaths};
 use judge_problem::language::{Source, SourceOptions};
 use judge_problem::{Origin, Problem, Program};
-use judge_tools::harden::{
-    HardenOutcome, Hardening, NewTest, TestFolder, has_validators, search_spaces,
-};
+use judge_tools::harden::{Hardening, NewTest, TestFolder, has_validators, search_spaces};
 
 use super::context::BUNDLE;
 use super::discover::{discover, submission_folders};
 use super::stress::{any_seed, seed_parser};
 use super::{Context, Exit};
-use crate::report::harden::HardenReport;
+use crate::report::harden::{Findings, HardenReport};
 
 /// Find wrong programs that a problem's tests accept, and add tests that catch them
 #[derive(Args)]
@@ -77,62 +75,22 @@ impl Arguments {
             budget: self.duration.0,
         };
         context.console.begin("Hardening", None);
-        match self.extremes {
-            Some(count) => self.climb(context, &engine, &hardening, count.into(), folder),
-            None => self.find_gaps(context, &engine, &hardening, folder),
-        }
-    }
-
-    fn find_gaps(
-        &self,
-        context: &Context,
-        engine: &Engine,
-        hardening: &Hardening,
-        folder: Option<TestFolder>,
-    ) -> Result<Exit> {
-        let outcome = hardening.run(engine)?;
+        let findings = match self.extremes {
+            Some(count) => Findings::Extremes(hardening.climb(&engine, count.into())?),
+            None => Findings::Gaps(hardening.run(&engine)?),
+        };
         context.console.end();
-        let (written, stored) = store(context, folder, &outcome.new_tests);
+        let (written, stored) = store(context, folder, findings.new_tests());
         let report = HardenReport {
-            problem: &hardening.problem.name,
+            problem: &problem.name,
             seed: hardening.seed,
             sandbox: engine.level(),
-            outcome: &outcome,
+            outcome: &findings,
             written: &written,
         };
         context.print_report(|| report.human(), || report.json());
         stored?;
-        self.exit(&outcome)
-    }
-
-    fn climb(
-        &self,
-        context: &Context,
-        engine: &Engine,
-        hardening: &Hardening,
-        count: usize,
-        folder: Option<TestFolder>,
-    ) -> Result<Exit> {
-        let outcome = hardening.climb(engine, count)?;
-        context.console.end();
-        let extremes = || outcome.extremes.iter();
-        let (written, stored) = store(context, folder, extremes().map(|it| &it.test));
-        let report = HardenReport {
-            problem: &hardening.problem.name,
-            seed: hardening.seed,
-            sandbox: engine.level(),
-            outcome: &outcome,
-            written: &written,
-        };
-        context.print_report(|| report.human(), || report.json());
-        stored?;
-        Ok(if outcome.has_faults {
-            Exit::Fault
-        } else if extremes().any(|it| !it.failures.is_empty()) && !self.write {
-            Exit::Unexpected
-        } else {
-            Exit::AsExpected
-        })
+        self.exit(&findings)
     }
 
     /// A folder of submissions may hold the accepted solutions too.
@@ -164,13 +122,22 @@ impl Arguments {
         Ok(given)
     }
 
-    fn exit(&self, outcome: &HardenOutcome) -> Result<Exit> {
-        let has_passed = outcome.gaps.len() + outcome.survivors.len() > 0;
-        if outcome.has_faults {
+    fn exit(&self, findings: &Findings) -> Result<Exit> {
+        let (has_faults, has_wrong_program, has_learned) = match findings {
+            Findings::Gaps(it) => {
+                let tried = it.mutants.caught + it.gaps.len() + it.survivors.len();
+                (it.has_faults, !it.gaps.is_empty(), tried > 0)
+            }
+            Findings::Extremes(it) => {
+                let mut failures = it.extremes.iter().flat_map(|extreme| &extreme.failures);
+                (it.has_faults, failures.next().is_some(), true)
+            }
+        };
+        if has_faults {
             Ok(Exit::Fault)
-        } else if !outcome.gaps.is_empty() && !self.write {
+        } else if has_wrong_program && !self.write {
             Ok(Exit::Unexpected)
-        } else if outcome.mutants.caught == 0 && !has_passed {
+        } else if !has_learned {
             Err(Error::usage("nothing was learned about the tests")
                 .help("that takes a program that passes them, and enough time (--for)"))
         } else {
@@ -180,17 +147,20 @@ impl Arguments {
 }
 
 /// Writes the tests, and gives their files beside any error, which must not cost the report.
-fn store<'a>(
+fn store(
     context: &Context,
     folder: Option<TestFolder>,
-    tests: impl IntoIterator<Item = &'a NewTest>,
+    tests: Vec<&NewTest>,
 ) -> (Vec<PathBuf>, Result<()>) {
     let mut written = Vec::new();
-    let stored = match folder {
-        Some(folder) if !context.cancel.is_cancelled() => (tests.into_iter())
-            .try_for_each(|test| folder.store(test).map(|file| written.push(file))),
-        _ => Ok(()),
+    let Some(folder) = folder.filter(|_| !context.cancel.is_cancelled()) else {
+        return (written, Ok(()));
     };
+    let mut tests = tests.into_iter();
+    let stored = tests.try_for_each(|test| folder.store(test).map(|file| written.push(file)));
+    if let Some(caveat) = folder.caveat.filter(|_| !written.is_empty()) {
+        context.console.note(caveat);
+    }
     (written, stored)
 }
 

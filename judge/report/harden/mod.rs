@@ -8,7 +8,9 @@ use judge_base::Verdict;
 use judge_base::text::{count, printable};
 use judge_base::units::{Time, rounded};
 use judge_sandbox::Level;
-use judge_tools::harden::{Candidate, Change, Counts, Gap, HardenOutcome, Survivor, around_change};
+use judge_tools::harden::{
+    Candidate, Change, ClimbOutcome, Counts, Gap, HardenOutcome, NewTest, Survivor, around_change,
+};
 use judge_tools::stress::Counterexample;
 use serde::Serialize;
 
@@ -21,7 +23,23 @@ const CODE_LINES: usize = 3;
 /// A change is shown within so many columns.
 const CODE_WIDTH: usize = 100;
 
-/// The report of a search for gaps, or of a climb to extreme inputs.
+/// The outcome of a search for gaps, or of a climb to extreme inputs.
+pub enum Findings {
+    Gaps(HardenOutcome),
+    Extremes(ClimbOutcome),
+}
+
+impl Findings {
+    /// The tests that `--write` adds, in the report's order.
+    pub fn new_tests(&self) -> Vec<&NewTest> {
+        match self {
+            Self::Gaps(outcome) => outcome.new_tests.iter().collect(),
+            Self::Extremes(outcome) => outcome.extremes.iter().map(|it| &it.test).collect(),
+        }
+    }
+}
+
+/// The report of either kind of outcome.
 pub struct HardenReport<'a, Outcome> {
     pub problem: &'a str,
     pub seed: u64,
@@ -29,6 +47,32 @@ pub struct HardenReport<'a, Outcome> {
     pub outcome: &'a Outcome,
     /// The files of the new tests, as far as they were written.
     pub written: &'a [PathBuf],
+}
+
+impl<'a> HardenReport<'a, Findings> {
+    pub fn human(&self) -> String {
+        match self.outcome {
+            Findings::Gaps(outcome) => self.of(outcome).human(),
+            Findings::Extremes(outcome) => self.of(outcome).human(),
+        }
+    }
+
+    pub fn json(&self) -> String {
+        match self.outcome {
+            Findings::Gaps(outcome) => self.of(outcome).json(),
+            Findings::Extremes(outcome) => self.of(outcome).json(),
+        }
+    }
+
+    fn of<Outcome>(&self, outcome: &'a Outcome) -> HardenReport<'a, Outcome> {
+        HardenReport {
+            problem: self.problem,
+            seed: self.seed,
+            sandbox: self.sandbox,
+            outcome,
+            written: self.written,
+        }
+    }
 }
 
 #[derive(Serialize)]

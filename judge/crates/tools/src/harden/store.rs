@@ -13,6 +13,8 @@ pub struct TestFolder {
     path: PathBuf,
     /// Other systems do not ask the reference for a missing answer.
     needs_answers: bool,
+    /// What the user must do to keep a new test.
+    pub caveat: Option<&'static str>,
 }
 
 impl TestFolder {
@@ -41,6 +43,7 @@ impl TestFolder {
                 Ok(Self {
                     path,
                     needs_answers: false,
+                    caveat: None,
                 })
             }
             Some(Format::Kattis) => {
@@ -52,6 +55,8 @@ impl TestFolder {
                         .join("data")
                         .join(group.map_or("secret", |(group, _)| group)),
                     needs_answers: true,
+caveat: folder.join("generators/generators.yaml").is_file().then_some(
+"list the new tests in generators/generators.yaml, as `bt generate` removes all others from data/"),
                 })
             }
             Some(_) => Err(Error::usage(format!(

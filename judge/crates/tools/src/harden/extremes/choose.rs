@@ -1,11 +1,14 @@
 //! Picks the few inputs that together go furthest beyond the tests.
 
+use std::collections::BTreeMap;
+
 use judge_base::Result;
 use judge_engine::NEVER;
 use judge_engine::cache::Data;
 use rayon::prelude::*;
 
 use super::guide::Guide;
+use super::measure::Family;
 use super::records::Records;
 use super::{Measure, Reach};
 
@@ -52,8 +55,8 @@ impl<'a> Choice<'a> {
         usable: impl Fn(&Data) -> Result<Option<T>>,
     ) -> Result<Option<(T, Vec<Reach>)>> {
         loop {
-            let worth = |contender| self.gains(contender).map(|it| it.gain).sum::<f64>();
-            let worths = self.contenders.iter().map(worth).enumerate().rev();
+            let worths = self.contenders.iter().map(|it| self.worth(it));
+            let worths = worths.enumerate().rev();
             let best = worths.max_by(|(_, one), (_, other)| one.total_cmp(other));
             let Some((best, _)) = best.filter(|(_, worth)| *worth > 0.0) else {
                 return Ok(None);
@@ -79,6 +82,17 @@ impl<'a> Choice<'a> {
         }
     }
 
+    /// Only the greatest gain in each family of each guide counts, as the others mostly repeat it.
+    fn worth(&self, contender: &Contender) -> f64 {
+        let mut greatest = BTreeMap::new();
+        for it in self.gains(contender) {
+            let family = (it.guide, it.measure.family());
+            let gain = greatest.entry(family).or_insert(0.0);
+            *gain = it.gain.max(*gain);
+        }
+        greatest.values().sum()
+    }
+
     fn gains(&self, contender: &Contender) -> impl Iterator<Item = Gain<'a>> {
         let mut gains = Vec::new();
         for (guide, readings) in contender.readings.iter().enumerate() {
@@ -91,7 +105,9 @@ impl<'a> Choice<'a> {
                 }));
             }
         }
-        gains.into_iter().filter(|it| it.gain > 0.0)
+        // All guides give the same answer, which is to count once.
+        let is_repeated = |it: &Gain| it.guide > 0 && it.measure.family() == Family::Answer;
+        (gains.into_iter()).filter(move |it| it.gain > 0.0 && !is_repeated(it))
     }
 }
 

@@ -63,26 +63,69 @@ impl From<Quantity> for Measure {
     }
 }
 
+/// Measures that tend to rise together. A program has many of some families, and one of others.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Family {
+    /// What a container must hold at once.
+    Capacity,
+    /// What a type or a table must hold.
+    Value,
+    /// The length of one search.
+    Streak,
+    /// The work of the whole run.
+    Work,
+    Branch,
+    Answer,
+    /// Time, memory, stack and a crash.
+    Resource,
+}
+
+impl Family {
+    /// Programs mostly fail by a limit on a size, a value or a length, and seldom by how often they
+    /// take a branch.
+    pub(super) fn weight(self) -> f64 {
+        match self {
+            Self::Capacity | Self::Value | Self::Streak | Self::Answer => 1.0,
+            Self::Work | Self::Resource => 0.5,
+            Self::Branch => 0.2,
+        }
+    }
+}
+
 impl Measure {
-    /// A branch that is taken at all matters much, and taking it more often matters little.
-    pub(super) fn weight(&self, reached: u64) -> f64 {
-        match self.quantity {
-            Quantity::TimesTrue | Quantity::TimesFalse if reached > 0 => 0.2,
-            _ => 1.0,
+    pub(super) fn family(&self) -> Family {
+        use Quantity::*;
+        match (self.quantity, &self.place) {
+            (Highest | Lowest | Size, None) => Family::Answer,
+            (Highest | Lowest, _) => Family::Value,
+            (Size, _) => Family::Capacity,
+            (RoundsInARow, _) => Family::Streak,
+            (Rounds, _) => Family::Work,
+            (TimesTrue | TimesFalse, _) => Family::Branch,
+            (Stack | Time | Memory | Crash, _) => Family::Resource,
         }
     }
 
     /// From 0 to 1: what a test with `reading` adds to tests that reach `reached`. The root favours
     /// small steps, as the last few percent below a bound are where tables are too short.
     pub(super) fn gain(&self, reached: u64, reading: u64) -> f64 {
-        let noise = match self.quantity {
+        let negligible = match self.quantity {
             Quantity::Time | Quantity::Memory => reached / 2,
-            Quantity::Stack => LEAST_STACK.saturating_sub(reached),
-            _ => 0,
+            Quantity::Stack => LEAST_STACK.saturating_sub(reached).max(reached / 20),
+            Quantity::TimesTrue | Quantity::TimesFalse => reached / 4,
+            Quantity::Rounds => reached / 20,
+            Quantity::RoundsInARow => reached / 100,
+            Quantity::Highest | Quantity::Lowest | Quantity::Size | Quantity::Crash => 0,
         };
-        if reading <= reached.saturating_add(noise) {
+        if reading <= reached.saturating_add(negligible) {
             return 0.0;
         }
-        self.weight(reached) * ((reading - reached) as f64 / reading as f64).sqrt()
+        // A branch that no test takes at all matters as much as anything.
+        let weight = if reached == 0 {
+            1.0
+        } else {
+            self.family().weight()
+        };
+        weight * ((reading - reached) as f64 / reading as f64).sqrt()
     }
 }

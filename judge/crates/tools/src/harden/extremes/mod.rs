@@ -1,8 +1,8 @@
 //! Climbs towards inputs on which a right solution does more than on any test.
 //!
 //! Some programs fail only on the longest search, the most states or the largest value on the way.
-//! `probe` makes a solution report such readings, and `guide` runs it. The climb changes the input
-//! that holds one of the `records`, again and again, and `choose` picks the holders to keep.
+//! `probe` makes a solution report such readings, and `guide` runs it. The climb changes inputs again
+//! and again to raise the `records`, and `choose` picks the holders to keep.
 
 mod choose;
 mod guide;
@@ -13,9 +13,11 @@ mod records;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use judge_base::text::count;
+use judge_base::units::Size;
 use judge_base::{Error, Result, Verdict};
 use judge_engine::cache::Data;
-use judge_engine::{Engine, Event, Flavor, NEVER, TestRunner, lock};
+use judge_engine::{Engine, Event, Flavor, NEVER, TestCase, TestRunner, lock};
 use judge_input::Random;
 use judge_problem::language::Source;
 pub use measure::{Measure, Place, Quantity};
@@ -25,7 +27,8 @@ use serde::Serialize;
 use self::choose::Choice;
 use self::guide::{Guide, Prospect, Sight};
 use self::records::{Observed, Records};
-use super::{Hardening, NewTest, Session};
+use super::inputs::LARGEST_INPUT;
+use super::{Hardening, NewTest, Session, left_until};
 
 const MOST_GUIDES: usize = 3;
 
@@ -97,8 +100,9 @@ impl Hardening<'_> {
         let mut prospects: Vec<_> = (passing.iter())
             .flat_map(|source| Prospect::of(self.problem, source))
             .collect();
-        prospects.sort_by_key(|prospect| session.rank(prospect));
+        prospects.sort_by_key(|prospect| prospect.sight);
         let (guides, records) = engine.on_workers(|| session.guides(&prospects))?;
+        session.note_large_tests();
 
         let started = Instant::now();
         let progress = Mutex::new(Progress {
@@ -134,16 +138,23 @@ fn path(source: &Source) -> String {
 }
 
 impl<'a> Session<'a> {
-    /// The lowest is the best. A program that is only named may be wrong, and would steer astray.
-    fn rank(&self, prospect: &Prospect) -> (Sight, bool) {
-        let mut given = self.hardening.given.iter();
-        let is_given = given.any(|source| std::ptr::eq(source, prospect.original));
-        (prospect.sight, is_given)
+    /// Says why a climb may find nothing beyond the tests.
+    fn note_large_tests(&self) {
+        let is_large = |case: &&TestCase| case.input.length > LARGEST_INPUT;
+        let large = self.plain_tests().filter(is_large).count();
+        if large > 0 {
+            self.engine.emit(Event::Note(&format!(
+                "inputs over {} are not tried, so the climb may not get beyond {} of that size",
+                Size(LARGEST_INPUT),
+                count(large, "test")
+            )));
+        }
     }
 
-    /// The first few prospects that work, of the best rank that any has, with their records.
+    /// The first few prospects that work, of the best sight that any has, with their records. Named
+    /// programs come last. They may be wrong, which does no harm, as the reference gives the answers.
     fn guides(&self, prospects: &'a [Prospect]) -> Result<(Vec<Guide<'a>>, Vec<Records>)> {
-        for equals in prospects.chunk_by(|one, other| self.rank(one) == self.rank(other)) {
+        for equals in prospects.chunk_by(|one, other| one.sight == other.sight) {
             let working = (equals.iter()).filter_map(|prospect| self.guide(prospect).transpose());
             let guides: Vec<_> = working.take(MOST_GUIDES).collect::<Result<_>>()?;
             if guides.is_empty() {
@@ -162,20 +173,27 @@ impl<'a> Session<'a> {
 
     /// `None` if the probes break the solution.
     fn guide(&self, prospect: &'a Prospect) -> Result<Option<(Guide<'a>, Records)>> {
-        let give_up = || {
-            let note = format!("{} does not work with probes", path(prospect.original));
+        let give_up = |verdict| {
+            let path = path(prospect.original);
+            let why = match verdict {
+                Verdict::Ac => "it ends without their report".into(),
+                verdict => format!("it then gets {verdict}"),
+            };
+            let note = format!("{path} does not work with probes, as {why}");
             self.engine.emit(Event::Note(&note));
             Ok(None)
         };
         let Some(guide) = Guide::build(self.engine, self.hardening.problem, prospect)? else {
-            return give_up();
+            return give_up(Verdict::Ce);
         };
         let inputs: Vec<_> = self.plain_tests().map(|case| &case.input).collect();
         let observations = inputs.par_iter().map(|input| guide.observe(input, NEVER));
         let observations: Vec<_> = observations.collect::<Result<_>>()?;
         // Without a test's readings, lesser inputs would pass for extremes.
-        if !(observations.iter()).all(|it| it.is_whole && it.verdict == Verdict::Ac) {
-            return give_up();
+        if let Some(broken) =
+            (observations.iter()).find(|it| !it.is_whole || it.verdict != Verdict::Ac)
+        {
+            return give_up(broken.verdict);
         }
         let mut records = Records::new(guide.measures);
         for (input, observation) in inputs.into_iter().zip(observations) {
@@ -197,12 +215,12 @@ impl<'a> Session<'a> {
                 let turn = turns
                     .min_by_key(|&turn| progress.guides[turn].1)
                     .unwrap_or(0);
-                let mut random = progress.random.fork();
-                let aim = progress.guides[turn].0.next_aim(&mut random);
+                let random = progress.random.fork();
+                let aim = progress.guides[turn].0.next_aim();
                 (turn, random, aim)
             };
+            let parent = aim.as_ref().map(|aim| &aim.parent);
             let step = |random: &mut Random| -> Result<Option<Observed>> {
-                let parent = aim.as_ref().map(|(_, parent)| parent);
                 let Some(input) = self.inputs.next(parent, turn, random)? else {
                     return Ok(None);
                 };
@@ -215,16 +233,16 @@ impl<'a> Session<'a> {
                 Err(Error::Cancelled) => break,
                 observed => observed?,
             };
-            let aim = aim.map(|(measure, _)| measure);
             let mut progress = lock(progress);
             progress.runs += u64::from(observed.is_some());
             let (records, spent) = &mut progress.guides[turn];
             *spent += started.elapsed();
-            if let Some(measure) = aim {
-                records.charge(measure, started.elapsed());
+            if let Some(aim) = &aim {
+                records.charge(aim, started.elapsed());
             }
             if let Some(observed) = observed {
-                records.add(observed, aim);
+                let time_left = left_until(deadline).div_duration_f64(self.hardening.budget);
+                records.add(observed, parent, time_left, &mut random);
             }
         }
         self.engine.cancel().check()

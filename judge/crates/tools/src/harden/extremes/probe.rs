@@ -32,6 +32,8 @@ enum Probe {
     Value,
     /// The size of a container that is about to grow.
     Size,
+    /// The `tail` of `while (head < tail)`, which shows how much a queue in an array holds.
+    Tail,
     /// The target of Python's `+=`, which is a statement and cannot be wrapped.
     Assigned,
 }
@@ -51,21 +53,30 @@ impl Probe {
             Self::Loop => [Some(Rounds), None, Some(RoundsInARow)],
             Self::Branch => [Some(TimesTrue), Some(TimesFalse), None],
             Self::Value | Self::Assigned => [Some(Highest), Some(Lowest), None],
-            Self::Size => [Some(Size), None, None],
+            Self::Size | Self::Tail => [Some(Size), None, None],
+        }
+    }
+
+    /// The expression whose readings it takes.
+    fn shown(self, node: Node) -> String {
+        let head = node.parent().and_then(|parent| parent.child("left"));
+        match (self, node.child("left"), head) {
+            (Self::Assigned, Some(target), _) => target.text().into(),
+            (Self::Tail, _, Some(head)) => format!("{} - {}", node.text(), head.text()),
+            _ => Vec::from_iter(node.text().split_whitespace()).join(" "),
         }
     }
 
     /// The texts that go before and after the node.
     fn around(self, node: Node, site: usize) -> (String, String) {
         let wrap = |function| (format!(" judge_probe_{function}({site}, ("), "))".into());
-        match (self, node.child("left")) {
-            (Self::Assigned, Some(target)) => (
-                String::new(),
-                format!("; judge_probe_value({site}, {})", target.text()),
-            ),
-            (Self::Loop | Self::Branch, _) => wrap("test"),
-            (Self::Size, _) => wrap("size"),
-            _ => wrap("value"),
+        let read = || format!("judge_probe_value({site}, {})", self.shown(node));
+        match self {
+            Self::Assigned => (String::new(), format!("; {}", read())),
+            Self::Tail => (format!("({}, ", read()), ")".into()),
+            Self::Loop | Self::Branch => wrap("test"),
+            Self::Size => wrap("size"),
+            Self::Value => wrap("value"),
         }
     }
 }
@@ -101,14 +112,13 @@ pub(super) fn with_probes(original: &Source) -> Option<Probed> {
         }
         insertions.push((node.range().start, 1 + site as isize, before));
         insertions.push((node.range().end, -(site as isize), after));
-        let shown = match probe {
-            Probe::Assigned => node.child("left").unwrap_or(node),
-            _ => node,
-        };
-        let code = Vec::from_iter(shown.text().split_whitespace()).join(" ");
+        if probe == Probe::Loop {
+            let (offset, text) = end_of_streak(node, site, &file.text)?;
+            insertions.push((offset, 1, text));
+        }
         let place = Place {
             line: node.line(),
-            code: clip(&code, 1, LONGEST_CODE),
+            code: clip(&probe.shown(node), 1, LONGEST_CODE),
         };
         measures.extend(probe.quantities().map(|quantity| {
             Some(Measure {
@@ -128,6 +138,18 @@ pub(super) fn with_probes(original: &Source) -> Option<Probed> {
         probed.text.insert_str(offset, &text);
     }
     Some(Probed { source, measures })
+}
+
+/// Code for the start of a loop, and its offset. Without it, a streak would run on after a `break`.
+fn end_of_streak(condition: Node, site: usize, text: &str) -> Option<(usize, String)> {
+    let is_loop = |node: &Node| Probe::of_condition(*node) == Some(Probe::Loop);
+    let start = condition.ancestors().find(is_loop)?.range().start;
+    let call = format!("judge_probe_test({site}, 0)");
+    let code = match condition.grammar() {
+        Grammar::Python => format!("{call}\n{}", text[..start].rsplit('\n').next()?),
+        _ => format!("if ({call}) {{}} else "),
+    };
+    Some((start, code))
 }
 
 /// The readings in what a probed solution wrote to standard error.
@@ -207,17 +229,42 @@ fn is_growing_container(node: Node) -> bool {
         && method.is_some_and(|method| grows(method.text()))
 }
 
-fn probe_in_c(node: Node) -> Option<Probe> {
+/// Whether the node is the `tail` of a loop's `head < tail`, and is raised outside a `for`'s header.
+fn is_tail_of_queue(node: Node) -> bool {
+    let Some(comparison) = node.parent().filter(|_| node.field() == "right") else {
+        return false;
+    };
+    let is_name = |node: Node| node.kind() == "identifier";
+    let raises_it = |other: Node| {
+        let part = |field| other.child(field).map(Node::text);
+        other.field() != "update"
+            && (part("operator"), part("argument")) == (Some("++"), Some(node.text()))
+    };
+    let operator = comparison.child("operator").map(Node::text);
+    matches!(operator, Some("<" | "<=" | "!="))
+        && is_name(node)
+        && comparison.child("left").is_some_and(is_name)
+        && statement_of_condition(comparison).and_then(Probe::of_condition) == Some(Probe::Loop)
+        && (node.ancestors().last()).is_some_and(|root| root.subtree().any(raises_it))
+}
+
+/// The statement, or the `?:`, whose condition the node is.
+fn statement_of_condition(node: Node) -> Option<Node> {
     let parent = node.parent()?;
     // A statement's parentheses must stay outside the call.
-    let condition = match parent.kind() {
+    match parent.kind() {
         "parenthesized_expression" | "condition_clause" if parent.field() == "condition" => {
             let is_declared = matches!(node.kind(), "declaration" | "init_statement");
             parent.parent().filter(|_| !is_declared)
         }
         "for_statement" | "conditional_expression" if node.field() == "condition" => Some(parent),
         _ => None,
-    };
+    }
+}
+
+fn probe_in_c(node: Node) -> Option<Probe> {
+    let parent = node.parent()?;
+    let condition = statement_of_condition(node);
     let is_index = node.field() == "index" || parent.kind() == "subscript_argument_list";
     let probe = match node.kind() {
         _ if condition.is_some() => Probe::of_condition(condition?)?,
@@ -225,6 +272,7 @@ fn probe_in_c(node: Node) -> Option<Probe> {
         "update_expression" => Probe::Value,
         "identifier" | "field_expression" | "subscript_expression" if is_index => Probe::Value,
         _ if node.grammar() == Grammar::Cpp && is_growing_container(node) => Probe::Size,
+        _ if is_tail_of_queue(node) => Probe::Tail,
         _ => return None,
     };
     let is_in_function = (node.ancestors()).any(|outer| outer.kind() == "compound_statement");

@@ -42,7 +42,9 @@ fn other_word(lines: &Lines, (line, place): Spot, random: &mut Random) -> String
     if let Ok(number) = word.parse::<i64>()
         && !(may_be_a_row(lines, line) && random.one_in(2))
     {
-        let round = 10_i64.pow(random.scaled(18) as u32);
+        // The two commonest bounds are the last powers of ten that fit in 32 and in 64 bits.
+        let zeros = [random.scaled(18) as u32, random.below(9) as u32, 9, 18];
+        let round = 10_i64.pow(random.pick(&zeros));
         let nearby = random.between(0, number.saturating_abs().saturating_mul(2).max(9));
         let options = [
             0,
@@ -51,6 +53,7 @@ fn other_word(lines: &Lines, (line, place): Spot, random: &mut Random) -> String
             number.saturating_sub(1),
             number.saturating_neg(),
             number.saturating_mul(2),
+            number.saturating_mul(10),
             number / 2,
             round,
             round - 1,

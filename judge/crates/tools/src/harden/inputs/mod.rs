@@ -156,7 +156,12 @@ impl<'a> InputSource<'a> {
     }
 
     fn changed(&self, space: &Problem, parent: &[u8], random: &mut Random) -> Option<Vec<u8>> {
-        let steps = 1 + random.scaled(3);
+        // Near a peak, each further step is one more chance to spoil what a good one gains.
+        let steps = if random.one_in(3) {
+            2 + random.scaled(2)
+        } else {
+            1
+        };
         let inferred = self.inferred.as_ref().filter(|_| random.one_in(3));
         let Some(description) = space.description().or(inferred) else {
             return edit::edited(str::from_utf8(parent).ok()?, steps, random).map(Vec::from);
