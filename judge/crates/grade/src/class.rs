@@ -10,9 +10,8 @@ use judge_problem::language::SourceOptions;
 use super::assignment::{Assignment, Overrides};
 use super::download::{Attempt, Content, Download, Item, Unpacker};
 use super::enrolment::{Enrolled, Enrolment, enrol, overrides_by_student};
-use super::gradebook::{Concern, Layout, Student};
+use super::gradebook::{Concern, Held, Layout, Lms, Student};
 use super::late::{HandedIn, Lateness, Policy};
-use super::lms::Lms;
 use super::matching::{Match, Matcher};
 use super::person::Person;
 
@@ -124,7 +123,7 @@ impl Class {
                 attempt.items = unpacker.open_all(std::mem::take(&mut attempt.items))?;
             }
             let mut member = Member::new(one, &matcher, overrides)?;
-            class.lms.inform(&mut member);
+            member.learn_from(&class.lms);
             if !member.apply_lateness(assignment, overrides)? {
                 undated.push(member.student.id.clone());
             }
@@ -264,6 +263,19 @@ impl Member {
         }
         member.picks = matched.picks;
         Ok(member)
+    }
+
+    /// Notes the member's group, and whether Canvas has excused them.
+    fn learn_from(&mut self, lms: &Lms) {
+        let student = &mut self.student;
+        let group = lms.group_of(&student.id);
+        (student.notes).extend(group.map(|group| format!("handed in with the group {group}")));
+        student.excused_in_lms = lms.held_by_canvas(&student.id) == Held::Excused;
+        // That an excused student handed in nothing needs no look.
+        let mut statuses = self.picks.iter().map(Match::status);
+        if student.excused_in_lms && statuses.all(|status| status == Status::Missing) {
+            self.concerns.clear();
+        }
     }
 
     pub(crate) fn concern(&mut self, problem: Option<&str>, reason: String) {

@@ -8,8 +8,8 @@ use std::time::SystemTime;
 use judge_base::{Digest, Error, Result};
 
 use crate::gradebook::{Gradebook, HandMark};
-use crate::marks::{self, Edit, History, Marks, MarksFile};
-use crate::output::{Kept, RESULTS, Writer, keep_rows, results_in};
+use crate::marks::{self, Edit, History, Marks, MarksFile, keep_rows};
+use crate::output::{Kept, RESULTS, Writer, results_in};
 
 const NOT_GRADED: &str = "give the --out folder of `judge grade`";
 

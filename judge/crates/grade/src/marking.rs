@@ -12,9 +12,8 @@ use super::assignment::{Assignment, Task};
 use super::class::{Class, Member};
 use super::gradebook::{
     self, Changes, Counterexample, Gradebook, GradedProblem, GradedResult, HandIn, Reveal,
-    SourceText, TestOutline,
+    SourceText, TestOutline, add_up, set_automatic_mark,
 };
-use super::marks::{add_up, set_automatic_mark};
 use super::matching::Match;
 use super::names::listed;
 

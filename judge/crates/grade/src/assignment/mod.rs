@@ -1,5 +1,6 @@
 //! An assignment: its problems and weights, and the rules for the class.
 
+mod hand_in;
 mod reader;
 mod spec;
 mod starter;

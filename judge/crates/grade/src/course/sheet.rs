@@ -7,7 +7,7 @@ use judge_base::files::require_no_file;
 use judge_base::{Error, Result};
 
 use super::{Column, Course, CourseStudent, Standing};
-use crate::output::sheets::{BOM, number, text, write};
+use crate::csv_writing::{BOM, number, text, write};
 use crate::output::{Kept, Writer};
 
 /// The name of the table for a spreadsheet.

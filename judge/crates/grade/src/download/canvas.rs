@@ -8,10 +8,9 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::lms::{Label, numbered};
-use super::{Level, Person};
+use super::label::{Label, numbered};
+use super::{Level, Person, feedback_file};
 use crate::late::HandedIn;
-use crate::lms::feedback;
 use crate::names::{pattern, same_letters};
 
 /// A longer number is taken for an id, and not for the number of a group.
@@ -85,7 +84,7 @@ impl<'a> Reading<'a> {
             person: Person {
                 feedback_file: self
                     .attachment
-                    .map(|attachment| feedback::canvas_name(self.user, attachment)),
+                    .map(|attachment| feedback_file::canvas_name(self.user, attachment)),
                 ..person
             },
             handed_in: HandedIn::Marked { late: self.is_late },

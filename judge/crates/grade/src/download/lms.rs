@@ -7,21 +7,12 @@ use judge_base::Result;
 use regex_lite::Regex;
 
 use super::canvas::{self, KnownIds};
-use super::{Level, Person, Sorter, blackboard, date_and_time, inside, is_folder, metadata};
+use super::label::{Label, numbered};
+use super::{Level, Person, Sorter, blackboard, feedback_file, inside, is_folder, metadata};
+use crate::dates::date_and_time;
 use crate::gradebook::Layout;
 use crate::late::HandedIn;
-use crate::lms::feedback;
 use crate::names::pattern;
-
-/// What the name of a file or a folder says.
-pub(super) struct Label {
-    pub person: Person,
-    pub handed_in: HandedIn,
-    /// The student's own name for it, where the label is put before that.
-    pub file: Option<String>,
-    /// What may have been misread.
-    pub doubt: Option<String>,
-}
 
 /// Takes all of `level` if it has the layout of an LMS.
 pub(super) fn sort(
@@ -118,15 +109,6 @@ fn sort_by_label(level: Level, read: impl Fn(&str) -> Option<Label>, sorter: &mu
     }
 }
 
-pub(super) fn numbered(id: &str, name: &str) -> Person {
-    Person {
-        key: id.into(),
-        name: name.into(),
-        lms_id: Some(id.into()),
-        ..Person::default()
-    }
-}
-
 /// In a team's submission, the name and the number are the group's.
 fn moodle(name: &str) -> Option<Label> {
     static LABEL: LazyLock<Regex> = LazyLock::new(|| {
@@ -136,7 +118,7 @@ fn moodle(name: &str) -> Option<Label> {
     Some(Label {
         person: match found.name("id") {
             Some(id) => Person {
-                feedback_file: Some(feedback::moodle_name(&found["name"], id.as_str())),
+                feedback_file: Some(feedback_file::moodle_name(&found["name"], id.as_str())),
                 ..numbered(id.as_str(), &found["name"])
             },
             None => Person {

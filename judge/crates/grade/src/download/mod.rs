@@ -2,8 +2,9 @@
 
 mod blackboard;
 mod canvas;
-mod dates;
+pub(crate) mod feedback_file;
 mod item;
+mod label;
 mod leftovers;
 mod listing;
 mod lms;
@@ -14,7 +15,6 @@ mod unpack;
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-pub(crate) use dates::date_and_time;
 pub(crate) use item::{Content, Item};
 use judge_base::Result;
 use judge_problem::language::Languages;

@@ -12,9 +12,8 @@ use judge_base::{Error, Result, closest};
 
 use crate::assignment::{Assignment, Overrides};
 use crate::download::{Attempt, Submitter};
-use crate::gradebook::Layout;
+use crate::gradebook::{Layout, Lms, Record};
 use crate::late::Deadline;
-use crate::lms::{Lms, Record};
 use crate::person::Person;
 use crate::roster::{Link, Placement, Roster};
 

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use judge_base::{Error, Result};
 
 use super::groups::{self, Groups};
-use crate::download::Submitter;
+use crate::download::{Submitter, feedback_file};
 use crate::gradebook::Worksheet;
 use crate::lms::feedback;
 use crate::names::{alphanumeric_key, could_be_same, listed, same_letters};
@@ -74,7 +74,7 @@ pub(super) fn join_worksheet(
                 // For teams, the upload would take a participant's number for a group's.
                 feedback_file: group_column
                     .is_none()
-                    .then(|| feedback::moodle_name(&person.name, &person.key)),
+                    .then(|| feedback_file::moodle_name(&person.name, &person.key)),
                 group: None,
                 ..person
             },

@@ -13,7 +13,6 @@ mod summary;
 mod text;
 
 pub(crate) use breakdown::Breakdown;
-pub use hand_in::HandIn;
 use judge_base::units::rounded;
 use judge_base::{FailureCause, Verdict};
 use judge_engine::Violation;

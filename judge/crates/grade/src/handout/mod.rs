@@ -6,6 +6,7 @@
 
 mod cases;
 mod contents;
+mod mention;
 mod package;
 mod readme;
 mod secrets;

@@ -11,6 +11,7 @@ use judge_problem::{Problem, Program, SPEC_FILE, StoredFile};
 use toml::{Table, Value};
 
 use super::contents::Contents;
+use super::mention::mentions;
 use super::visible::Visible;
 use super::{Wishes, cases, spec};
 
@@ -150,12 +151,4 @@ impl Secrets {
         }
         Ok(())
     }
-}
-
-/// Whether `text` has `name`, and not just as a part of a longer one.
-pub(super) fn mentions(text: &str, name: &str) -> bool {
-    let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
-    text.match_indices(name).any(|(at, _)| {
-        !text[..at].ends_with(is_letter) && !text[at + name.len()..].starts_with(is_letter)
-    })
 }

@@ -7,7 +7,7 @@ use judge_problem::{Bundle, Checker, Observed, Problem, Program, ProgramRole, SP
 use toml::{Table, Value};
 
 use super::contents::Contents;
-use super::secrets::mentions;
+use super::mention::mentions;
 use super::{Wishes, cases, visible};
 
 /// The keys that are copied as they are. The teacher's comments never are.

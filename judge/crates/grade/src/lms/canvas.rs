@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::io;
 
-use super::update::{Entry, Held, Sheet, scale};
-use crate::gradebook::{Gradebook, Student};
-use crate::output::sheets::{self, number, text};
+use super::update::{Entry, Sheet, scale};
+use crate::csv_writing::{self, number, text};
+use crate::gradebook::{Gradebook, Held, Student};
 
 /// The file's name.
 pub(crate) const FILE: &str = "canvas.csv";
@@ -71,7 +71,7 @@ pub(crate) fn write(book: &Gradebook, to: &mut dyn io::Write) -> io::Result<()> 
         Some(cells(&row.student.name, row.id, grade))
     });
     let top = [header.to_vec(), cells("Points Possible", "", points)];
-    sheets::write(top.into_iter().chain(students), to)
+    csv_writing::write(top.into_iter().chain(students), to)
 }
 
 pub(super) fn concerns(book: &Gradebook) -> Vec<(&Student, String)> {

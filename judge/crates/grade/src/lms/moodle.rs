@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::io;
 
-use super::update::{Entry, Held, Sheet, scale};
-use crate::gradebook::{Gradebook, Student, Worksheet};
-use crate::output::sheets::{self, BOM, defused, number};
+use super::update::{Entry, Sheet, scale};
+use crate::csv_writing::{self, BOM, defused, number};
+use crate::gradebook::{Gradebook, Held, Student, Worksheet};
 use crate::worksheet::cell;
 
 /// The file's name.
@@ -85,7 +85,7 @@ pub(crate) fn write(book: &Gradebook, sheet: &Worksheet, to: &mut dyn io::Write)
         cells.collect()
     });
     to.write_all(BOM.as_bytes())?;
-    sheets::write(rows, to)
+    csv_writing::write(rows, to)
 }
 
 pub(super) fn concerns<'a>(book: &'a Gradebook, sheet: &Worksheet) -> Vec<(&'a Student, String)> {

@@ -3,11 +3,9 @@
 use std::collections::HashMap;
 
 use super::concerns::concerns;
-use super::row::HandMark;
 use super::sheet::Marks;
-use super::total::add_up;
 use super::version::{Versions, is_outdated};
-use crate::gradebook::{Concern, Gradebook, GradedResult};
+use crate::gradebook::{Concern, Gradebook, GradedResult, HandMark, add_up};
 
 /// Each student's rows and work as the teacher last saw them. It tells which version a row that
 /// names none was given to.

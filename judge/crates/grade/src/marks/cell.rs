@@ -58,7 +58,7 @@ pub(super) fn written(value: f64, decimal_mark: char) -> String {
 
 /// Puts a `'` before what a spreadsheet would run as a formula. Where `;` separates cells, one
 /// starts after it.
-pub(crate) fn escaped(text: &str) -> String {
+pub(super) fn escaped(text: &str) -> String {
     map_formulas(text, |formula| format!("'{formula}"))
 }
 

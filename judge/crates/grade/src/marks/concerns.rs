@@ -1,9 +1,8 @@
 //! What needs a look because of the marks. It is worked out again whenever they change.
 
 use super::apply::results_for;
-use super::row::HandMark;
 use super::version::{Versions, is_outdated};
-use crate::gradebook::{Concern, Gradebook, GradedResult, Student};
+use crate::gradebook::{Concern, Gradebook, GradedResult, HandMark, Student};
 
 pub(super) fn concerns(book: &Gradebook) -> Vec<Concern> {
     let mut concerns = Vec::new();

@@ -7,11 +7,11 @@ use judge_base::{Error, Result};
 use serde::Deserialize;
 
 use super::cell::{escaped, written};
-use super::row::{HandMark, Mark};
 use super::scheme::{Item, Scheme};
 use super::sheet::{Column, Entry, Sheet};
 use super::version::Versions;
 use crate::Gradebook;
+use crate::gradebook::{HandMark, Mark};
 use crate::names::nfc;
 use crate::table::Row;
 

@@ -9,13 +9,14 @@ use judge_base::{Digest, Error, Result};
 use super::edit::{Edit, edited};
 use super::scheme::Scheme;
 use super::sheet::{Marks, Sheet};
-use crate::output::{Draft, Kept, keep_copy, lock_folder};
+use crate::draft::{Draft, keep_copy, lock_folder};
+use crate::kept::Kept;
 use crate::{Assignment, Class, Gradebook, table};
 
 /// What the file is called in the output folder, where the assignment names none.
 pub const DEFAULT_NAME: &str = "marks.csv";
 /// What an empty file stands for. The BOM tells Excel that it is UTF-8.
-pub(crate) const NEW_FILE: &str = "\u{feff}student,item,mark,comment,file,line,version\r\n";
+pub(super) const NEW_FILE: &str = "\u{feff}student,item,mark,comment,file,line,version\r\n";
 const BOM: char = '\u{feff}';
 
 /// The file of marks by hand for a class. It need not exist.

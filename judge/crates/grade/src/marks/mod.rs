@@ -9,18 +9,16 @@ mod cell;
 mod concerns;
 mod edit;
 mod file;
-mod row;
+mod removed;
 mod scheme;
 mod sheet;
-mod total;
 mod version;
 
 pub(crate) use apply::{History, apply};
-pub(crate) use cell::escaped;
 pub use edit::{Change, Edit};
-pub(crate) use file::NEW_FILE;
 pub use file::{DEFAULT_NAME, MarksFile};
-pub use row::{ADJUST, HandMark, ManualItem, Mark, TOTAL};
+pub(crate) use removed::keep_rows;
 pub(crate) use sheet::Marks;
-pub(crate) use total::{add_up, set_automatic_mark, upgrade};
 pub use version::is_outdated;
+
+pub use crate::gradebook::{ADJUST, HandMark, ManualItem, Mark, TOTAL};

@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use judge_base::{Error, Result, closest};
 
 use super::cell;
-use super::row::{ADJUST, ManualItem, Mark, TOTAL};
-use crate::gradebook::Student;
+use crate::gradebook::{ADJUST, ManualItem, Mark, Student, TOTAL};
 use crate::names::{alphanumeric_key, nfc};
 
 /// The students and the items of an assignment.

@@ -7,8 +7,8 @@ use judge_base::text::Encoding;
 use judge_base::{Error, Result, closest};
 
 use super::cell::unescaped;
-use super::row::{HandMark, Mark, TOTAL};
 use super::scheme::Scheme;
+use crate::gradebook::{HandMark, Mark, TOTAL};
 use crate::names::alphanumeric_key;
 use crate::table::{Row, Shape, Table, column};
 

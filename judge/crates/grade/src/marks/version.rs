@@ -2,8 +2,7 @@
 
 use judge_base::Digest;
 
-use super::row::{HandMark, Mark};
-use crate::gradebook::GradedResult;
+use crate::gradebook::{GradedResult, HandMark, Mark};
 
 /// What one student has handed in: each problem's id, and the digest of their program for it.
 pub(super) struct Versions(Vec<(String, Option<Digest>)>);

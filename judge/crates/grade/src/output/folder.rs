@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use judge_base::files::require_no_file;
 use judge_base::{Digest, Error, Result, Shard};
 
-use super::{GRADES, INDEX, Kept, RESULTS, Writer, files, keep_rows};
+use super::{GRADES, INDEX, Kept, RESULTS, Writer, files};
 use crate::changes::Marks;
 use crate::gradebook::{Concern, Gradebook};
-use crate::marks::{self, DEFAULT_NAME, History, MarksFile};
+use crate::marks::{self, DEFAULT_NAME, History, MarksFile, keep_rows};
 
 /// The folder that `--out` names.
 pub struct Folder {

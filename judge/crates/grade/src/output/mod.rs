@@ -1,22 +1,18 @@
 //! The files in the output folder. Only what an earlier run wrote there is replaced or removed, and
 //! if someone has changed it since, a copy is kept.
 
-mod draft;
 mod folder;
-mod kept;
-pub(crate) mod sheets;
+mod grades;
 mod writer;
 
 use std::io::{self, Write};
 
-pub(crate) use draft::{Draft, keep_copy, lock_folder};
 pub use folder::{Folder, results_in};
 use judge_base::Result;
-pub use kept::Kept;
-pub(crate) use kept::keep_rows;
 pub(crate) use writer::Writer;
 
 use super::gradebook::{GradedResult, Layout, Student};
+pub use super::kept::Kept;
 use super::lms::{canvas, feedback, moodle};
 pub use super::pages::similar::RANKING as SIMILAR;
 use super::{Gradebook, pages};
@@ -31,7 +27,7 @@ type FillForStudent = fn(&Gradebook, &Student, &[GradedResult], &mut dyn Write) 
 
 /// The files about the whole class, besides [`RESULTS`], and what fills each.
 fn class_files(book: &Gradebook) -> Vec<(&'static str, FillForClass)> {
-    let mut files: Vec<(_, FillForClass)> = vec![(INDEX, pages::class), (GRADES, sheets::grades)];
+    let mut files: Vec<(_, FillForClass)> = vec![(INDEX, pages::class), (GRADES, grades::write)];
     if book.layout == Layout::Canvas {
         files.push((canvas::FILE, canvas::write));
     }

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use judge_base::{Digest, Error, Result};
 use tempfile::spooled_tempfile_in;
 
-use super::draft::{Draft, append, keep_copy, lock_folder, unwritable};
-use super::kept::Kept;
+use crate::draft::{Draft, append, keep_copy, lock_folder, unwritable};
+use crate::kept::Kept;
 
 /// Has a line `DIGEST NAME` for each file that we wrote. A line is added before its file is
 /// replaced, so a run that is killed leaves nothing that looks edited.

@@ -8,7 +8,7 @@ use judge_base::{Error, Result};
 use regex_lite::Regex;
 
 use super::{POINTS_POSSIBLE, as_typed};
-use crate::lms::{CanvasColumn, Held};
+use crate::gradebook::{CanvasColumn, Held};
 use crate::names::{listed, pattern};
 use crate::table::{Table, at_line, column};
 

@@ -2,6 +2,7 @@
 //!
 //! It reads only the gradebook, so a merge of shards gives what a single run does.
 
+mod identical;
 mod index;
 mod passages;
 mod reader;
@@ -11,50 +12,14 @@ use std::collections::{BTreeMap, HashSet};
 
 use judge_syntax::Grammar;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use self::index::{Index, Neighbours};
-use self::reader::{Reader, grammar_of};
-use crate::gradebook::{Gradebook, GradedProblem, GradedResult};
+use self::reader::Reader;
+pub use crate::gradebook::similar::{Lines, SimilarPair, Uncompared};
+use crate::gradebook::{Gradebook, GradedResult};
 
 /// How many pairs of a problem get their passages, and with those a page.
 pub(crate) const SHOWN_PAIRS: usize = 50;
-
-/// Two students whose programs are alike.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct SimilarPair {
-    /// The problem's id.
-    pub problem: String,
-    /// The students' ids, in the gradebook's order. A group's first member stands for it.
-    pub students: [String; 2],
-    /// From 0 to 1, for a copy of all that is the student's own.
-    pub score: f64,
-    /// What matches, as each student's lines in turn. Only a problem's closest pairs have these.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub passages: Vec<[Lines; 2]>,
-}
-
-/// Lines of a program.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Lines {
-    /// The file's place in the result's `sources`, from 0.
-    pub source: usize,
-    /// The first line, from 1.
-    pub first: u32,
-    /// The last line.
-    pub last: u32,
-}
-
-/// A program that has no syntax tree, and so was compared with none.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Uncompared {
-    /// The problem's id.
-    pub problem: String,
-    /// The student's id.
-    pub student: String,
-    /// Why it has no tree.
-    pub reason: String,
-}
 
 /// A program, as the hashes of what is not the starter's.
 struct Program<'a> {
@@ -89,11 +54,6 @@ pub fn compare(book: &mut Gradebook) {
     }
     similar.sort_by(|a: &SimilarPair, b| b.score.total_cmp(&a.score));
     (book.similar, book.not_compared) = (similar, not_compared);
-}
-
-/// Whether a program is more than its starter and comments.
-pub(crate) fn has_own_code(problem: &GradedProblem, result: &GradedResult) -> bool {
-    grammar_of(result).is_none_or(|grammar| Reader::new(problem).adds_to_starter(result, grammar))
 }
 
 /// C is often handed in as C++.

@@ -1,7 +1,7 @@
 //! What the worksheet says of each student: who they are, and when they handed in.
 
 use super::columns::{cell, looks_like_time};
-use crate::download::date_and_time;
+use crate::dates::date_and_time;
 use crate::gradebook::Worksheet;
 use crate::late::HandedIn;
 use crate::person::Person;

@@ -3,8 +3,8 @@
 use judge_base::units::rounded;
 use judge_engine::Status;
 
-use super::row::{ADJUST, HandMark, ManualItem, Mark, TOTAL};
-use crate::gradebook::{Gradebook, GradedResult, Student};
+use super::by_hand::{ADJUST, HandMark, ManualItem, Mark, TOTAL};
+use super::{GradedResult, Student};
 
 const DECIMALS: i32 = 2;
 /// Enough to drop only the error of floating point.
@@ -68,31 +68,4 @@ pub(crate) fn add_up(student: &mut Student, results: &mut [GradedResult], manual
     student.late_penalty = rounded(penalty, DECIMALS);
     student.total = exact.map(|total| rounded(total, DECIMALS));
     student.unrounded_total = exact.filter(|_| exact != student.total);
-}
-
-/// Adds what [`add_up`] needs to a gradebook of release 0.1.0. That release kept no percentages of
-/// lateness, so they are worked back from the penalty.
-pub(crate) fn upgrade(book: &mut Gradebook) {
-    let results = book.results.chunks_mut(book.problems.len().max(1));
-    for (student, results) in book.students.iter().zip(results) {
-        let is_old = |one: &GradedResult| one.mark.is_some() && one.automatic_mark.is_none();
-        if !student.by_hand.is_empty() || !results.iter().any(is_old) {
-            continue;
-        }
-        for (result, problem) in results.iter_mut().zip(&book.problems) {
-            set_automatic_mark(result, problem.weight);
-            result.automatic_mark = result.mark;
-        }
-        let marks = results
-            .iter()
-            .filter_map(|one| one.unrounded_mark.or(one.mark));
-        let sum: f64 = marks.sum();
-        let penalty = match student.unrounded_total.or(student.total) {
-            Some(total) if student.late_penalty > 0.0 => sum - total,
-            _ => student.late_penalty,
-        };
-        for result in results {
-            result.late_percent = (sum > 0.0).then(|| rounded(penalty / sum * 100.0, 4));
-        }
-    }
 }

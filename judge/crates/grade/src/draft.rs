@@ -74,13 +74,13 @@ pub(crate) fn lock_folder(folder: &Path) -> Result<File> {
 }
 
 /// Adds bytes to the end of a file, which it makes if need be.
-pub(super) fn append(path: &Path, bytes: &[u8]) -> Result<()> {
+pub(crate) fn append(path: &Path, bytes: &[u8]) -> Result<()> {
     let file = OpenOptions::new().append(true).create(true).open(path);
     (file.and_then(|mut file| file.write_all(bytes))).map_err(|error| unwritable(path, error))
 }
 
 /// A full disk is no fault of the call.
-pub(super) fn unwritable(path: &Path, error: io::Error) -> Error {
+pub(crate) fn unwritable(path: &Path, error: io::Error) -> Error {
     match error.kind() {
         io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
             Error::fault(Error::unwritable(path, error))

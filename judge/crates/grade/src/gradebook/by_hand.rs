@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use judge_engine::points;
 use serde::{Deserialize, Serialize};
 
-use crate::gradebook::{Gradebook, Student};
 use crate::names::nfc;
 
 /// The item whose marks are added to the total.
@@ -74,41 +73,12 @@ impl HandMark {
     }
 
     /// Whether it can mean `file`: by the end of its path, or by a line alone.
-    pub(super) fn may_be_about(&self, file: Option<&str>) -> bool {
+    pub(crate) fn may_be_about(&self, file: Option<&str>) -> bool {
         let key = |name: &str| PathBuf::from(nfc(name).replace('\\', "/").to_lowercase());
         let is_named = |own: &str| file.is_some_and(|file| key(file).ends_with(key(own)));
         match &self.file {
             Some(own) => is_named(own),
             None => file.is_none() || self.line.is_some(),
         }
-    }
-}
-
-impl Student {
-    /// The student's rows that hold a comment.
-    pub fn comments(&self) -> impl Iterator<Item = &HandMark> {
-        self.by_hand.iter().filter(|row| !row.comment.is_empty())
-    }
-
-    /// The number that the teacher gave for an item. For [`ADJUST`], see [`Student::adjust`].
-    pub fn mark_by_hand(&self, item: &str) -> Option<f64> {
-        let mut rows = self.by_hand.iter().filter(|row| row.item == item);
-        rows.find_map(HandMark::points)
-    }
-}
-
-impl Gradebook {
-    /// Whether the student's total waits for the mark of a manual item.
-    pub fn is_unmarked(&self, student: &Student) -> bool {
-        student.total.is_none() && !student.excused && student.manual.len() < self.manual.len()
-    }
-
-    /// How many students have no total because a program of theirs could not be judged.
-    pub fn unjudged_students(&self) -> usize {
-        let unjudged = self.rows().filter(|(student, results)| {
-            let has_fault = results.iter().any(|result| result.mark.is_none());
-            has_fault && student.total.is_none() && !student.excused
-        });
-        unjudged.count()
     }
 }

@@ -3,20 +3,27 @@
 //! It is stored as `results.json`, which every later release must open: rename no field, and give
 //! each new one a default.
 
+mod by_hand;
+mod held;
+mod lms;
+mod read;
+pub(crate) mod similar;
+mod total;
+
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::path::Path;
 
-use judge_base::{Digest, Error, Result, Shard};
+use judge_base::{Digest, Shard};
 use judge_compare::Mismatch;
 use judge_engine::{Judged, optional_points, points};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use crate::feedback::HandIn;
-pub use crate::lms::{CanvasColumn, Lms, Record};
-pub use crate::marks::{ADJUST, HandMark, ManualItem, Mark, TOTAL};
-use crate::similarity::{SimilarPair, Uncompared, has_own_code};
+pub use self::by_hand::{ADJUST, HandMark, ManualItem, Mark, TOTAL};
+pub(crate) use self::held::Held;
+pub use self::lms::{CanvasColumn, Lms, Record};
+use self::similar::{SimilarPair, Uncompared};
+pub(crate) use self::total::{add_up, set_automatic_mark};
 
 /// The version of `results.json`.
 pub const FORMAT: u32 = 1;
@@ -135,6 +142,15 @@ pub struct GradedProblem {
     /// What students should hand in for it.
     #[serde(default)]
     pub hand_in: HandIn,
+}
+
+/// What a problem takes, for a student whose files do not fit.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct HandIn {
+    /// The names of the languages that may be used. Empty where all may.
+    pub languages: Vec<String>,
+    /// File names or patterns that are sure to be found.
+    pub files: Vec<String>,
 }
 
 /// A test, without its data.
@@ -300,35 +316,6 @@ pub struct Worksheet {
 }
 
 impl Gradebook {
-    /// Reads a `results.json` of this or an earlier release.
-    pub fn read(path: &Path) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u32,
-        }
-        let bytes = std::fs::read(path).map_err(|error| Error::unreadable(path, error))?;
-        let foreign = |error: serde_json::Error| {
-            Error::unreadable(path, format!("it is not from `judge grade` ({error})"))
-        };
-        let Version { format } = serde_json::from_slice(&bytes).map_err(foreign)?;
-        if format != FORMAT {
-            let reason = format!("it has format {format}, and this release knows {FORMAT}");
-            return Err(Error::unreadable(path, reason).help("upgrade judge"));
-        }
-        let mut book: Self = serde_json::from_slice(&bytes).map_err(foreign)?;
-        let wanted = book.students.iter().flat_map(|student| {
-            let problems = book.problems.iter();
-            problems.map(move |problem| (&student.id, &problem.id))
-        });
-        let found = book.results.iter();
-        if !wanted.eq(found.map(|result| (&result.student, &result.judged.problem))) {
-            let reason = "it does not hold one result for each student and problem";
-            return Err(Error::unreadable(path, reason));
-        }
-        crate::marks::upgrade(&mut book);
-        Ok(book)
-    }
-
     /// Each student, with their results in the order of `problems`.
     pub fn rows(&self) -> impl Iterator<Item = (&Student, &[GradedResult])> {
         let results = self.results.chunks(self.problems.len().max(1));
@@ -341,25 +328,33 @@ impl Gradebook {
         (problems.chain(self.manual.iter().map(|item| item.weight))).sum()
     }
 
-    /// The sets of results that have the same problem and the same source, other than the starter.
-    pub fn identical_sources(&self) -> Vec<Vec<&GradedResult>> {
-        let mut sets = BTreeMap::<_, Vec<_>>::new();
-        for result in &self.results {
-            if let Some(hash) = result.source_hash {
-                let key = (&result.judged.problem, hash.bytes());
-                sets.entry(key).or_default().push(result);
-            }
-        }
-        sets.retain(|_, set| !self.lms.are_one_group(set.iter().map(|one| &*one.student)));
-        sets.retain(|(id, _), set| {
-            let mut problems = self.problems.iter();
-            set.len() > 1 && problems.any(|one| one.id == **id && has_own_code(one, set[0]))
+    /// Whether the student's total waits for the mark of a manual item.
+    pub fn is_unmarked(&self, student: &Student) -> bool {
+        student.total.is_none() && !student.excused && student.manual.len() < self.manual.len()
+    }
+
+    /// How many students have no total because a program of theirs could not be judged.
+    pub fn unjudged_students(&self) -> usize {
+        let unjudged = self.rows().filter(|(student, results)| {
+            let has_fault = results.iter().any(|result| result.mark.is_none());
+            has_fault && student.total.is_none() && !student.excused
         });
-        sets.into_values().collect()
+        unjudged.count()
     }
 }
 
 impl Student {
+    /// The student's rows that hold a comment.
+    pub fn comments(&self) -> impl Iterator<Item = &HandMark> {
+        self.by_hand.iter().filter(|row| !row.comment.is_empty())
+    }
+
+    /// The number that the teacher gave for an item. For [`ADJUST`], see [`Student::adjust`].
+    pub fn mark_by_hand(&self, item: &str) -> Option<f64> {
+        let mut rows = self.by_hand.iter().filter(|row| row.item == item);
+        rows.find_map(HandMark::points)
+    }
+
     /// Where the student's page lies in the output folder. No two ids give the same place, and it
     /// needs no escaping in a link.
     pub fn page(&self) -> String {

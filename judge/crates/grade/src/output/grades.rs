@@ -1,22 +1,16 @@
-//! `grades.csv`, and how every CSV file that we write spells its cells.
+//! `grades.csv`: each student's marks, total and notes.
 
 use std::collections::HashMap;
 use std::io::{self, Write};
 
 use judge_base::Verdict;
-use judge_base::text::printable;
-use judge_base::units::rounded;
 use judge_engine::Status;
 
+use crate::csv_writing::{self, BOM, number, text};
 use crate::gradebook::{ADJUST, Gradebook, GradedResult};
 use crate::names::listed;
 
-/// Without it, Excel reads the file in the machine's legacy encoding.
-pub(crate) const BOM: &str = "\u{feff}";
-
-type Row = Vec<String>;
-
-pub(crate) fn grades(book: &Gradebook, to: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(book: &Gradebook, to: &mut dyn Write) -> io::Result<()> {
     let mut twins = HashMap::new();
     for set in book.identical_sources() {
         let students: Vec<_> = set.iter().map(|result| &result.student).collect();
@@ -77,7 +71,7 @@ pub(crate) fn grades(book: &Gradebook, to: &mut dyn Write) -> io::Result<()> {
         row
     });
     to.write_all(BOM.as_bytes())?;
-    write(std::iter::once(header.collect()).chain(rows), to)
+    csv_writing::write(std::iter::once(header.collect()).chain(rows), to)
 }
 
 /// Why marks are zero or empty without a verdict of the student's own making.
@@ -105,36 +99,4 @@ fn reasons(results: &[GradedResult]) -> Vec<String> {
         .iter()
         .map(|(reason, problems)| format!("{}: {reason}", problems.join(", ")))
         .collect()
-}
-
-pub(crate) fn write(rows: impl Iterator<Item = Row>, to: &mut dyn Write) -> io::Result<()> {
-    let mut builder = csv::WriterBuilder::new();
-    let mut writer = builder.terminator(csv::Terminator::CRLF).from_writer(to);
-    for row in rows {
-        writer.write_record(row)?;
-    }
-    writer.flush()
-}
-
-pub(crate) fn number(value: Option<f64>) -> String {
-    value
-        .map(|value| rounded(value, 2).to_string())
-        .unwrap_or_default()
-}
-
-pub(crate) fn text(text: &str) -> String {
-    defused(printable(text).replace(['\n', '\t'], " "))
-}
-
-/// A spreadsheet would run what starts like a formula. Where `;` separates cells, one starts after it.
-pub(crate) fn defused(cell: String) -> String {
-    let parts = cell.split(';').map(|part| {
-        let is_formula = part.trim_start().starts_with(['=', '+', '-', '@']) && part != "-";
-        if is_formula {
-            format!("'{part}")
-        } else {
-            part.to_owned()
-        }
-    });
-    parts.collect::<Vec<_>>().join(";")
 }

@@ -1,18 +1,11 @@
 //! What was saved from being lost, and how the teacher is told.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use judge_base::Result;
 use judge_base::text::count;
 
-use super::draft::append;
-use crate::gradebook::HandMark;
-use crate::marks::escaped;
 use crate::names::listed;
-
-/// Collects the rows that have left `marks.csv` by another hand than ours.
-const REMOVED_MARKS: &str = "removed-marks.csv";
 
 /// Something that a run has kept. It is shown as a sentence.
 #[derive(Debug)]
@@ -81,35 +74,4 @@ impl fmt::Display for Kept {
             ),
         }
     }
-}
-
-/// Saves rows in the columns of `marks.csv`, so that they can be pasted back. A spreadsheet that
-/// was open during `judge review` drops the newer rows when it saves.
-pub(crate) fn keep_rows(folder: &Path, rows: &[(String, HandMark)]) -> Result<Option<Kept>> {
-    if rows.is_empty() {
-        return Ok(None);
-    }
-    let copy = folder.join(REMOVED_MARKS);
-    let start = match copy.exists() {
-        true => "",
-        false => crate::marks::NEW_FILE,
-    };
-    let mut writer = csv::WriterBuilder::new()
-        .terminator(csv::Terminator::CRLF)
-        .from_writer(Vec::from(start));
-    for (student, row) in rows {
-        let cells = (
-            escaped(student),
-            &row.item,
-            row.mark.map(|mark| mark.to_string()),
-            escaped(&row.comment),
-            row.file.as_deref().map(escaped),
-            row.line,
-            &row.version,
-        );
-        writer.serialize(cells).expect("memory takes any row");
-    }
-    append(&copy, &writer.into_inner().expect("memory takes any row"))?;
-    let number = rows.len();
-    Ok(Some(Kept::Rows { number, copy }))
 }
