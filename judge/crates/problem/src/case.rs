@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use judge_base::Digest;
 use serde::{Deserialize, Serialize};
 
-use crate::Call;
+use crate::call::Call;
 
 /// One `[[case]]`. What it does not state is taken from the reference when the suite is made.
 pub struct Case {

@@ -29,11 +29,13 @@
 #![warn(missing_docs, unreachable_pub)]
 
 mod build;
+mod build_command;
 mod call;
 mod case;
 mod catalog;
 mod files;
 mod foreign;
+mod guarantee;
 pub mod language;
 mod limits;
 mod load;
@@ -42,25 +44,29 @@ mod origin;
 mod overrides;
 mod package;
 mod packed;
+mod program;
 mod rules;
 mod solution;
 mod spec;
 mod stored;
+mod submission;
 mod text;
 mod unit;
 mod unread;
 
-pub use build::{BuildCommand, BuildSettings};
+pub use build::BuildSettings;
+pub use build_command::BuildCommand;
 pub use call::{Call, CallEnd, Calls, Observed};
 pub use case::{Case, Effects, Invocation, NamedTest};
 pub use catalog::Catalog;
 pub use files::{Bundle, StoredFile, embedded_files, list_folder, subfolders};
 pub use foreign::Format;
 pub use foreign::companion::load as from_companion;
-pub use limits::{Allowance, Guarantee, Limits, RunLimits};
+pub use guarantee::Guarantee;
+pub use limits::{Allowance, Limits, RunLimits};
 pub use model::{
     Checker, CheckerProgram, Convention, Generator, Group, InputFormat, Members, NamedFiles,
-    Normalisation, Problem, Program, ProgramRole, Scoring,
+    Normalisation, Problem, Scoring,
 };
 pub use origin::{Origin, holds_tests};
 pub use overrides::Overrides;
@@ -69,6 +75,7 @@ pub use package::{
     PackageSolution, Rule, Seeding, UnusableValidator, Validator, ValidatorKind,
 };
 pub use packed::PackedProblem;
+pub use program::{Program, ProgramRole};
 pub use rules::{Construct, Rules};
 pub use solution::Solution;
 pub use spec::{SPEC_FILE, Seed, Spec};

@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
+use crate::guarantee::Guarantee;
 use crate::language::Language;
 
 /// The `[limits]` table.
@@ -40,24 +41,6 @@ pub struct Limits {
     /// What a package promises its checker or interactor.
     #[serde(skip)]
     pub checker_guarantee: Guarantee,
-}
-
-/// The least that a package promises a compiler or a checker. It gets more if we give more anyway.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Guarantee {
-    /// CPU time.
-    pub time: Duration,
-    /// Peak memory, in bytes.
-    pub memory: u64,
-    /// The size of its output, in bytes.
-    pub output: u64,
-}
-
-impl Guarantee {
-    /// Whether it promises nothing.
-    pub fn is_empty(&self) -> bool {
-        *self == Self::default()
-    }
 }
 
 /// A number of processes that a problem may allow.

@@ -1,24 +1,25 @@
 //! The one model of a problem that the engine judges, whatever format it was loaded from.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use judge_base::Result;
 use judge_base::text::Encoding;
 use judge_compare::{Comparison, Leniency};
 use judge_input::Description;
-use judge_reference::Builtin;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::build::BuildSettings;
-use crate::call::Calls;
-use crate::case::Case;
+use crate::build_command::BuildCommand;
+use crate::call::{Call, Calls};
+use crate::case::{Case, Invocation};
 use crate::files::StoredFile;
-use crate::language::{DataFile, Source, SourceFile, SourceOptions};
+use crate::language::{DataFile, Language, Source, SourceFile, SourceOptions};
 use crate::limits::Limits;
 use crate::package::Package;
+use crate::program::{Program, ProgramRole};
 use crate::rules::Rules;
 use crate::stored::StoredTest;
 use crate::unit::UnitSuite;
@@ -196,6 +197,32 @@ impl Problem {
         self.input.as_ref().map(|format| &format.description)
     }
 
+    /// The command that builds its submissions, if it has one.
+    pub fn build_command(&self) -> Option<&BuildCommand> {
+        self.build.as_ref()?.command.as_ref()
+    }
+
+    /// The call that a test makes, if the exercise is a function.
+    pub fn call_of<'a>(&'a self, invocation: &'a Invocation) -> Option<&'a Call> {
+        invocation
+            .call
+            .as_ref()
+            .or(self.calls.as_ref()?.all.first())
+    }
+
+    /// What a driver is told, to make `call` with the variables in `input`.
+    pub fn request(&self, call: &Call, input: &[u8]) -> Result<Vec<u8>> {
+        let mut all = self.calls.iter().flat_map(|calls| &calls.all);
+        let index = all.position(|own| own == call).unwrap_or_default();
+        call.request(index, self.description(), input)
+    }
+
+    /// The call as a student would write it, with values in place of its variables.
+    pub fn call_in_words(&self, call: &Call, language: &Language, input: &[u8]) -> Option<String> {
+        let spelling = self.calls.as_ref()?.spelling();
+        call.in_words(language, spelling, self.description(), input)
+    }
+
     /// The points of all its groups.
     pub fn max_score(&self) -> f64 {
         self.groups.iter().map(|group| group.points).sum()
@@ -277,47 +304,6 @@ pub enum Normalisation {
     LineEnds,
     /// Its encoding too, which becomes UTF-8.
     Text,
-}
-
-/// What one of a problem's own programs is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ProgramRole {
-    /// Gives the right answer to an input.
-    Reference,
-    /// Says whether an input is legal.
-    Validator,
-    /// Prints an input.
-    Generator,
-    /// Says whether an output is right.
-    Checker,
-    /// Talks with the solution while it runs.
-    Interactor,
-}
-
-impl fmt::Display for ProgramRole {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::Reference => "reference",
-            Self::Validator => "validator",
-            Self::Generator => "generator",
-            Self::Checker => "checker",
-            Self::Interactor => "interactor",
-        })
-    }
-}
-
-/// A reference, checker, validator or generator.
-#[derive(Clone)]
-pub enum Program {
-    /// Trusted code in this binary.
-    Builtin {
-        /// The id of the bundled problem that it is written for.
-        id: String,
-        /// Its functions.
-        builtin: &'static Builtin,
-    },
-    /// Source files, which are built and run in the sandbox.
-    Source(Arc<Source>),
 }
 
 /// What decides whether an output is right.

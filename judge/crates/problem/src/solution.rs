@@ -3,7 +3,8 @@
 use std::ops::Deref;
 
 use crate::language::{Source, SourceDefect};
-use crate::{Problem, Program};
+use crate::model::Problem;
+use crate::program::Program;
 
 /// A source together with its problem's driver.
 ///
@@ -100,5 +101,14 @@ impl Problem {
             Program::Source(source) => Some(Solution(Source::clone(source))),
             Program::Builtin { .. } => None,
         }
+    }
+
+    /// The program that lists its suite's tests: the reference, or else an empty submission.
+    pub fn unit_lister(&self) -> Option<Solution> {
+        let nothing = self.unit.as_ref()?.empty_submission()?;
+        Some(
+            self.reference_solution()
+                .unwrap_or_else(|| self.prepare_solution(&nothing)),
+        )
     }
 }

@@ -21,13 +21,12 @@
 use std::fmt::Write;
 
 use judge_base::{Error, Result};
-use judge_compare::Literal;
-use judge_input::{Argument, Variable};
+use judge_compare::{Literal, Spelling};
+use judge_input::{Argument, Description, Variable};
 
 use super::definitions::words;
 use super::{Call, Expression, Observed};
 use crate::language::Language;
-use crate::{Invocation, Problem};
 
 /// How much of each argument a message shows.
 const SHOWN_ARGUMENT: usize = 200;
@@ -71,28 +70,24 @@ impl CallEnd {
     }
 }
 
-impl Problem {
-    /// The call that a test makes, if the exercise is a function.
-    pub fn call_of<'a>(&'a self, invocation: &'a Invocation) -> Option<&'a Call> {
-        invocation
-            .call
-            .as_ref()
-            .or(self.calls.as_ref()?.all.first())
-    }
-
-    /// What a driver is told, to make `call` with the variables in `input`.
-    pub fn request(&self, call: &Call, input: &[u8]) -> Result<Vec<u8>> {
-        let mut all = self.calls.iter().flat_map(|calls| &calls.all);
-        let index = all.position(|own| own == call).unwrap_or_default();
+impl Call {
+    /// What a driver is told, to make this call with the variables in `input`. `index` is its place
+    /// in the problem's list.
+    pub(crate) fn request(
+        &self,
+        index: usize,
+        description: Option<&Description>,
+        input: &[u8],
+    ) -> Result<Vec<u8>> {
         let mut text = format!("index {index}\narguments");
-        if let Observed::Arguments(names) = &call.observed {
+        if let Observed::Arguments(names) = &self.observed {
             text.extend(names.iter().flat_map(|name| [" ", name]));
         }
-        for (key, expression) in &call.expressions {
+        for (key, expression) in &self.expressions {
             _ = write!(text, "\ncall.{key}");
             encode(&Argument::Text(expression.clone()), &mut text);
         }
-        for (variable, argument) in self.arguments(call, input)? {
+        for (variable, argument) in self.arguments(description, input)? {
             _ = write!(text, "\n.{}", variable.name);
             encode(&argument, &mut text);
         }
@@ -100,12 +95,15 @@ impl Problem {
     }
 
     /// The call as a student would write it, with values in place of its variables.
-    pub fn call_in_words(&self, call: &Call, language: &Language, input: &[u8]) -> Option<String> {
-        let expression = Expression::parse(call.expression(language)?, language).ok()?;
-        let (spelling, arguments) = (
-            self.calls.as_ref()?.spelling(),
-            self.arguments(call, input).ok()?,
-        );
+    pub(crate) fn in_words(
+        &self,
+        language: &Language,
+        spelling: Spelling,
+        description: Option<&Description>,
+        input: &[u8],
+    ) -> Option<String> {
+        let expression = Expression::parse(self.expression(language)?, language).ok()?;
+        let arguments = self.arguments(description, input).ok()?;
         let edits: Vec<_> = (expression.operands().filter(|name| !name.is_assigned))
             .filter_map(|name| {
                 let (_, argument) = arguments
@@ -120,9 +118,12 @@ impl Problem {
         Some(expression.edited(expression.whole(), &edits))
     }
 
-    fn arguments(&self, call: &Call, input: &[u8]) -> Result<Vec<(Variable, Argument)>> {
-        let format = self.input.as_ref().filter(|_| !call.variables.is_empty());
-        let Some(description) = format.map(|format| &format.description) else {
+    fn arguments(
+        &self,
+        description: Option<&Description>,
+        input: &[u8],
+    ) -> Result<Vec<(Variable, Argument)>> {
+        let Some(description) = description.filter(|_| !self.variables.is_empty()) else {
             return Ok(Vec::new());
         };
         let unfit = |violation| {
@@ -135,7 +136,7 @@ impl Problem {
             let argument = description.argument(&variable, &input);
             (variable, argument)
         };
-        Ok(call
+        Ok(self
             .variables_of(Some(description))
             .into_iter()
             .map(with_value)

@@ -1,7 +1,7 @@
 //! Programs that are put together from several places: a package's shared files, or a teacher's driver.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use judge_base::Result;
 use judge_base::files::read_bounded;
@@ -10,7 +10,7 @@ use regex_lite::Regex;
 
 use super::folder::within;
 use super::source::MAX_BYTES;
-use super::{DataFile, Source, SourceDefect, SourceFile, SourceOptions};
+use super::{DataFile, Language, Source, SourceDefect, SourceFile, SourceOptions};
 
 /// What a lone submission is called beside a driver that does not know it by its own name.
 const SOLUTION: &str = "solution";
@@ -30,6 +30,21 @@ impl SourceFile {
 }
 
 impl Source {
+    /// A Java program of our own, from the paths and texts of its files. The first starts it.
+    pub fn java_tool(language: Arc<Language>, files: &[(&str, &str)]) -> Self {
+        let files = files
+            .iter()
+            .enumerate()
+            .map(|(index, (name, text))| SourceFile {
+                path: name.into(),
+                name: (*name).into(),
+                text: (*text).into(),
+                // A driver's `main` is preferred to any other.
+                is_driver: index == 0,
+            });
+        Self::from_text(language, "Main.java".as_ref(), "").with_files(files.collect(), Vec::new())
+    }
+
     /// Reads a package's program. It may include any file beneath `root`, and those of `library` by
     /// their bare names.
     pub fn in_package(

@@ -1,32 +1,11 @@
 //! Java's two rules of naming: a file bears the name of its public class, and a class starts the program.
 
-use std::sync::Arc;
-
 use cafebabe::constant_pool::ConstantPoolItem;
 use cafebabe::{ClassFile, MethodAccessFlags, ParseOptions, parse_class_with_options};
 use judge_syntax::{Grammar, parse as parse_source};
 
-use super::{Language, Source, SourceFile};
-
 /// Of a file's name in bytes, with room for what is added to it.
 const LONGEST_NAME: usize = 200;
-
-impl Source {
-    /// A Java program of our own, from the paths and texts of its files. The first starts it.
-    pub fn java_tool(language: Arc<Language>, files: &[(&str, &str)]) -> Self {
-        let files = files
-            .iter()
-            .enumerate()
-            .map(|(index, (name, text))| SourceFile {
-                path: name.into(),
-                name: (*name).into(),
-                text: (*text).into(),
-                // A driver's `main` is preferred to any other.
-                is_driver: index == 0,
-            });
-        Self::from_text(language, "Main.java".as_ref(), "").with_files(files.collect(), Vec::new())
-    }
-}
 
 /// The name that `javac` wants for this source, without its extension.
 pub(super) fn public_class(source: &str) -> Option<String> {

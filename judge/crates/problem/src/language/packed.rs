@@ -6,6 +6,7 @@ use judge_base::{Digest, Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{DataFile, Languages, Project, Source, SourceDefect, SourceFile};
+use crate::guarantee::Guarantee;
 
 /// A [`Source`] that can be serialized. It names its language's row, and does not hold it.
 #[derive(Serialize, Deserialize)]
@@ -20,8 +21,8 @@ pub struct PackedSource {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     own_flags: Vec<String>,
     project: Option<Project>,
-    #[serde(default, skip_serializing_if = "crate::Guarantee::is_empty")]
-    compiler_guarantee: crate::Guarantee,
+    #[serde(default, skip_serializing_if = "Guarantee::is_empty")]
+    compiler_guarantee: Guarantee,
     compiled: usize,
     defect: Option<SourceDefect>,
 }

@@ -6,19 +6,15 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use judge_base::files::read_bounded;
 use judge_base::{Error, Result};
-use regex_lite::Regex;
 use walkdir::WalkDir;
 
 use super::folder::{Folder, within};
-use super::source::MAX_BYTES;
+use super::source::{HiddenFile, MAX_BYTES, OUTSIDE, WhyHidden};
 use super::{Source, SourceDefect, SourceOptions, is_ignored_name};
 
-/// The subfolder of the build folder that holds files from elsewhere, each under its whole path.
-pub(super) const OUTSIDE: &str = ".outside";
 /// A folder with more sources than this is a collection of solutions, and no package.
 const LARGEST_PACKAGE: usize = 200;
 
@@ -40,40 +36,6 @@ pub enum Owner {
     User,
     /// It was met in a folder, or gets a driver. Its neighbours may be other people's work.
     Anyone,
-}
-
-/// A file that a source asks for and that exists, but that it is not given.
-#[derive(Clone, Debug)]
-pub(super) struct HiddenFile {
-    /// What the source calls it.
-    wanted_as: String,
-    path: PathBuf,
-    reason: WhyHidden,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum WhyHidden {
-    OtherProgram,
-    MayBeATest,
-    NoHeader,
-    HeaderElsewhere,
-    ModuleBeside,
-}
-
-impl WhyHidden {
-    fn in_words(self) -> &'static str {
-        match self {
-            Self::OtherProgram => "it is another program, or a part of the problem",
-            Self::MayBeATest => "it is named like a test, or lies in a problem",
-            Self::NoHeader => "it lies elsewhere and is no header; name its folder with -I",
-            Self::HeaderElsewhere => {
-                "it lies outside the program's folder; name its folder with -I"
-            }
-            Self::ModuleBeside => {
-                "it may be someone else's; name the program's folder, with --project"
-            }
-        }
-    }
 }
 
 /// One search around a program.
@@ -123,26 +85,6 @@ impl Source {
                 .help("list a large library's folder under `paths` in a --languages file, so that it is not copied"));
         }
         Ok(())
-    }
-
-    /// A sentence for each file that exists but was kept from it, if `log` speaks of that file.
-    pub fn hidden_files_named_in(&self, log: &str) -> Vec<String> {
-        static MISSING: LazyLock<Regex> = LazyLock::new(|| {
-            let words = "(?i)no such file|not found|no module|cannot find|symbol:|not exist|denied";
-            Regex::new(words).expect("a valid pattern")
-        });
-        let is_named = |file: &&HiddenFile| {
-            let mut lines = log.lines().filter(|line| line.contains(&file.wanted_as));
-            lines.any(|line| MISSING.is_match(line))
-        };
-        let named = self.hidden.iter().filter(is_named);
-        let mut sentences = Vec::from_iter(named.map(|file| {
-            let (path, reason) = (file.path.display(), file.reason.in_words());
-            format!("{path} exists, but the judge hid it: {reason}")
-        }));
-        sentences.sort();
-        sentences.dedup();
-        sentences
     }
 
     fn add_defines(&mut self, defines: &[String]) {

@@ -9,7 +9,8 @@ use judge_base::{Error, Result, closest};
 use toml::{Spanned, Value};
 
 use super::Loader;
-use crate::build::{BuildCommand, BuildSettings};
+use crate::build::BuildSettings;
+use crate::build_command::BuildCommand;
 use crate::files::{Files, require_inside};
 use crate::language::{Language, Source};
 use crate::spec::Spec;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::Program;
 use crate::language::Source;
+use crate::program::Program;
 
 /// Stands for the seed in the arguments of a command with [`Seeding::Placeholder`].
 pub(crate) const SEED: &str = "{seed}";

@@ -17,8 +17,8 @@ use judge_base::units::Size;
 use tempfile::TempDir;
 pub use validator::{UnusableValidator, Validator, ValidatorKind};
 
+use crate::guarantee::Guarantee;
 use crate::language::{DataFile, Language, Source};
-use crate::limits::Guarantee;
 
 /// The parts of a package that `problem.toml` has no keys for.
 #[derive(Default)]

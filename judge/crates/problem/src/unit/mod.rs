@@ -3,6 +3,7 @@
 //! The scripts that list and run the tests lie in `python_runner/` and `java_runner/`.
 
 mod java;
+mod java_syntax;
 mod packages;
 mod python;
 
@@ -17,7 +18,6 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use crate::language::{Language, Source, SourceFile};
-use crate::{Problem, Solution};
 
 /// The `[unit]` table.
 #[derive(Deserialize, JsonSchema)]
@@ -188,6 +188,11 @@ impl UnitSuite {
         self.files.iter().cloned().chain(adapters).collect()
     }
 
+    /// A submission without files, in the language with which its tests are listed.
+    pub(crate) fn empty_submission(&self) -> Option<Source> {
+        self.language.clone().map(no_submission)
+    }
+
     /// The program that runs its tests on a submission.
     pub(crate) fn around(&self, submission: Source) -> Source {
         // A worker gets a source that has been put together already.
@@ -199,17 +204,6 @@ impl UnitSuite {
         } else {
             python::around(&self.files, submission)
         }
-    }
-}
-
-impl Problem {
-    /// The program that lists its suite's tests: the reference, or else an empty submission.
-    pub fn unit_lister(&self) -> Option<Solution> {
-        let nothing = no_submission(self.unit.as_ref()?.language.clone()?);
-        Some(
-            self.reference_solution()
-                .unwrap_or_else(|| self.prepare_solution(&nothing)),
-        )
     }
 }
 

@@ -7,7 +7,7 @@ use std::ops::Range;
 use judge_syntax::Node;
 
 use super::UnitSuite;
-use super::java::{imported, imports, outermost_classes, tree};
+use super::java_syntax::{imported, imports, outermost_classes, package_of, tree};
 use crate::language::SourceFile;
 
 /// What the suite imports from these is not the submission's.
@@ -18,12 +18,6 @@ const LIBRARIES: [&str; 5] = ["java.", "javax.", "junit.", "org.junit.", "org.ha
 struct Package {
     classes: BTreeSet<String>,
     new_name: String,
-}
-
-fn package_of(text: &str) -> String {
-    tree(text)
-        .and_then(|tree| tree.package())
-        .unwrap_or_default()
 }
 
 pub(super) fn move_to_suite(files: &mut [SourceFile], suite: &UnitSuite) {

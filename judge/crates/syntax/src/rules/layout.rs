@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use super::program::Program;
 use crate::outline::{c, defined_name, is_class, is_function};
 use crate::{Function, Grammar, Node, Tree};
 
@@ -73,8 +72,14 @@ pub(super) struct Layout {
     pub definitions: HashMap<usize, (usize, usize)>,
 }
 
-impl<'a> Program<'a> {
-    pub(super) fn lay_out(&mut self, file: usize, tree: &'a Tree<'a>) -> Layout {
+impl Layout {
+    /// Lays out one file, and adds its parts and scopes to those of the files before it.
+    pub(super) fn of<'a>(
+        file: usize,
+        tree: &'a Tree<'a>,
+        parts: &mut Vec<Part<'a>>,
+        scopes: &mut Vec<Scope>,
+    ) -> Self {
         let signatures = tree.functions().into_iter();
         let mut signatures: HashMap<_, _> = signatures.map(|f| (f.name_range.start, f)).collect();
         let (mut contexts, mut definitions) = (Vec::<Context>::new(), HashMap::new());
@@ -101,15 +106,15 @@ impl<'a> Program<'a> {
             }
             if let Some(kind) = part_kind(node, context).filter(|_| !context.is_left_out) {
                 let name = part_name(node, kind);
-                let defines = name.map(|name| (name.index(), (self.parts.len(), context.scope)));
+                let defines = name.map(|name| (name.index(), (parts.len(), context.scope)));
                 definitions.extend(defines);
-                let is_member = self.scopes[context.scope].kind == ScopeKind::Class;
+                let is_member = scopes[context.scope].kind == ScopeKind::Class;
                 let class = match kind {
-                    PartKind::Function if is_member => Some(self.class_around(context.part)),
+                    PartKind::Function if is_member => Some(class_around(parts, context.part)),
                     PartKind::Function => qualifier(node),
                     _ => None,
                 };
-                self.parts.push(Part {
+                parts.push(Part {
                     kind,
                     file,
                     name: name.map_or("", Node::text),
@@ -118,17 +123,17 @@ impl<'a> Program<'a> {
                     class,
                     signature: name.and_then(|name| signatures.remove(&name.range().start)),
                 });
-                context.part = self.parts.len() - 1;
+                context.part = parts.len() - 1;
                 // JavaScript may define a function after the `return` that calls it.
                 context.is_dead = false;
             }
             if let Some(kind) = scope_kind(node) {
-                let (outer, id) = (context.scope, self.scopes.len());
+                let (outer, id) = (context.scope, scopes.len());
                 let around_blocks = match kind {
-                    ScopeKind::Block => self.scopes[outer].around_blocks,
+                    ScopeKind::Block => scopes[outer].around_blocks,
                     _ => id,
                 };
-                self.scopes.push(Scope {
+                scopes.push(Scope {
                     kind,
                     outer,
                     around_blocks,
@@ -138,17 +143,17 @@ impl<'a> Program<'a> {
             }
             contexts.push(context);
         }
-        Layout {
+        Self {
             contexts,
             definitions,
         }
     }
+}
 
-    fn class_around(&self, part: usize) -> &'a str {
-        let mut around = std::iter::successors(Some(part), |part| self.parts[*part].outer);
-        let class = around.find(|part| self.parts[*part].kind == PartKind::Class);
-        class.map_or("", |class| self.parts[class].name)
-    }
+fn class_around<'a>(parts: &[Part<'a>], part: usize) -> &'a str {
+    let mut around = std::iter::successors(Some(part), |part| parts[*part].outer);
+    let class = around.find(|part| parts[*part].kind == PartKind::Class);
+    class.map_or("", |class| parts[class].name)
 }
 
 /// Whether a condition is plainly false.

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::File;
-use super::layout::{GLOBAL, Part, Scope, ScopeKind};
+use super::layout::{GLOBAL, Layout, Part, Scope, ScopeKind};
 use crate::{Grammar, Node};
 
 /// A program's own files, as far as the rules look at them. Parts, scopes, bindings and imports are
@@ -163,7 +163,7 @@ impl<'a> Program<'a> {
                 self.modules.entry(module).or_default().push(index);
             }
         }
-        let layout = self.lay_out(index, &file.tree);
+        let layout = Layout::of(index, &file.tree, &mut self.parts, &mut self.scopes);
         let mut tokens = Vec::new();
         let enters = |node: Node| !node.is_comment() && !node.is_import();
         for node in file.tree.root().subtree_where(enters) {

@@ -8,7 +8,7 @@ use judge_base::units::{KIB, Size};
 use super::super::{mebibytes, seconds};
 use super::{KattisPackage, YAML};
 use crate::Problem;
-use crate::limits::Guarantee;
+use crate::guarantee::Guarantee;
 use crate::package::Derivation;
 
 const INI: &str = "domjudge-problem.ini";

@@ -3,6 +3,7 @@
 mod data;
 mod defect;
 mod entry;
+mod hidden;
 mod layout;
 mod project;
 mod read;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 pub use data::DataFile;
 pub use defect::SourceDefect;
+pub(super) use hidden::{HiddenFile, WhyHidden};
 use judge_base::text::Encoding;
 use judge_base::units::MIB;
 use judge_base::{Cancel, Digest};
@@ -19,12 +21,14 @@ pub(crate) use layout::holds_makefile;
 pub use layout::is_makefile;
 pub use project::{Project, ProjectFile};
 
-use super::surroundings::{HiddenFile, OUTSIDE};
 use super::{Language, Languages};
+use crate::guarantee::Guarantee;
 
 pub(super) const MAX_BYTES: u64 = 8 * MIB;
 const MAX_FILES: usize = 1000;
 const MAX_DEPTH: usize = 32;
+/// The subfolder of the build folder that holds files from elsewhere, each under its whole path.
+pub(super) const OUTSIDE: &str = ".outside";
 
 /// How source files are read.
 #[derive(Clone, Copy)]
@@ -83,7 +87,7 @@ pub struct Source {
     /// Set if the course's command builds it, and not its language's compiler.
     pub project: Option<Project>,
     /// What a package promises its compiler.
-    pub compiler_guarantee: crate::Guarantee,
+    pub compiler_guarantee: Guarantee,
     /// Whether it was given as one file, so that what lies around it may be someone else's.
     pub(super) is_lone: bool,
     /// How many of `files`, from the front, are given to the compiler. The first starts the program.
@@ -194,7 +198,7 @@ impl Source {
             own_flags: Vec::new(),
             hidden: Vec::new(),
             project: None,
-            compiler_guarantee: crate::Guarantee::default(),
+            compiler_guarantee: Guarantee::default(),
             is_lone: false,
             watches_input: false,
             compiled: 1,

@@ -14,7 +14,7 @@ use walkdir::WalkDir;
 use super::layout::{MAKEFILES, folder_of, has_built_contents, has_built_name, is_makefile};
 use super::read::list_files;
 use super::{MAX_BYTES, MAX_DEPTH, MAX_FILES, Source, SourceFile, SourceOptions};
-use crate::BuildCommand;
+use crate::build_command::BuildCommand;
 use crate::language::folder::Folder;
 use crate::language::{Language, is_ignored_name};
 
