@@ -1,4 +1,5 @@
-//! One row of the language table. `docs/languages.md` is the user's description of these keys.
+//! One row of the language table. The comments on its fields explain each key, for users too:
+//! `docs/languages.md` only names the rarer keys, and links here.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
