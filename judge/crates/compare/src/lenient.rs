@@ -7,6 +7,7 @@ use std::ops::Range;
 use judge_base::text::count;
 
 use crate::number::{self, Decimal};
+use crate::text::{read_bytes, text_of};
 use crate::{Comparison, Difference, Tolerance, compare, pattern};
 
 /// Like [`compare`], but capital and small letters are the same, in any alphabet.
@@ -21,22 +22,6 @@ pub fn compare_in_any_case(
         Comparison::Regex => pattern::difference(&text_of(&answer), &text_of(&output), true),
         _ => compare(&fold_case(&answer)[..], &fold_case(&output)[..], rule),
     }
-}
-
-pub(crate) fn read_bytes(mut stream: impl BufRead) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    stream.read_to_end(&mut bytes).map(|_| bytes)
-}
-
-/// Bytes as text of the same length, so that offsets hold for both.
-pub(crate) fn text_of(bytes: &[u8]) -> String {
-    const SUBSTITUTE: char = '\x1a';
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|_| SUBSTITUTE));
-    }
-    text
 }
 
 /// Small letters in place of capitals, where they have the same length, so that offsets hold.

@@ -25,6 +25,7 @@ mod mismatch;
 mod number;
 mod pattern;
 mod prompts;
+mod text;
 mod trimmed;
 
 use std::io::{self, BufRead};
@@ -132,8 +133,8 @@ fn compare_streams(
         return trimmed::difference(answer, output);
     }
     if rule.picks_out() {
-        let answer = lenient::text_of(&lenient::read_bytes(answer)?);
-        let output = lenient::text_of(&lenient::read_bytes(output)?);
+        let answer = text::text_of(&text::read_bytes(answer)?);
+        let output = text::text_of(&text::read_bytes(output)?);
         return match rule {
             Comparison::Numbers(tolerance) => Ok(lenient::in_numbers(&answer, &output, tolerance)),
             Comparison::Contains => Ok(lenient::in_lines_contained(&answer, &output)),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::lenient::text_of;
+use crate::text::text_of;
 
 /// A decimal number of any length, so that `2.50` equals `2.5` and no two integers are confused.
 #[derive(Debug, PartialEq)]

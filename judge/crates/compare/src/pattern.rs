@@ -6,7 +6,7 @@ use std::ops::Range;
 use regex::{Regex, RegexBuilder};
 
 use crate::Difference;
-use crate::lenient::text_of;
+use crate::text::text_of;
 
 /// Why an answer is no pattern.
 #[derive(Debug)]

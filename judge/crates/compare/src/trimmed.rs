@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead};
 
-use crate::lenient::{read_bytes, text_of};
+use crate::text::{read_bytes, text_of};
 use crate::{Difference, common_length};
 
 /// The first difference. Both sides are held in memory.

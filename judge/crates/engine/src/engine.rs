@@ -65,7 +65,7 @@ impl Engine {
             .build()
             .map_err(|error| Error::machine(format!("cannot start workers: {error}")))?;
         Ok(Self {
-            builder: Builder::new(runner, hidden_paths, listener),
+            builder: Builder::new(runner, hidden_paths, listener, crate::warm::server_source),
             pool,
             settings,
         })

@@ -39,6 +39,7 @@ mod doubt;
 mod engine;
 mod event;
 mod expectation;
+mod flavor;
 mod pattern;
 mod programs;
 mod redact;
@@ -55,13 +56,12 @@ mod unit;
 mod warm;
 
 pub use batch::Entry;
-pub use build::{
-    Builder, Built, CompileFailure, Executable, Flavor, Header, SYSTEM_PATHS, Toolchain,
-};
+pub use build::{Builder, Built, CompileFailure, Executable, Header, SYSTEM_PATHS, Toolchain};
 pub use doubt::Doubt;
 pub use engine::{Engine, Remote};
 pub use event::{Event, Listener};
 pub use expectation::Expectation;
+pub use flavor::Flavor;
 pub use programs::{Answer, Invalid, ProblemPrograms, Reference};
 pub use redact::redacted_stderr;
 pub use result::{

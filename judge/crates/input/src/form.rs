@@ -2,8 +2,9 @@
 //! mend cells so that they keep it. Mending leaves valid cells as they are, and draws nothing at
 //! random, so the generator and the shrinker share it.
 
+use super::components::Components;
+use super::flaw::{Flaw, flaw};
 use super::render::spelling;
-use super::structure::{Components, Flaw, flaw};
 use super::syntax::{Atom, Grid, List, ListForm};
 use super::value::Cells;
 

@@ -21,10 +21,12 @@
 #![warn(missing_docs, unreachable_pub)]
 
 mod choose;
+mod components;
 mod description;
 mod error;
 mod expr;
 mod extent;
+mod flaw;
 mod form;
 mod generate;
 mod ids;

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::ops::Bound::{Excluded, Unbounded};
 
-use super::structure::{Flaw, flaw};
+use super::flaw::{Flaw, flaw};
 use super::syntax::Polygon;
 
 /// Products of differences between such coordinates fit in 128 bits.

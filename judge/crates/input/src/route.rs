@@ -1,8 +1,8 @@
 //! The promise that a graph has a route from one vertex to another, or to all.
 
 use super::expr::Expr;
+use super::flaw::{Flaw, flaw};
 use super::scope::Scope;
-use super::structure::{Flaw, flaw};
 use super::syntax::{Graph, Route};
 use super::value::Edges;
 

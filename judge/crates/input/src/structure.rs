@@ -1,24 +1,12 @@
 //! Checks what the options of lists, grids and graphs promise about a value as a whole.
 
+use super::components::Components;
+use super::flaw::{Flaw, flaw};
 use super::form::{check_form, check_square};
 use super::polygon::check_polygon;
 use super::render::spelling;
 use super::syntax::{Graph, Grid, List};
 use super::value::{Cells, Edges};
-
-/// A broken promise.
-pub(crate) struct Flaw {
-    /// The cell or edge to blame, counted from 0.
-    pub at: Option<usize>,
-    pub complaint: String,
-}
-
-pub(crate) fn flaw(at: Option<usize>, complaint: impl Into<String>) -> Result<(), Flaw> {
-    Err(Flaw {
-        at,
-        complaint: complaint.into(),
-    })
-}
 
 pub(crate) fn check_list(list: &List, cells: &[i64]) -> Result<(), Flaw> {
     check_form(list, cells)?;
@@ -179,33 +167,4 @@ fn has_directed_cycle(vertices: usize, ends: &[[u32; 2]]) -> bool {
         }
     }
     entering.iter().any(|&count| count > 0)
-}
-
-/// Union-find with path halving.
-pub(crate) struct Components {
-    parents: Vec<u32>,
-}
-
-impl Components {
-    pub(crate) fn new(vertices: usize) -> Self {
-        Self {
-            parents: (0..vertices as u32).collect(),
-        }
-    }
-
-    /// Links two vertices, and says whether they were apart.
-    pub(crate) fn join(&mut self, a: u32, b: u32) -> bool {
-        let (a, b) = (self.root(a), self.root(b));
-        self.parents[a.max(b) as usize] = a.min(b);
-        a != b
-    }
-
-    fn root(&mut self, mut vertex: u32) -> u32 {
-        while self.parents[vertex as usize] != vertex {
-            let grandparent = self.parents[self.parents[vertex as usize] as usize];
-            self.parents[vertex as usize] = grandparent;
-            vertex = grandparent;
-        }
-        vertex
-    }
 }

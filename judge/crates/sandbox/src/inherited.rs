@@ -6,9 +6,8 @@ use std::sync::OnceLock;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::error::SandboxError;
-use crate::job::{
-    Ending, Job, Limit, MAX_OPEN_FILES, MAX_THREADS, RunOutcome, SCRATCH_BYTES, Streams,
-};
+use crate::job::{Ending, Job, Limit, MAX_OPEN_FILES, MAX_THREADS, RunOutcome, SCRATCH_BYTES};
+use crate::streams::Streams;
 
 /// Removing deeply nested scratch folders takes a descriptor for each level.
 const AMPLE_OPEN_FILES: u64 = 65536;

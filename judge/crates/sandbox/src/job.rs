@@ -1,6 +1,5 @@
 //! What the judge asks of a supervisor, and what it gets back.
 
-use std::os::fd::BorrowedFd;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -8,8 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::level::Level;
 use crate::readable::ReadablePaths;
-use crate::sandbox::Side;
-use crate::working_files::WorkingFiles;
 
 /// The first argument that makes this binary a supervisor.
 pub const SUPERVISOR_ARGUMENT: &str = "__supervise";
@@ -110,6 +107,15 @@ pub struct Warm {
     pub side: Side,
 }
 
+/// One of two jobs that run at once, or by turns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Side {
+    /// The first job.
+    Main,
+    /// The second job.
+    Partner,
+}
+
 /// A process that is kept, so that a run need not wait for its runtime to start.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Server {
@@ -167,19 +173,6 @@ impl Limits {
     }
 }
 
-/// Descriptors opened before the run: the only way for data to enter or leave it.
-#[derive(Clone, Copy)]
-pub struct Streams<'a> {
-    /// Standard input.
-    pub stdin: BorrowedFd<'a>,
-    /// Without one, standard output joins standard error.
-    pub stdout: Option<BorrowedFd<'a>>,
-    /// Open as `/dev/fd/3` and up.
-    pub extra: &'a [BorrowedFd<'a>],
-    /// Files for the working folder of this one run, and a place for those that it leaves there.
-    pub folder: Option<&'a WorkingFiles>,
-}
-
 #[derive(Serialize, Deserialize)]
 pub(super) struct Request<J> {
     /// One of the places in which the supervisor keeps a job, as most are run many times.
@@ -187,7 +180,7 @@ pub(super) struct Request<J> {
     /// `None` for the one that is there.
     pub job: Option<J>,
     pub has_stdout: bool,
-    /// How many of the descriptors, at the end, are those of [`WorkingFiles`].
+    /// How many of the descriptors, at the end, are those of [`WorkingFiles`](crate::WorkingFiles).
     pub folder_files: usize,
 }
 

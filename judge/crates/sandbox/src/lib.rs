@@ -38,8 +38,10 @@ mod linux;
 #[cfg(target_os = "macos")]
 mod macos;
 mod readable;
+mod records;
 mod sandbox;
 mod stage;
+mod streams;
 mod supervisor;
 mod working_files;
 
@@ -48,7 +50,7 @@ pub use error::SandboxError;
 pub use inherited::inherited_limits;
 pub use job::{
     Attempts, BUILD_FOLDER_BYTES, Ending, Job, Limit, Limits, MAX_THREADS, RunOutcome,
-    SCRATCH_BYTES, SUPERVISOR_ARGUMENT, Server, Streams, USER_NAME, Warm,
+    SCRATCH_BYTES, SUPERVISOR_ARGUMENT, Server, Side, USER_NAME, Warm,
 };
 pub use level::Level;
 #[cfg(target_os = "linux")]
@@ -57,6 +59,7 @@ use linux as os;
 use macos as os;
 pub use os::{available_memory, freeze, memory_file};
 pub use readable::ReadablePaths;
-pub use sandbox::{Sandbox, Scheduling, Side};
+pub use sandbox::{Sandbox, Scheduling};
+pub use streams::Streams;
 pub use supervisor::serve;
 pub use working_files::WorkingFiles;

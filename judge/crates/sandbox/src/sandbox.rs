@@ -4,13 +4,12 @@ use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 
-use serde::{Deserialize, Serialize};
-
 use crate::client::Supervisor;
 use crate::error::SandboxError;
 use crate::inherited;
-use crate::job::{Job, Profile, RunOutcome, Server, Streams, Warm};
+use crate::job::{Job, Profile, RunOutcome, Server, Side, Warm};
 use crate::level::Level;
+use crate::streams::Streams;
 
 /// Enough for the suites and languages of an assignment.
 const KEPT_SERVERS: usize = 8;
@@ -22,15 +21,6 @@ pub enum Scheduling {
     Concurrent,
     /// With nothing else of ours running.
     Exclusive,
-}
-
-/// One of two jobs that run at once, or by turns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Side {
-    /// The first job.
-    Main,
-    /// The second job.
-    Partner,
 }
 
 type WithStreams<'a> = dyn Fn(Side, &mut dyn FnMut(Streams)) + Sync + 'a;

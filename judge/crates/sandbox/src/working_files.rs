@@ -1,23 +1,21 @@
 //! The files that one run finds in its working folder, and those that it leaves there.
 //!
 //! Both travel in nameless files that the run never sees, so the supervisor holds none of their
-//! contents in its memory. Each is a row of records: the lengths of a name and of the contents, as
-//! two `u64`, then the name, then the contents.
+//! contents in its memory. Each is a row of [`records`](crate::records).
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::ops::Range;
+use std::io::{self, Read};
 use std::os::fd::{AsFd, BorrowedFd};
-use std::os::unix::fs::{FileExt, MetadataExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path};
 
 use rustix::fs::{AtFlags, Dir, FileType, Mode, OFlags};
 
 use crate::job::{SCRATCH_BYTES, SCRATCH_FILES};
 use crate::os::memory_file;
+use crate::records::{append, index, read_range};
 
-const HEADER_BYTES: u64 = 16;
 /// How deeply the folders that a run leaves may be nested.
 const MAX_DEPTH: usize = 32;
 
@@ -71,35 +69,6 @@ impl WorkingFiles {
     pub(crate) fn descriptors(&self) -> impl Iterator<Item = BorrowedFd<'_>> {
         [&self.given].into_iter().chain(&self.left).map(File::as_fd)
     }
-}
-
-/// Each record's name, and where its contents lie.
-pub(crate) fn index(records: &File) -> io::Result<Vec<(String, Range<u64>)>> {
-    let (mut found, mut start, end) = (Vec::new(), 0, records.metadata()?.len());
-    while start < end {
-        let mut header = [[0; 8]; 2];
-        records.read_exact_at(header.as_flattened_mut(), start)?;
-        let [name_length, length] = header.map(u64::from_le_bytes);
-        let contents = start + HEADER_BYTES + name_length;
-        let name = read_range(records, start + HEADER_BYTES..contents)?;
-        start = contents + length;
-        found.push((String::from_utf8_lossy(&name).into_owned(), contents..start));
-    }
-    Ok(found)
-}
-
-fn read_range(file: &File, place: Range<u64>) -> io::Result<Vec<u8>> {
-    let mut bytes = vec![0; (place.end - place.start) as usize];
-    file.read_exact_at(&mut bytes, place.start)?;
-    Ok(bytes)
-}
-
-fn append(records: &mut File, name: &str, mut contents: impl Read) -> io::Result<()> {
-    let start = records.seek(SeekFrom::End(0))?;
-    records.write_all(&[&[0; HEADER_BYTES as usize], name.as_bytes()].concat())?;
-    let length = io::copy(&mut contents, records)?;
-    let header = [name.len() as u64, length].map(u64::to_le_bytes);
-    records.write_all_at(header.as_flattened(), start)
 }
 
 /// Replaces `records` with the files beneath `folder`. Returns whether they were within the bounds.

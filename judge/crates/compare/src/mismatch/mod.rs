@@ -18,7 +18,8 @@ use serde::{Deserialize, Serialize};
 use window::Window;
 
 use super::{Comparison, Difference};
-use crate::lenient::{Finding, finding, read_bytes, text_of};
+use crate::lenient::{Finding, finding};
+use crate::text::{read_bytes, text_of};
 
 /// The most characters that a sentence quotes of one side.
 const LONGEST_QUOTE: usize = 40;

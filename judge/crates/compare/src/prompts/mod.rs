@@ -12,7 +12,7 @@ use std::collections::HashSet;
 
 use turns::{Doubt, Line, Turn};
 
-use crate::lenient::text_of;
+use crate::text::text_of;
 use crate::{Comparison, Leniency, has_number};
 
 /// What a watched program prints when it asks for input. No UTF-8 text holds it.

@@ -13,10 +13,11 @@ use judge_base::{Digest, Error, Result, Verdict};
 use judge_problem::Solution;
 use judge_problem::language::Source;
 
-use crate::build::{Builder, Flavor};
+use crate::build::Builder;
 use crate::cache::keys::VerdictsKey;
 use crate::event::Event;
 use crate::expectation::Expectation;
+use crate::flavor::Flavor;
 use crate::programs::ProblemPrograms;
 use crate::result::{Explanation, Failure, GroupScore, Judged, Status, TestReport, TestResult};
 use crate::rules::RuleCheck;

@@ -5,8 +5,9 @@ use judge_compare::{Comparison, Dialogue, Leniency, Loosening, Mismatch, has_num
 use judge_problem::{Checker, Solution};
 use judge_sandbox::Ending;
 
-use crate::build::{Flavor, can_watch};
+use crate::build::can_watch;
 use crate::cache::keys::NearMissKey;
+use crate::flavor::Flavor;
 use crate::programs::ProblemPrograms;
 use crate::result::{Failure, Judged};
 use crate::run::{TestRun, TestRunner};

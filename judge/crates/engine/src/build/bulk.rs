@@ -14,10 +14,10 @@ use super::compile::collect;
 use super::compiler::Compilation;
 use super::self_test::self_test_source;
 use super::workspace::Workspace;
-use super::{Builder, Flavor, PROGRAM_FOLDER};
+use super::{Builder, PROGRAM_FOLDER};
 use crate::cache::cache_error;
 use crate::event::Event;
-use crate::warm::java;
+use crate::flavor::Flavor;
 
 const DRIVER: &str = include_str!("Bulk.java");
 /// Fewer are quicker one by one.
@@ -34,7 +34,7 @@ impl Builder {
             }
             // Our own programs are soon needed, and every worker would wait for them.
             let language = &alike[0].language;
-            let server = language.resident.then(|| java::server_source(language));
+            let server = (self.warm_server)(language);
             let mut ours = Vec::from_iter(self_test_source(language).into_iter().chain(server));
             ours.retain(|source| {
                 let key = self.build_key(source, Flavor::Contest);

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::path::Path;
 
 use judge_base::Result;
-use judge_base::text::clip;
 use judge_problem::language::{Source, main_class};
 
 use super::compiler::{Compilation, flags};
@@ -12,11 +11,9 @@ use super::executable::startup_of;
 use super::failure::{CompileFailure, CompilerLimit};
 use super::toolchain::Runtime;
 use super::workspace::{Workspace, take, write};
-use super::{Builder, Flavor, Summary, windows};
+use super::{Builder, Summary, windows};
 use crate::cache::cache_error;
-
-const LOG_LINES: usize = 100;
-const LOG_WIDTH: usize = 400;
+use crate::flavor::Flavor;
 
 impl Builder {
     /// Compiles a source. On success, what a run needs is in `destination`.
@@ -71,7 +68,7 @@ impl Builder {
         limits.memory = limits.memory.max(promised.memory);
         compilation.warm_flags = self.warm_up(&source.language, workspace)?;
         let mut header = self.precompiled_header(source, flavor)?;
-        let shown = |log: &str| shown_log(log, workspace);
+        let shown = |log: &str| workspace.shown_log(log);
         let mut logs: Vec<String> = Vec::new();
         let mut tries: VecDeque<_> = [None]
             .into_iter()
@@ -144,12 +141,6 @@ impl Builder {
             .min_by_key(|log| (!names_source(log), log.matches("error").count()));
         Ok(best.map(|log| CompileFailure::Rejected { log: shown(log) }))
     }
-}
-
-/// A compiler's log as the user is to see it.
-pub(super) fn shown_log(log: &str, workspace: &Workspace) -> String {
-    let log = log.replace(&format!("{}/", workspace.path().display()), "");
-    clip(&log, LOG_LINES, LOG_WIDTH)
 }
 
 /// Takes the program from the folder in which it was compiled.

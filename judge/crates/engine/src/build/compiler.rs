@@ -10,11 +10,11 @@ use judge_base::{Error, IoContext, Result};
 use judge_problem::language::{Cargo, CargoLibrary, Language, Retry, Source, Variables};
 use judge_sandbox::{Ending, Job, Limit, Limits, ReadablePaths, RunOutcome, Scheduling, Streams};
 
-use super::Flavor;
 use super::failure::CompilerLimit;
 use super::toolchain::Runtime;
 use super::workspace::Workspace;
 use crate::cache::cache_error;
+use crate::flavor::Flavor;
 use crate::runner::{NEVER, Runner};
 
 /// The CPU time for a build, unless its language gives another.

@@ -9,12 +9,13 @@ use judge_problem::language::{Language, Source};
 use judge_problem::{BuildSettings, Problem, SPEC_FILE};
 use judge_sandbox::Scheduling;
 
-use super::compile::{collect, shown_log};
+use super::compile::collect;
 use super::compiler::{Compilation, check_flags};
 use super::failure::{CompileFailure, CompilerLimit};
 use super::toolchain::{Runtime, installed_for_builds};
 use super::workspace::Workspace;
-use super::{Builder, Flavor, Summary};
+use super::{Builder, Summary};
+use crate::flavor::Flavor;
 
 /// What the program that tries a course's flags is called.
 const TRIAL: &str = "trial";
@@ -126,7 +127,7 @@ impl Builder {
             if outcome.succeeded() {
                 return collect(source, workspace.path(), destination);
             }
-            let log = shown_log(&outcome.stderr, &workspace);
+            let log = workspace.shown_log(&outcome.stderr);
             match compilation.exceeded_limit(&outcome) {
                 Some(limit) if self.should_repeat_alone(&mut compilation, limit) => {}
                 Some(limit) => return Ok(Err(CompileFailure::OverLimit { limit, log })),

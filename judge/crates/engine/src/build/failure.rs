@@ -1,14 +1,14 @@
 //! Why a source did not become a program.
 
 use std::fmt;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use judge_base::FailureCause;
 use judge_base::units::{Size, Time};
 use judge_problem::language::{Language, Source, SourceDefect};
+use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
-
-use super::project::missing_tool;
 
 /// The reason for a CE. It is displayed as the compiler's output.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -113,4 +113,16 @@ impl fmt::Display for CompilerLimit {
             ),
         }
     }
+}
+
+/// Says so if a build called a program that this machine lacks. That may not be the student's fault.
+pub(super) fn missing_tool(log: &str) -> Option<String> {
+    static MISSING: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)^(?:make(?:\[\d+\])?|/bin/sh(?:: (?:line )?\d+)?): ([\w+.-]+): (?:No such file or directory|(?:[Cc]ommand )?not found)\n.*Error 127")
+            .expect("a valid pattern")
+    });
+    let tool = &MISSING.captures(log)?[1];
+    Some(format!(
+        "its build calls `{tool}`, which is not installed here"
+    ))
 }

@@ -10,6 +10,7 @@ mod includes;
 mod libraries;
 mod precompile;
 mod project;
+mod sampler;
 mod self_test;
 mod toolchain;
 mod warnings;
@@ -29,7 +30,6 @@ use judge_problem::language::{Language, Source};
 use judge_sandbox::{Job, ReadablePaths};
 use libraries::Libraries;
 pub use precompile::Header;
-use serde::Serialize;
 use toolchain::Runtime;
 pub use toolchain::{SYSTEM_PATHS, Toolchain};
 pub(crate) use watcher::can_watch;
@@ -37,27 +37,13 @@ pub(crate) use watcher::can_watch;
 use crate::cache::Cache;
 use crate::cache::keys::BuildKey;
 use crate::event::{Event, Listener};
+use crate::flavor::Flavor;
 use crate::runner::Runner;
 use crate::settings::HiddenPaths;
 use crate::sync::Memo;
 
 /// The part of a cache entry that a run can see.
 const PROGRAM_FOLDER: &str = "program";
-
-/// What a build is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-pub enum Flavor {
-    /// Optimised, for verdicts.
-    Contest,
-    /// With the language's run-time checks, to explain a failure.
-    Sanitized,
-    /// Unoptimised, linked dynamically and with line numbers, to find leaks.
-    Debug,
-    /// Optimised, linked dynamically and with line numbers, to find where the time goes.
-    Sampled,
-    /// A shared library of our own, in C, that is loaded into a program.
-    Library,
-}
 
 /// The result of a build.
 #[derive(Clone)]
@@ -71,11 +57,16 @@ pub struct Built {
 /// What the cache keeps of a build: the file or class that starts it, or why there is none.
 type Summary = Result<String, CompileFailure>;
 
+/// Gives the source of a language's warm server, if that has to be built.
+type WarmServer = fn(&Arc<Language>) -> Option<Source>;
+
 /// Finds toolchains and compiles. It does each piece of work once, however many workers ask for it.
 pub struct Builder {
     runner: Runner,
     hidden_paths: HiddenPaths,
     listener: Arc<dyn Listener>,
+    /// A build in bulk takes the server along.
+    warm_server: WarmServer,
     /// By the language's id.
     runtimes: Memo<String, Arc<Runtime>>,
     /// By the language's id.
@@ -100,11 +91,13 @@ impl Builder {
         runner: Runner,
         hidden_paths: HiddenPaths,
         listener: Arc<dyn Listener>,
+        warm_server: WarmServer,
     ) -> Self {
         Self {
             runner,
             hidden_paths,
             listener,
+            warm_server,
             runtimes: Memo::default(),
             libraries: Memo::default(),
             builds: Memo::default(),

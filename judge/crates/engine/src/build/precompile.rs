@@ -9,13 +9,14 @@ use judge_base::units::GIB;
 use judge_base::{Digest, Result};
 use judge_problem::language::{Language, Source};
 
+use super::Builder;
 use super::compiler::{Compilation, flags};
 use super::includes::leading_includes;
 use super::workspace::{Workspace, take};
-use super::{Builder, Flavor};
 use crate::cache::cache_error;
 use crate::cache::keys::{HeaderKey, HeaderMissesKey};
 use crate::event::Event;
+use crate::flavor::Flavor;
 use crate::sync::lock;
 
 /// Precompiling costs about as much as this many builds save.

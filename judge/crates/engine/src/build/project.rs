@@ -17,13 +17,13 @@ use judge_sandbox::BUILD_FOLDER_BYTES;
 use regex_lite::Regex;
 use walkdir::{DirEntry, WalkDir};
 
-use super::compile::shown_log;
 use super::compiler::{Compilation, check_flags};
-use super::failure::{CompileFailure, CompilerLimit};
+use super::failure::{CompileFailure, CompilerLimit, missing_tool};
 use super::toolchain::{Runtime, installed_for_builds};
 use super::workspace::{Workspace, write};
-use super::{Builder, Flavor, Summary};
+use super::{Builder, Summary};
 use crate::cache::cache_error;
+use crate::flavor::Flavor;
 
 /// `make -j` with 40 sources has about 160: a shell, a driver, a compiler and an assembler for each.
 const MAX_PROCESSES: u32 = 256;
@@ -62,7 +62,7 @@ impl Builder {
             fill(source, project, workspace.path())?;
             write_wrappers(source, flavor, runtime, workspace.path())?;
             let outcome = build.run(&self.runner, &workspace)?;
-            let log = shown_log(&outcome.stderr, &workspace);
+            let log = workspace.shown_log(&outcome.stderr);
             match build
                 .exceeded_limit(&outcome)
                 .filter(|_| !outcome.succeeded())
@@ -189,18 +189,6 @@ fn why_failed(command: &BuildCommand, log: &str) -> String {
     });
     let unknown = || format!("`{}` failed", command.words.join(" "));
     missing_tool(log).or(known).unwrap_or_else(unknown)
-}
-
-/// Says so if a build called a program that this machine lacks. That may not be the student's fault.
-pub(super) fn missing_tool(log: &str) -> Option<String> {
-    static MISSING: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m)^(?:make(?:\[\d+\])?|/bin/sh(?:: (?:line )?\d+)?): ([\w+.-]+): (?:No such file or directory|(?:[Cc]ommand )?not found)\n.*Error 127")
-            .expect("a valid pattern")
-    });
-    let tool = &MISSING.captures(log)?[1];
-    Some(format!(
-        "its build calls `{tool}`, which is not installed here"
-    ))
 }
 
 /// A regular file that a build has left.

@@ -11,9 +11,10 @@ use judge_problem::{Limits, RunLimits};
 
 use super::compiler::{BUILD_TIME, Compilation, flags};
 use super::workspace::{Workspace, take};
-use super::{Builder, CompileFailure, Executable, Flavor};
+use super::{Builder, CompileFailure, Executable};
 use crate::cache::cache_error;
 use crate::cache::keys::{ColdBuildsKey, QuickRunKey, WarmFolderKey};
+use crate::flavor::Flavor;
 use crate::runner::ending_in_words;
 
 pub(super) fn self_test_source(language: &Arc<Language>) -> Option<Source> {

@@ -3,9 +3,10 @@
 use judge_base::Result;
 use judge_problem::language::Source;
 
+use super::Builder;
 use super::compiler::{Compilation, flags};
 use super::workspace::Workspace;
-use super::{Builder, Flavor};
+use crate::flavor::Flavor;
 
 impl Builder {
     /// Compiles a source once more, with its language's `warnings` flags, and gives the log. The

@@ -6,6 +6,7 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use judge_base::Result;
+use judge_base::text::clip;
 use judge_base::units::GIB;
 use judge_problem::language::Source;
 use tempfile::TempDir;
@@ -16,6 +17,8 @@ use crate::cache::{Cache, cache_error};
 const MAX_TAKEN_BYTES: u64 = GIB;
 const MAX_MAP_BYTES: u64 = GIB / 16;
 const MAX_DEPTH: usize = 64;
+const LOG_LINES: usize = 100;
+const LOG_WIDTH: usize = 400;
 
 pub(super) struct Workspace(TempDir);
 
@@ -57,6 +60,12 @@ impl Workspace {
 
     pub(super) fn path(&self) -> &Path {
         self.0.path()
+    }
+
+    /// The log of a compiler that ran here, as the user is to see it.
+    pub(super) fn shown_log(&self, log: &str) -> String {
+        let log = log.replace(&format!("{}/", self.path().display()), "");
+        clip(&log, LOG_LINES, LOG_WIDTH)
     }
 
     /// Copies a folder in as `name`, before anything has run here. Says whether it held any file.

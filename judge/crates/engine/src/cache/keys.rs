@@ -8,7 +8,7 @@ use judge_problem::{NamedFiles, Normalisation, RunLimits};
 use serde::Serialize;
 
 use super::kind::CacheKind;
-use crate::build::Flavor;
+use crate::flavor::Flavor;
 
 /// The key of a cache entry.
 pub trait CacheKey: Serialize {

@@ -11,7 +11,8 @@ use judge_problem::language::Source;
 use judge_problem::{CallEnd, Problem, ProgramRole, RunLimits};
 use judge_sandbox::{Ending, Job, RunOutcome};
 
-use crate::build::{Builder, Executable, Flavor};
+use crate::build::{Builder, Executable};
+use crate::flavor::Flavor;
 use crate::runner::{Execution, ending_in_words, read_all};
 
 const LEAST_TIME: Duration = Duration::from_secs(10);

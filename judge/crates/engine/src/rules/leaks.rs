@@ -15,9 +15,10 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Findings;
-use crate::build::{Executable, Flavor};
+use crate::build::Executable;
 use crate::cache::Data;
 use crate::cache::keys::LeaksKey;
+use crate::flavor::Flavor;
 use crate::programs::ProblemPrograms;
 use crate::runner::NEVER;
 use crate::test_case::TestCase;

@@ -18,8 +18,9 @@ use judge_problem::{CallEnd, Checker, CheckerProgram, RunLimits, Solution};
 use judge_sandbox::{Ending, Job, Limit, RunOutcome, Scheduling};
 pub use live::LiveRun;
 
-use crate::build::{Built, CompileFailure, Executable, Flavor};
+use crate::build::{Built, CompileFailure, Executable};
 use crate::doubt::Doubt;
+use crate::flavor::Flavor;
 use crate::programs::{Conversation, ProblemPrograms, Ruling, converse};
 use crate::result::TestResult;
 use crate::runner::{Execution, KEPT_OUTPUT, StopWhen, cores};

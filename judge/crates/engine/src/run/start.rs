@@ -6,7 +6,7 @@ use judge_base::{Result, Verdict};
 use judge_sandbox::{Ending, Job, Scheduling, Side};
 
 use super::{TestRun, TestRunner};
-use crate::build::Flavor;
+use crate::flavor::Flavor;
 use crate::runner::{Execution, StopWhen};
 use crate::test_case::TestCase;
 use crate::warm::{Candidate, WarmStart, is_short, unless_broken};

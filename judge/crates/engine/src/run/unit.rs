@@ -9,7 +9,8 @@ use judge_sandbox::{Ending, Job, Limit, RunOutcome, Scheduling};
 
 use super::abnormal_end::AbnormalEnd;
 use super::{TestRun, TestRunner};
-use crate::build::{CompileFailure, Executable, Flavor};
+use crate::build::{CompileFailure, Executable};
+use crate::flavor::Flavor;
 use crate::programs::ProblemPrograms;
 use crate::runner::{StopWhen, was_killed};
 use crate::test_case::TestCase;

@@ -7,23 +7,13 @@ use judge_base::{IoContext, Result};
 use judge_problem::{Call, CallEnd, Observed, Problem};
 use judge_sandbox::{Ending, Job, Limit};
 
-use super::KEPT_OUTPUT;
-use super::{Captured, Execution, READ_OUTPUT, Runner, input_file, read_all};
+use super::{CallRun, Captured, Execution, KEPT_OUTPUT, READ_OUTPUT, Runner, input_file, read_all};
 use crate::test_case::TestCase;
 
 /// How the result of a call that threw begins. The exception's class follows.
 pub(crate) const RAISES: &str = "raises ";
 /// The class that stands for any exception. Every driver reports it.
 const ANY_EXCEPTION: &str = "Exception";
-
-/// What is known of a call beside its result.
-pub(crate) struct CallRun {
-    pub(crate) end: CallEnd,
-    /// Whether the result is a literal, and not what was printed.
-    pub(crate) is_literal: bool,
-    /// The start of what it printed.
-    pub(crate) printed: String,
-}
 
 impl Runner {
     /// `execute` runs the job with these as its descriptors 3 and up.

@@ -6,9 +6,9 @@ use std::io::{self, BufReader, Read, Seek, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 
 use judge_base::{IoContext, Result};
+use judge_problem::CallEnd;
 use judge_sandbox::{Ending, Limit, RunOutcome};
 
-use super::CallRun;
 use crate::cache::Data;
 use crate::sync::join;
 
@@ -45,6 +45,15 @@ impl Execution {
     pub fn stdout_start(&self, length: u64) -> Result<String> {
         self.stdout.start(length)
     }
+}
+
+/// What is known of a call beside its result.
+pub(crate) struct CallRun {
+    pub(crate) end: CallEnd,
+    /// Whether the result is a literal, and not what was printed.
+    pub(crate) is_literal: bool,
+    /// The start of what it printed.
+    pub(crate) printed: String,
 }
 
 /// An output, in a nameless file.

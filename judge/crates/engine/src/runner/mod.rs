@@ -10,8 +10,8 @@ use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
 
-pub(crate) use call::{CallRun, RAISES};
-pub(crate) use capture::{Captured, READ_OUTPUT, input_file, share_pipe};
+pub(crate) use call::RAISES;
+pub(crate) use capture::{CallRun, Captured, READ_OUTPUT, input_file, share_pipe};
 pub use capture::{Execution, read_all};
 pub(crate) use ending::{ending_in_words, signal_name, was_killed};
 use judge_base::units::MIB;

@@ -10,9 +10,9 @@ use judge_problem::{ExpectedVerdicts, Rule, Solution};
 use rayon::prelude::*;
 
 use super::{Suite, SuiteBuilder, Test};
-use crate::build::Flavor;
 use crate::cache::keys::SlowestRunKey;
 use crate::event::Event;
+use crate::flavor::Flavor;
 use crate::run::TestRunner;
 use crate::runner::NEVER;
 

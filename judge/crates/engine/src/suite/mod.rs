@@ -77,7 +77,10 @@ impl<'a> SuiteBuilder<'a> {
         let mut tests = stored?;
         tests.extend(self.case_tests(selection)?);
         if selection == Selection::All {
-            tests.extend(crate::unit::tests(self.programs)?);
+            tests.extend(crate::unit::tests(
+                self.programs.builder,
+                self.programs.problem,
+            )?);
         }
         let mut taken: HashSet<_> = tests.iter().map(|test| test.name.clone()).collect();
         for (index, cases) in generated.into_iter().enumerate() {

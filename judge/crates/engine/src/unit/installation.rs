@@ -11,10 +11,11 @@ use serde::{Deserialize, Serialize};
 
 use super::junit::{JARS_VARIABLE, Jars};
 use super::{Harness, PREPARATION, launch};
-use crate::build::{Builder, Flavor};
+use crate::build::Builder;
 use crate::cache::CacheKind;
 use crate::cache::Data;
 use crate::cache::keys::{CacheKey, Reuse};
+use crate::flavor::Flavor;
 use crate::runner::NEVER;
 
 /// A framework that is there.

@@ -15,9 +15,10 @@ use serde::Serialize;
 
 use super::PREPARATION;
 use super::report::{Cut, Prepared};
-use crate::build::{Builder, Executable, Flavor};
+use crate::build::{Builder, Executable};
 use crate::cache::keys::{CacheKey, Reuse};
 use crate::cache::{CacheKind, Data, cache_error};
+use crate::flavor::Flavor;
 use crate::runner::{ending_in_words, read_all};
 
 /// Names jars, or folders of them, that are used before the system's.

@@ -13,10 +13,10 @@ use serde::Serialize;
 use super::junit::JARS_VARIABLE;
 use super::report::{Cut, CutKind, Listed, Listing, Prepared};
 use super::{Harness, PREPARATION, launch};
-use crate::build::{Builder, Flavor};
+use crate::build::Builder;
 use crate::cache::keys::{CacheKey, Reuse};
 use crate::cache::{CacheKind, Data};
-use crate::programs::ProblemPrograms;
+use crate::flavor::Flavor;
 use crate::runner::{NEVER, ending_in_words};
 use crate::test_case::{Test, TestCase};
 
@@ -51,8 +51,7 @@ impl CacheKey for ListingKey {
 }
 
 /// The tests of a problem's suite, if it has one.
-pub(crate) fn tests(programs: ProblemPrograms) -> Result<Vec<Test>> {
-    let ProblemPrograms { builder, problem } = programs;
+pub(crate) fn tests(builder: &Builder, problem: &Problem) -> Result<Vec<Test>> {
     let (Some(suite), Some(group)) = (&problem.unit, problem.unit_group()) else {
         return Ok(Vec::new());
     };

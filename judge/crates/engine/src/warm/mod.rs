@@ -3,15 +3,16 @@
 //! A warm run can pass a test and never fail one: whatever else happens, the test is repeated in a
 //! fresh process. Whether one is tried depends on the program and the test alone.
 
-pub(crate) mod java;
+mod java;
 mod node;
 mod python;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use judge_base::units::{KIB, MIB};
 use judge_base::{Error, Result};
-use judge_problem::language::Source;
+use judge_problem::language::{Language, Source};
 use judge_problem::{Problem, RunLimits};
 use judge_sandbox::{Ending, Job, Server, Side, Warm};
 use judge_syntax::Grammar;
@@ -43,6 +44,11 @@ pub enum StartMode {
     Forked,
     /// Once for many tests of this one program. Its time leaves out the start.
     Resident,
+}
+
+/// The source of a language's server, if that has to be built.
+pub(crate) fn server_source(language: &Arc<Language>) -> Option<Source> {
+    language.resident.then(|| java::server_source(language))
 }
 
 /// A built program that might be started warm.

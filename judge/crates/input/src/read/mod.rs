@@ -6,11 +6,12 @@ mod cursor;
 use self::cursor::{Cursor, Reading, complain};
 use super::error::Violation;
 use super::expr::{EvalError, Expr};
+use super::flaw::Flaw;
 use super::ids::{BlockId, FieldId};
 use super::render::spelling;
 use super::route::check_route;
 use super::scope::{BrokenRule, Scope};
-use super::structure::{Flaw, check_graph, check_grid, check_list};
+use super::structure::{check_graph, check_grid, check_list};
 use super::syntax::{Atom, Graph, Grid, Item, Kind, Length, List, MAX_COUNT, Syntax, Test};
 use super::value::{Cells, Edges, Input, Value};
 

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::structure::{Components, edge_key};
+use crate::components::Components;
+use crate::structure::edge_key;
 use crate::syntax::Graph;
 use crate::value::Edges;
 

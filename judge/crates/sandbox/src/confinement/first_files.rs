@@ -12,7 +12,7 @@ use std::sync::Arc;
 use rustix::fs::{Mode, OFlags};
 
 use crate::job::Job;
-use crate::working_files;
+use crate::records;
 
 /// A job's links and copies and a run's given files, named ahead so that the new process needs no
 /// allocation. That process makes them itself, so they belong to its user.
@@ -45,7 +45,7 @@ impl FirstFiles {
             taken.insert(c_string(name)?);
         }
         if let Some(records) = given.map(Arc::new) {
-            for (name, place) in working_files::index(&records)? {
+            for (name, place) in records::index(&records)? {
                 first.add(&name, Contents::Given(records.clone(), place), &mut taken)?;
             }
         }

@@ -8,6 +8,8 @@ use judge_input::Random;
 
 use super::cap::number;
 
+/// Inputs up to this size are cheap to run and to mutate.
+pub(super) const SMALL_BYTES: u64 = 4096;
 const KEPT_IN_A_CLASS: usize = 6;
 const MOST_CLASSES: usize = 512;
 /// Numbers beyond this share a class with others of about their size.

@@ -395,7 +395,7 @@ impl<'a> InputTester<'a> {
 
     /// A checker that wants more of an answer than an output holds cannot judge alone.
     fn checker_accepts_a_stored_answer(&self) -> Result<bool> {
-        let tests = known::stored_tests(self, Selection::All)?;
+        let tests = known::stored_tests(self.engine, self.problem, Selection::All)?;
         let Some(test) = tests.first() else {
             return Ok(true);
         };

@@ -4,8 +4,6 @@
 //! [`judge_compare::ASK`]. That happens in the program's own thread, so the place of each mark
 //! depends neither on buffers nor on timing, and is the same at every sandbox level.
 
-mod sampler;
-
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -23,11 +21,11 @@ use crate::cache::cache_error;
 use crate::cache::keys::WatcherKey;
 
 /// The part of its cache entry that a run can see.
-const FOLDER: &str = "watcher";
+pub(super) const FOLDER: &str = "watcher";
 const JAVA_CLASS: &str = "JudgeAsks";
 
 #[derive(Clone, Copy)]
-enum Kind {
+pub(super) enum Kind {
     Native,
     Python,
     Java,
@@ -36,7 +34,7 @@ enum Kind {
 
 impl Kind {
     /// A row that is `like` one of these has its watcher.
-    fn of(language: &Language) -> Option<Self> {
+    pub(super) fn of(language: &Language) -> Option<Self> {
         let mut lineage = std::iter::once(&language.id).chain(&language.ancestors);
         lineage.find_map(|id| match id.as_str() {
             "c" | "cpp" if cfg!(target_os = "linux") => Some(Self::Native),
@@ -66,10 +64,10 @@ pub(crate) fn can_watch(language: &Language) -> bool {
 /// A watcher in the cache.
 #[derive(Clone)]
 pub(super) struct Watcher {
-    kind: Kind,
-    folder: PathBuf,
+    pub(super) kind: Kind,
+    pub(super) folder: PathBuf,
     /// The name of the file in it that a program loads.
-    file: &'static str,
+    pub(super) file: &'static str,
 }
 
 impl Watcher {
@@ -151,7 +149,12 @@ impl Builder {
     }
 
     /// Compiles by the row's own command, and returns the one file that it makes.
-    fn compile_watcher(&self, source: &Source, flags: &[&str], folder: &Path) -> Result<PathBuf> {
+    pub(super) fn compile_watcher(
+        &self,
+        source: &Source,
+        flags: &[&str],
+        folder: &Path,
+    ) -> Result<PathBuf> {
         let (language, workspace) = (&source.language, Workspace::new(self.cache(), source)?);
         let runtime = self.runtime(language)?;
         let sources = vec![format!("./{}", source.entry().name)];
@@ -170,7 +173,7 @@ impl Builder {
     }
 }
 
-fn write_agent(class: &Path, jar: &Path) -> io::Result<()> {
+pub(super) fn write_agent(class: &Path, jar: &Path) -> io::Result<()> {
     let name = class.file_stem().unwrap_or_default().display();
     let mut archive = zip::ZipWriter::new(File::create(jar)?);
     archive.start_file("META-INF/MANIFEST.MF", SimpleFileOptions::default())?;

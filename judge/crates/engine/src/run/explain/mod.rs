@@ -21,8 +21,9 @@ use judge_problem::language::Source;
 use judge_problem::{RunLimits, Solution};
 use judge_sandbox::{Ending, Job, Scheduling};
 
-use crate::build::{Executable, Flavor};
+use crate::build::Executable;
 use crate::cache::keys::DiagnosisKey;
+use crate::flavor::Flavor;
 use crate::programs::ProblemPrograms;
 use crate::result::{Explanation, TestResult};
 use crate::runner::{Execution, NEVER, StopWhen};

@@ -21,9 +21,9 @@ use regex_lite::Regex;
 use serde::Serialize;
 
 use super::Candidate;
-use crate::build::Flavor;
 use crate::cache::keys::{CacheKey, Reuse};
 use crate::cache::{CacheKind, cache_error};
+use crate::flavor::Flavor;
 use crate::unit::{Harness, Jars};
 
 const SERVER_FILES: [(&str, &str); 10] = [
@@ -103,7 +103,7 @@ impl CacheKey for PackedClassesKey {
 }
 
 /// The server, which is built like any program.
-pub(crate) fn server_source(language: &Arc<Language>) -> Source {
+pub(super) fn server_source(language: &Arc<Language>) -> Source {
     Source::java_tool(language.clone(), &SERVER_FILES)
 }
 

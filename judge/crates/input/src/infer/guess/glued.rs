@@ -1,6 +1,6 @@
 //! Recognises words that are numbers with signs between them, such as `04:30` and `[5,6,7]`.
 
-use super::numbers::{roomy, rounded_up};
+use super::limits::{of_cells, roomy, rounded_up};
 use crate::infer::draft::{Bounds, Part};
 use crate::infer::sample::{Column, span};
 use crate::infer::search::common;
@@ -125,7 +125,7 @@ fn separated(words: &[&str]) -> Option<Vec<Part>> {
             roomy(lengths.1, 8),
             lengths,
         )),
-        bounds: super::numbers::of_cells(seen, count),
+        bounds: of_cells(seen, count),
         separator,
     };
     Some(match open {

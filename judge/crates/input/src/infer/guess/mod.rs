@@ -7,6 +7,7 @@ mod doubts;
 mod glued;
 mod graph;
 mod grid;
+mod limits;
 mod lists;
 mod numbers;
 mod relations;
@@ -115,7 +116,7 @@ impl<'a> Drafter<'_, 'a> {
                 }
                 ListLength::ToLineEnd => {
                     let seen = column.sizes();
-                    let bounds = Bounds::between(seen.0.min(2), numbers::roomy(seen.1, 8), seen);
+                    let bounds = Bounds::between(seen.0.min(2), limits::roomy(seen.1, 8), seen);
                     self.field(column, place(singles), Some(Length::Between(bounds)))?
                 }
                 ListLength::Counted(count) => {
@@ -203,7 +204,7 @@ impl<'a> Drafter<'_, 'a> {
         let runs = &self.columns[slot];
         let opens_input = slot == 1 && *rounds == Rounds::Counted(Formula::Name(0));
         let open = |until| Repeats::Open {
-            most: numbers::roomy(runs.sizes().1, 5),
+            most: limits::roomy(runs.sizes().1, 5),
             until,
         };
         let repeats = match rounds {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Drafter;
-use super::numbers::{roomy, rounded_up};
+use super::limits::{roomy, rounded_up};
 use crate::infer::draft::{Bounds, Field, FieldId, Length, Part, Role, Values};
 use crate::infer::formula::Formula;
 use crate::infer::sample::{Column, Token, span};

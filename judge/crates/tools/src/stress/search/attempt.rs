@@ -7,7 +7,8 @@ use judge_base::{Error, Result};
 use judge_engine::cache::Data;
 use judge_engine::{Event, StopWhen, Test, lock};
 
-use super::{SMALL_BYTES, Search};
+use super::Search;
+use crate::stress::corpus::SMALL_BYTES;
 use crate::stress::tester::{Tried, excerpt};
 use crate::stress::{Legality, Purpose, Rejection};
 

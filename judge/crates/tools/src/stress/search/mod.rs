@@ -14,15 +14,13 @@ use judge_engine::{Selection, StopWhen, Test, TestCase, lock};
 use rayon::prelude::*;
 
 use super::cap::Extent;
-use super::corpus::Corpus;
+use super::corpus::{Corpus, SMALL_BYTES};
 use super::schedule::{Made, Recipe, Schedule};
 use super::tester::{FailingRun, InputTester, Tried};
 use super::{IgnoredSeed, Purpose, Rejection, StressSearch, Tally, known};
 
 const FIRST_ROUND: u64 = 16;
 const LARGEST_ROUND: u64 = 128;
-/// Inputs up to this size are cheap to run and to mutate.
-pub(super) const SMALL_BYTES: u64 = 4096;
 /// The search gives up after this many inputs in a row that were repeats or of no use.
 const MOST_UNUSED_DESCRIBED: u64 = 20_000;
 const MOST_UNUSED_GENERATED: u64 = 1000;
@@ -180,16 +178,18 @@ impl<'a> Search<'a> {
     }
 
     fn known_inputs(&mut self) -> Result<Vec<PendingInput<'a>>> {
+        let (engine, problem) = (self.tester.engine, self.tester.problem);
         let given = self.stress.first.iter().filter(|input| self.is_new(input));
         let mut round: Vec<_> = given.cloned().map(PendingInput::Ready).collect();
         if !self.tester.has_reference() {
             // Their answers are the only ones that there are.
             round.extend(self.own_tests()?);
         } else if self.stress.purpose.doubts_legality() {
-            let samples = known::stored_tests(self.tester, Selection::Samples)?.into_iter();
+            let samples = known::stored_tests(engine, problem, Selection::Samples)?.into_iter();
             self.samples = samples.map(|test| (test.case.input.digest, test)).collect();
         }
-        let stored = known::small_stored_inputs(self.tester)?.into_iter();
+        let stored =
+            known::small_stored_inputs(engine, problem, self.stress.use_tests)?.into_iter();
         round.extend(
             stored
                 .filter(|input| self.is_new(input))
@@ -244,7 +244,8 @@ impl<'a> Search<'a> {
             return Ok(Vec::new());
         }
         let preparing = Instant::now();
-        let tests = known::stored_tests(self.tester, Selection::All)?.into_iter();
+        let (engine, problem) = (self.tester.engine, self.tester.problem);
+        let tests = known::stored_tests(engine, problem, Selection::All)?.into_iter();
         self.started += preparing.elapsed();
         let new = tests.filter(|test| self.is_new(&test.case.input));
         Ok(new.map(|test| PendingInput::Test(test.case)).collect())

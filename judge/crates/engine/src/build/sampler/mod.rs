@@ -14,11 +14,12 @@ use judge_problem::RunLimits;
 use judge_problem::language::{Language, Source};
 use judge_sandbox::Job;
 
-use super::{FOLDER, Kind, Watcher, write_agent};
-use crate::build::workspace::write;
-use crate::build::{Builder, Executable, Flavor};
+use super::watcher::{FOLDER, Kind, Watcher, write_agent};
+use super::workspace::write;
+use super::{Builder, Executable};
 use crate::cache::cache_error;
 use crate::cache::keys::SamplerKey;
+use crate::flavor::Flavor;
 
 /// The JVM shows a stack only at a safepoint, and would leave none in a counted loop.
 const JAVA_FLAGS: [&str; 3] = [
