@@ -176,7 +176,7 @@ fn require_search(problem: &Problem) -> Result<()> {
     if problem.reference.is_none() {
         Err(
             Error::usage(format!("{name} has no reference to compare with"))
-                .help("name a solution in problem.toml: reference = \"reference.rs\""),
+                .help("name a solution in problem.toml: reference = \"reference.py\""),
         )
     } else if problem.input.is_none()
         && problem.generators().next().is_none()

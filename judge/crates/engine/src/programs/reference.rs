@@ -101,7 +101,7 @@ impl Reference<'_> {
                 run_builtin(id, input, builtin.solve)?,
             ))),
             (None, _) => Err(Error::usage(format!("{} has no reference", problem.name))
-                .help("name a solution in problem.toml: reference = \"reference.rs\"")),
+                .help("name a solution in problem.toml: reference = \"reference.py\"")),
         }
     }
 

@@ -198,7 +198,7 @@ impl Loader<'_> {
                 .help("add an `input` description or a `generator`"))
         } else if count > 0 && !problem.can_answer() {
             Err(wrong("generated tests need a reference to answer them")
-                .help("add reference = \"reference.rs\""))
+                .help("add reference = \"reference.py\""))
         } else {
             Ok(())
         }

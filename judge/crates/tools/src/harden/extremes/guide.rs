@@ -19,30 +19,30 @@ const OF_EVERY_RUN: [Quantity; 6] = {
     [Crash, Time, Memory, Highest, Lowest, Size]
 };
 
-/// How well a solution can steer, the best first.
+/// Whether a solution has probes, and of what kind. The first steers best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Sight {
-    /// It has probes and is compiled, so it gets through the most inputs.
+pub(super) enum Probing {
+    /// It gets through the most inputs.
     Compiled,
     Interpreted,
     /// It shows only its time, its memory and its answer.
-    Outside,
+    None,
 }
 
-/// One way to watch a solution, not yet built.
-pub(super) struct Prospect<'a> {
+/// What a [`Guide`] is built from: a solution, with or without probes.
+pub(super) struct GuideSource<'a> {
     pub original: &'a Source,
-    pub sight: Sight,
+    pub probing: Probing,
     solution: Solution,
     measures: Vec<Option<Measure>>,
 }
 
-impl<'a> Prospect<'a> {
+impl<'a> GuideSource<'a> {
     /// The solution with probes if it takes any, and without.
     pub(super) fn of(problem: &Problem, original: &'a Source) -> Vec<Self> {
-        let prospect = |sight, source: &Source, probes: Vec<_>| Self {
+        let guide_source = |probing, source: &Source, probes: Vec<_>| Self {
             original,
-            sight,
+            probing,
             solution: problem.prepare_solution(source),
             measures: (OF_EVERY_RUN
                 .map(|quantity| Some(quantity.into()))
@@ -50,12 +50,12 @@ impl<'a> Prospect<'a> {
             .chain(probes)
             .collect(),
         };
-        let sight = match grammar_of(original) {
-            Some(Grammar::Python) => Sight::Interpreted,
-            _ => Sight::Compiled,
+        let probing = match grammar_of(original) {
+            Some(Grammar::Python) => Probing::Interpreted,
+            _ => Probing::Compiled,
         };
-        let probed = with_probes(original).map(|it| prospect(sight, &it.source, it.measures));
-        let plain = prospect(Sight::Outside, original, Vec::new());
+        let probed = with_probes(original).map(|it| guide_source(probing, &it.source, it.measures));
+        let plain = guide_source(Probing::None, original, Vec::new());
         probed.into_iter().chain([plain]).collect()
     }
 }
@@ -80,16 +80,16 @@ impl<'a> Guide<'a> {
     pub(super) fn build(
         engine: &'a Engine,
         problem: &'a Problem,
-        prospect: &'a Prospect,
+        guide_source: &'a GuideSource,
     ) -> Result<Option<Self>> {
         let built = TestRunner::build(
             engine.programs(problem),
-            &prospect.solution,
+            &guide_source.solution,
             Flavor::Contest,
         )?;
         Ok(built.ok().map(|runner| Self {
-            original: prospect.original,
-            measures: &prospect.measures,
+            original: guide_source.original,
+            measures: &guide_source.measures,
             runner: runner.with_warm_start(),
         }))
     }

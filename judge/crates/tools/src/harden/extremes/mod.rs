@@ -25,7 +25,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use self::choose::Choice;
-use self::guide::{Guide, Prospect, Sight};
+use self::guide::{Guide, GuideSource, Probing};
 use self::records::{Observed, Records};
 use super::inputs::LARGEST_INPUT;
 use super::{Hardening, NewTest, Session, left_until};
@@ -97,11 +97,11 @@ impl Hardening<'_> {
             .chain(self.given)
             .collect();
         let passing = session.passing(&sources)?;
-        let mut prospects: Vec<_> = (passing.iter())
-            .flat_map(|source| Prospect::of(self.problem, source))
+        let mut sources: Vec<_> = (passing.iter())
+            .flat_map(|source| GuideSource::of(self.problem, source))
             .collect();
-        prospects.sort_by_key(|prospect| prospect.sight);
-        let (guides, records) = engine.on_workers(|| session.guides(&prospects))?;
+        sources.sort_by_key(|guide_source| guide_source.probing);
+        let (guides, records) = engine.on_workers(|| session.guides(&sources))?;
         session.note_large_tests();
 
         let started = Instant::now();
@@ -151,16 +151,17 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// The first few prospects that work, of the best sight that any has, with their records. Named
+    /// The first few sources that work, of the best kind that there is, with their records. Named
     /// programs come last. They may be wrong, which does no harm, as the reference gives the answers.
-    fn guides(&self, prospects: &'a [Prospect]) -> Result<(Vec<Guide<'a>>, Vec<Records>)> {
-        for equals in prospects.chunk_by(|one, other| one.sight == other.sight) {
-            let working = (equals.iter()).filter_map(|prospect| self.guide(prospect).transpose());
+    fn guides(&self, sources: &'a [GuideSource]) -> Result<(Vec<Guide<'a>>, Vec<Records>)> {
+        for equals in sources.chunk_by(|one, other| one.probing == other.probing) {
+            let working =
+                (equals.iter()).filter_map(|guide_source| self.guide(guide_source).transpose());
             let guides: Vec<_> = working.take(MOST_GUIDES).collect::<Result<_>>()?;
             if guides.is_empty() {
                 continue;
             }
-            if equals[0].sight == Sight::Outside {
+            if equals[0].probing == Probing::None {
                 self.engine.emit(Event::Note(
                     "only time, memory and the answer steer the climb; a right solution in C, C++ or Python also shows its loops and values",
                 ));
@@ -172,9 +173,9 @@ impl<'a> Session<'a> {
     }
 
     /// `None` if the probes break the solution.
-    fn guide(&self, prospect: &'a Prospect) -> Result<Option<(Guide<'a>, Records)>> {
+    fn guide(&self, guide_source: &'a GuideSource) -> Result<Option<(Guide<'a>, Records)>> {
         let give_up = |verdict| {
-            let path = path(prospect.original);
+            let path = path(guide_source.original);
             let why = match verdict {
                 Verdict::Ac => "it ends without their report".into(),
                 verdict => format!("it then gets {verdict}"),
@@ -183,7 +184,7 @@ impl<'a> Session<'a> {
             self.engine.emit(Event::Note(&note));
             Ok(None)
         };
-        let Some(guide) = Guide::build(self.engine, self.hardening.problem, prospect)? else {
+        let Some(guide) = Guide::build(self.engine, self.hardening.problem, guide_source)? else {
             return give_up(Verdict::Ce);
         };
         let inputs: Vec<_> = self.plain_tests().map(|case| &case.input).collect();
