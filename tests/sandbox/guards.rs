@@ -335,6 +335,32 @@ fn a_run_cannot_change_its_input_for_the_next() {
     }
 }
 
+/// Large inputs are files in the cache. A run may open its own by that path, but no other.
+#[test]
+fn a_run_cannot_open_the_input_of_an_earlier_one() {
+    let work = Workspace::with_sum("").own_cache();
+    for test in 2..6 {
+        let input = format!("1 2{}", " ".repeat(100_000 + test));
+        work.write(format!("sum/tests/{test}.in"), input)
+            .write(format!("sum/tests/{test}.ans"), "3\n");
+    }
+    work.write("right.c", c_program(r#"printf("%d", a + b);"#));
+    work.judge("run right.c -p sum").exits(0);
+    let entries = walkdir::WalkDir::new(work.path("cache")).into_iter();
+    let inputs: Vec<_> = (entries.flatten())
+        .filter(|entry| entry.file_name() == "data" && entry.file_type().is_file())
+        .map(|entry| format!("!!fopen({:?}, \"r\")", entry.path()))
+        .collect();
+    assert_eq!(inputs.len(), 4);
+    let body = format!(r#"printf("%d", {} > 1 ? 0 : a + b);"#, inputs.join(" + "));
+    work.write("peek.c", c_program(&body));
+    let line = |level| format!("run peek.c -p sum -j 1 --rerun --sandbox {level}");
+    for level in linux_levels() {
+        work.judge(&line(level)).exits(0);
+    }
+    work.judge(&line("none")).exits(1);
+}
+
 /// The test holds locks on a file that programs may read, so a real lock would fail.
 #[test]
 fn a_lock_or_a_change_never_reaches_a_readable_file() {
