@@ -6,6 +6,7 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
@@ -75,10 +76,26 @@ impl Channel {
         }
     }
 
+    /// Fails with `WouldBlock` if nothing comes in time. Waiting in `recvmsg` would cost a switch of
+    /// process more, as Linux wakes that call whenever the other side reads.
+    fn wait_for_data(&self, timeout: Option<Duration>) -> io::Result<()> {
+        let timeout = timeout.map(Timespec::try_from).transpose();
+        let timeout = timeout.map_err(io::Error::other)?;
+        let mut sources = [PollFd::new(&self.socket, PollFlags::IN)];
+        match retry_on_intr(|| poll(&mut sources, timeout.as_ref()))? {
+            0 => Err(io::ErrorKind::WouldBlock.into()),
+            _ => Ok(()),
+        }
+    }
+
     /// After a time-out (`WouldBlock`) the call can be repeated without losing anything.
-    pub(crate) fn receive<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<OwnedFd>)> {
+    pub(crate) fn receive<T: DeserializeOwned>(
+        &mut self,
+        timeout: Option<Duration>,
+    ) -> io::Result<(T, Vec<OwnedFd>)> {
         let mut files = Vec::new();
         while self.pending.iter().rfind(|byte| **byte != b' ') != Some(&b'\n') {
+            self.wait_for_data(timeout)?;
             let mut chunk = [0; 8192];
             let mut space = [MaybeUninit::uninit(); FILE_SPACE];
             let mut attached = RecvAncillaryBuffer::new(&mut space);
@@ -122,6 +139,6 @@ mod tests {
         judge.send(&"a b ", &[]).unwrap();
         judge.send_heartbeat();
         drop(judge);
-        assert_eq!(supervisor.receive::<String>().unwrap().0, "a b ");
+        assert_eq!(supervisor.receive::<String>(None).unwrap().0, "a b ");
     }
 }

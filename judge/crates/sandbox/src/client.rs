@@ -63,7 +63,6 @@ impl Supervisor {
         let stage = (profile == Profile::Fork).then(|| Stage::new(folder));
         let stage = stage.transpose()?;
         let (ours, theirs) = UnixStream::pair()?;
-        ours.set_read_timeout(Some(HEARTBEAT))?;
         let process = Command::new(os::own_executable()?)
             .arg0("judge")
             .arg(SUPERVISOR_ARGUMENT)
@@ -127,7 +126,7 @@ impl Supervisor {
     ) -> Result<T, SandboxError> {
         // Counted in polls, not by the clock, so that time spent suspended (Ctrl-Z) is left out.
         for _ in 0..timeout.as_millis() / HEARTBEAT.as_millis() {
-            match self.channel.receive::<Result<T, String>>() {
+            match self.channel.receive::<Result<T, String>>(Some(HEARTBEAT)) {
                 Ok((reply, _)) => return reply.map_err(SandboxError::Failed),
                 Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Err(lost(error)),
                 Err(_) if cancelled() => return Err(SandboxError::Cancelled),

@@ -1,5 +1,6 @@
 //! What every level has in common: the trait that it implements, and the parts that it is made of.
 
+pub(crate) mod child_signal;
 mod first_files;
 pub(crate) mod rlimits;
 pub(crate) mod scratch;

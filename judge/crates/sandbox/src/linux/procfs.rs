@@ -172,7 +172,7 @@ pub(super) fn cpu_time(pid: Pid) -> Duration {
     Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
 }
 
-/// Whether a child's peak memory is no more than ours, with which it starts after `vfork`.
+/// Whether a child's peak memory is no more than ours, from which it starts.
 pub(crate) fn may_be_inherited(peak: u64) -> bool {
     // Ours only grows, so most runs need no new reading.
     static OURS: AtomicU64 = AtomicU64::new(0);

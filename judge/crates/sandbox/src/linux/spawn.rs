@@ -1,4 +1,4 @@
-//! Starts a confined program with `vfork`, which copies no page tables.
+//! Starts a confined program in a process that borrows our memory, so that no page tables are copied.
 
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::mem::MaybeUninit;
@@ -6,15 +6,21 @@ use std::os::fd::{AsRawFd, BorrowedFd};
 use std::path::Path;
 use std::{io, ptr};
 
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, WaitOptions};
 
 use super::privileged::{self, c_string};
 use super::ptrace;
 use crate::Job;
 use crate::confinement::rlimits::Rlimits;
-use crate::confinement::{During, FirstFiles, environment};
+use crate::confinement::{During, FirstFiles, child_signal, environment};
 
 const CHILD_STACK_BYTES: usize = 64 << 10;
+/// How long a new program is left alone. It is less than the time to its first sample.
+const UNATTENDED: Timespec = Timespec {
+    tv_sec: 0,
+    tv_nsec: 3_000_000,
+};
 
 /// The step that failed in the new process.
 pub(super) type StepResult = Result<(), (&'static str, io::Error)>;
@@ -23,7 +29,7 @@ pub(super) fn step<T>(name: &'static str, result: Result<T, impl Into<io::Error>
     result.map(drop).map_err(|error| (name, error.into()))
 }
 
-/// Code for the child of `vfork`, which borrows our memory and runs on a small stack.
+/// Code for a new process, which borrows our memory and runs on a small stack.
 pub(super) struct ChildCode<F>(F);
 
 impl<F: FnMut() -> StepResult> ChildCode<F> {
@@ -72,7 +78,7 @@ pub(super) fn spawn(
         Err(("running it", io::Error::last_os_error()))
     };
     // SAFETY: beyond `confine`, it makes only system calls, on values that were made above.
-    let started = vfork(unsafe { ChildCode::new(start) });
+    let started = start_child(unsafe { ChildCode::new(start) });
     let name = job.argv.first().map_or("a process", String::as_str);
     started.during(format_args!("cannot start {name}"))
 }
@@ -99,7 +105,7 @@ pub(super) fn rehearse_tracing() -> io::Result<()> {
 }
 
 fn try_in_child(code: ChildCode<impl FnMut() -> StepResult>) -> io::Result<()> {
-    let pid = vfork(code)?;
+    let pid = start_child(code)?;
     match rustix::process::waitpid(Some(pid), WaitOptions::empty())? {
         Some((_, status)) if status.exit_status() == Some(0) => Ok(()),
         _ => Err(io::Error::other("a process was killed during its set-up")),
@@ -137,13 +143,16 @@ fn pointers(strings: &[CString]) -> Vec<*const c_char> {
 }
 
 /// Runs `body` in a new process that borrows our memory until it calls `execve` or returns.
-fn vfork(ChildCode(mut body): ChildCode<impl FnMut() -> StepResult>) -> io::Result<Pid> {
+///
+/// `vfork` would wake us at the `execve`, only to sleep again. That takes the core from the program,
+/// and costs nearly a tenth of a tiny run. So we sleep on for a moment, in which such a run ends.
+fn start_child(ChildCode(mut body): ChildCode<impl FnMut() -> StepResult>) -> io::Result<Pid> {
     struct Shared<'a> {
         body: &'a mut dyn FnMut() -> StepResult,
         result: StepResult,
     }
     extern "C" fn enter(shared: *mut c_void) -> c_int {
-        // SAFETY: the parent is suspended, so this is the only use of its `Shared`.
+        // SAFETY: the parent only waits, so this is the only use of its `Shared`.
         let shared = unsafe { &mut *shared.cast::<Shared>() };
         shared.result = (shared.body)();
         0
@@ -153,10 +162,13 @@ fn vfork(ChildCode(mut body): ChildCode<impl FnMut() -> StepResult>) -> io::Resu
         result: Ok(()),
     };
     let mut stack = MaybeUninit::<[u128; CHILD_STACK_BYTES / size_of::<u128>()]>::uninit();
-    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+    let flags = libc::CLONE_VM | libc::SIGCHLD;
+    // The kernel closes the child's copy of `borrowing` after it has left our memory.
+    let (returned, borrowing) = io::pipe()?;
     let secret = privileged::secret();
-    // SAFETY: we have one thread and sleep until the child is done with `stack` and `shared`. The
-    // flags make the kernel ignore the last three arguments, whose order differs by architecture.
+    // SAFETY: we have one thread, which does nothing but wait until the child is done with `stack` and
+    // `shared`. The flags make the kernel ignore the last three arguments, whose order differs by
+    // architecture.
     let id = unsafe {
         let top = stack.as_mut_ptr().add(1).cast();
         libc::clone(
@@ -172,6 +184,16 @@ fn vfork(ChildCode(mut body): ChildCode<impl FnMut() -> StepResult>) -> io::Resu
     let pid = Pid::from_raw(id.max(0))
         .ok_or_else(io::Error::last_os_error)
         .during("creating a process")?;
+    drop(borrowing);
+    if let Some(notices) = child_signal::notices() {
+        // A signal ends it early, as it should.
+        let _ = poll(
+            &mut [PollFd::new(&notices, PollFlags::IN)],
+            Some(&UNATTENDED),
+        );
+    }
+    // Nothing may end this wait early. rustix sets no `errno`, which the child shares too.
+    while rustix::io::read(&returned, &mut [0]) != Ok(0) {}
     if let Err((step, error)) = shared.result {
         rustix::process::waitpid(Some(pid), WaitOptions::empty())?;
         return Err(error).during(step);

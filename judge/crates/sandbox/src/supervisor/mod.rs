@@ -20,7 +20,7 @@ use watch::{StreamEnds, Watch};
 
 use crate::channel::Channel;
 use crate::confinement::unconfined::Unconfined;
-use crate::confinement::{Confinement, FirstFiles};
+use crate::confinement::{Confinement, FirstFiles, child_signal};
 use crate::job::{Job, KEPT_JOBS, MAX_PASSED_FILES, Profile, Request, RunOutcome, Setup};
 use crate::level::Level;
 use crate::os;
@@ -38,9 +38,7 @@ pub fn serve() -> ExitCode {
 }
 
 fn serve_until_error(channel: &mut Channel) -> io::Result<std::convert::Infallible> {
-    let (setup, _) = channel.receive::<Setup>()?;
-    let (child_ended, notifier) = UnixStream::pair()?;
-    child_ended.set_nonblocking(true)?;
+    let (setup, _) = channel.receive::<Setup>(None)?;
     let mut confinement: Box<dyn Confinement> = match setup.level {
         Level::None if !setup.as_other_user => {
             os::prepare_supervisor()?;
@@ -48,11 +46,11 @@ fn serve_until_error(channel: &mut Channel) -> io::Result<std::convert::Infallib
         }
         _ => os::confine(&setup)?,
     };
-    signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
+    child_signal::listen()?;
     channel.send(&Ok::<(), String>(()), &[])?;
     let mut kept: [Option<Job>; KEPT_JOBS] = Default::default();
     loop {
-        let (request, mut files) = channel.receive::<Request<Job>>()?;
+        let (request, mut files) = channel.receive::<Request<Job>>(None)?;
         let place = &mut kept[request.place];
         let job = request
             .job
@@ -64,7 +62,6 @@ fn serve_until_error(channel: &mut Channel) -> io::Result<std::convert::Infallib
         let outcome = confinement.warm_up(job)?.map(|head_start| {
             let watch = Watch {
                 judge: channel,
-                child_ended: &child_ended,
                 first_files: FirstFiles::new(job, folder_files.next())?,
                 left_files: folder_files.next(),
                 head_start,

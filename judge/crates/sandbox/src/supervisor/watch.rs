@@ -1,9 +1,8 @@
 //! Watches one run until it ends or passes a limit, and leaves none of its processes behind.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
-use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -15,7 +14,9 @@ use super::feed::InputPipe;
 use super::stderr::StderrPipe;
 use crate::channel::{Channel, HEARTBEAT};
 use crate::confinement::scratch::{self, ScratchUse};
-use crate::confinement::{Brokered, Confinement, During, FirstFiles, HeadStart, Reaped, reap};
+use crate::confinement::{
+    Brokered, Confinement, During, FirstFiles, HeadStart, Reaped, child_signal, reap,
+};
 use crate::job::{MAX_THREADS, Profile};
 use crate::{Ending, Job, Limit, RunOutcome, os, working_files};
 
@@ -32,8 +33,6 @@ const BUSY_FILE_RETRIES: u32 = 200;
 
 pub(super) struct Watch<'a> {
     pub judge: &'a Channel,
-    /// Readable after a SIGCHLD.
-    pub child_ended: &'a UnixStream,
     pub first_files: FirstFiles,
     /// Where the files that the run leaves go, if they are wanted.
     pub left_files: Option<File>,
@@ -157,7 +156,7 @@ impl Watch<'_> {
             let input = run.streams.input.as_ref().and_then(InputPipe::writer);
             let mut sources = [
                 PollFd::new(self.judge.socket(), PollFlags::IN),
-                PollFd::new(self.child_ended, PollFlags::IN),
+                optional(child_signal::notices(), PollFlags::IN),
                 PollFd::from_borrowed_fd(stderr, PollFlags::IN),
                 optional(calls, PollFlags::IN),
                 optional(input, PollFlags::OUT),
@@ -188,7 +187,7 @@ impl Watch<'_> {
                 return Ok(None);
             }
             if child_ended {
-                let _ = (&mut &*self.child_ended).read(&mut [0; 64]);
+                child_signal::clear();
                 if run.has_ended()? {
                     let is_over_cap = run.tree.as_ref().is_some_and(|tree| tree.is_over_cap());
                     return Ok(is_over_cap.then_some(Limit::Processes));
