@@ -97,6 +97,10 @@ impl Executable {
 
     /// Takes the cache's paths out of a crash report.
     pub(crate) fn without_cache_paths(&self, stderr: &str) -> String {
+        // Most runs print none, and preparing the search is a hundredth of a tiny test.
+        if stderr.is_empty() {
+            return String::new();
+        }
         stderr.replace(&format!("{}/", self.folder.display()), "")
     }
 
