@@ -10,6 +10,8 @@ use crate::race::{Contender, PEER_RUNS, ROUNDS, Track, seconds};
 
 pub fn tiny_test(track: &Track) {
     const TESTS: usize = 2000;
+    // The times are so close that the noise of a few rounds would hide their difference.
+    const ROUNDS: usize = 21;
     write_tests(track, "tests", TESTS);
     write_tests(track, "few", PEER_RUNS);
     track.write("sol.cpp", programs::cpp(0));
