@@ -28,7 +28,12 @@ enum Action {
     Clear,
     /// Started by `run` for itself; no part of the interface.
     #[command(hide = true)]
-    Precompile { language: String, header: String },
+    Precompile {
+        language: String,
+        header: String,
+        #[arg(long)]
+        trimmed: bool,
+    },
 }
 
 impl Arguments {
@@ -60,13 +65,18 @@ impl Arguments {
                     folder.display()
                 ));
             }
-            Action::Precompile { language, header } => {
+            Action::Precompile {
+                language,
+                header,
+                trimmed,
+            } => {
                 context
                     .engine(HiddenPaths::default())?
                     .builder()
                     .precompile(&Header {
                         language: context.languages.named(&language)?,
                         names: vec![header],
+                        is_trimmed: trimmed,
                         flavor: Flavor::Contest,
                     })?;
             }

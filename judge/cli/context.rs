@@ -187,6 +187,7 @@ impl Context {
                 "--jobs",
                 "1",
             ]);
+            command.args(header.is_trimmed.then_some("--trimmed"));
             command
                 .args(["--sandbox", &engine.level().to_string(), "--cache-dir"])
                 .arg(&folder);

@@ -326,6 +326,27 @@ fn a_precompiled_header_changes_nothing() {
     );
     work.judge("run accepted run_time_error compile_error -p sum")
         .exits(0);
+
+    // That header is trimmed. Each of these would get another verdict from it.
+    let declaring = |start: &str, name: &str| {
+        format!(
+            "#include <bits/stdc++.h>\nusing namespace std;\n{start}int {name} = 3;\nint main() {{ cout << {name}; }}"
+        )
+    };
+    work.write("later/compile_error/ambiguous.cpp", declaring("", "launch"))
+        .write(
+            "later/compile_error/pasted.cpp",
+            declaring("#define NAME fut##ure\n", "NAME"),
+        )
+        .write(
+            "later/accepted/feature.cpp",
+            program(
+                "",
+                "\n#ifdef __cpp_lib_math_special_functions\nstd::cout << 3;\n#endif\n",
+            ),
+        );
+    work.judge("run later/accepted later/compile_error -p sum")
+        .exits(0);
 }
 
 #[test]

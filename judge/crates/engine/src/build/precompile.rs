@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use judge_base::units::GIB;
 use judge_base::{Digest, Result};
-use judge_problem::language::{Language, Source};
+use judge_problem::language::{Language, Source, SourceFile};
 
 use super::Builder;
 use super::compiler::{Compilation, flags};
@@ -33,6 +33,8 @@ pub struct Header {
     pub language: Arc<Language>,
     /// The headers, as `#include <...>` names them.
     pub names: Vec<String>,
+    /// Whether it lacks the parts that the language's `trim` names.
+    pub is_trimmed: bool,
     /// The kind of build that can use the result.
     pub flavor: Flavor,
 }
@@ -81,12 +83,26 @@ impl Header {
         if names.first().is_some_and(|name| name.starts_with("bits/")) {
             names.truncate(1);
         }
+        let is_trimmed = source.language.trim.as_ref().is_some_and(|trim| {
+            let may_need_all = |file: &SourceFile| trim.unless.is_match(&file.text);
+            names.first() == Some(&trim.header) && !source.files.iter().any(may_need_all)
+        });
         let header = |length| Self {
             language: source.language.clone(),
             names: names[..length].to_vec(),
+            is_trimmed,
             flavor,
         };
         (1..=names.len()).map(header).collect()
+    }
+
+    /// The file that is precompiled.
+    fn text(&self) -> String {
+        let trim = self.language.trim.iter().filter(|_| self.is_trimmed);
+        let guards = trim.flat_map(|trim| &trim.guards);
+        let definitions = guards.map(|guard| format!("#define {guard} 1\n"));
+        let includes = self.names.iter().map(|name| format!("#include <{name}>\n"));
+        definitions.chain(includes).collect()
     }
 }
 
@@ -185,11 +201,7 @@ impl Builder {
             "precompiling <{}>",
             header.names.join(">, <")
         )));
-        let lines = header
-            .names
-            .iter()
-            .map(|name| format!("#include <{name}>\n"));
-        let text: String = lines.collect();
+        let text = header.text();
         let source = Source::from_text(language.clone(), Path::new(FILE), &text);
         let workspace = Workspace::new(self.cache(), &source)?;
         let sources = vec!["-xc++-header".into(), source.entry().name.clone()];
@@ -219,6 +231,7 @@ impl Builder {
         Ok(HeaderKey {
             runtime: self.runtime(&header.language)?.digest,
             names: &header.names,
+            is_trimmed: header.is_trimmed,
             is_sanitized: header.flavor == Flavor::Sanitized,
         })
     }

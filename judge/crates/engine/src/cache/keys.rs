@@ -142,6 +142,8 @@ pub struct HeaderKey<'a> {
     pub runtime: Digest,
     /// The headers that it includes.
     pub names: &'a [String],
+    /// Whether it lacks their rarely used parts.
+    pub is_trimmed: bool,
     /// Whether it is built with run-time checks.
     pub is_sanitized: bool,
 }

@@ -107,6 +107,8 @@ pub struct Language {
     pub hints: Vec<Hint>,
     /// The headers that are worth precompiling, the most usual first.
     pub precompile: Vec<String>,
+    /// The parts of one of them that are precompiled only for a source that may need them.
+    pub trim: Option<Trim>,
     /// A compiler's cache folder, of which each build gets a copy.
     pub warm_folder: Option<String>,
     /// How many builds go without that folder before it is filled.
@@ -195,6 +197,18 @@ pub struct Faster {
     pub probe: Vec<String>,
     /// What it prints if they do.
     pub expect: Pattern,
+}
+
+/// Parts of a header that few programs use, and that slow down every build.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Trim {
+    /// The header, as `#include <...>` names it.
+    pub header: String,
+    /// The include guards of the parts. Defining one leaves its part out.
+    pub guards: Vec<String>,
+    /// Matches every source to which the parts could make a difference.
+    pub unless: Pattern,
 }
 
 /// The flags that make a compiler fill or read its cache folder.
