@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use judge_base::units::GIB;
 use judge_base::{Digest, Result};
-use judge_problem::language::{Language, Source, SourceFile};
+use judge_problem::language::{Language, Source};
 
 use super::Builder;
 use super::compiler::{Compilation, flags};
@@ -84,8 +84,9 @@ impl Header {
             names.truncate(1);
         }
         let is_trimmed = source.language.trim.as_ref().is_some_and(|trim| {
-            let may_need_all = |file: &SourceFile| trim.unless.is_match(&file.text);
-            names.first() == Some(&trim.header) && !source.files.iter().any(may_need_all)
+            let files = source.files.iter().map(|file| &file.text);
+            let mut texts = files.chain(&source.own_flags);
+            names.first() == Some(&trim.header) && !texts.any(|text| trim.unless.is_match(text))
         });
         let header = |length| Self {
             language: source.language.clone(),

@@ -75,6 +75,7 @@ fn changing_any_field_of_any_key_misses_the_entry() {
     assert_each_field_matters!(cache, HeaderKey {
         runtime: one => other,
         names: &[] => &words,
+        is_trimmed: false => true,
         is_sanitized: false => true,
     });
     assert_each_field_matters!(cache, HeaderMissesKey {

@@ -207,7 +207,7 @@ pub struct Trim {
     pub header: String,
     /// The include guards of the parts. Defining one leaves its part out.
     pub guards: Vec<String>,
-    /// Matches every source to which the parts could make a difference.
+    /// Matches a file or a flag of a program to which the parts could make a difference.
     pub unless: Pattern,
 }
 

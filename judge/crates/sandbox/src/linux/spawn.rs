@@ -186,13 +186,14 @@ fn start_child(ChildCode(mut body): ChildCode<impl FnMut() -> StepResult>) -> io
         .during("creating a process")?;
     drop(borrowing);
     if let Some(notices) = child_signal::notices() {
-        // A signal ends it early, as it should.
+        // It only saves time, so an error is no matter.
         let _ = poll(
             &mut [PollFd::new(&notices, PollFlags::IN)],
             Some(&UNATTENDED),
         );
     }
-    // Nothing may end this wait early. rustix sets no `errno`, which the child shares too.
+    // Nothing may end this wait early. The child shares `errno` too, which rustix leaves alone and
+    // the signal handler restores.
     while rustix::io::read(&returned, &mut [0]) != Ok(0) {}
     if let Err((step, error)) = shared.result {
         rustix::process::waitpid(Some(pid), WaitOptions::empty())?;

@@ -5,8 +5,6 @@ mod ruleset;
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
-use std::io::Seek;
-use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -14,7 +12,7 @@ use std::{fs, io};
 use ruleset::{
     EVERYTHING, EXECUTE, FILE_RIGHTS, READ, READ_DIR, READ_FILE, REWRITE, Ruleset, SIGNAL_SCOPE_ABI,
 };
-use rustix::fs::{FileType, Mode, OFlags, RawDir};
+use rustix::fs::{FileType, Mode, OFlags};
 use rustix::process::Pid;
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
@@ -107,19 +105,6 @@ impl Landlock {
         ruleset.allow(open.descriptor.as_fd(), rights).map(drop)
     }
 
-    /// Most runs write no file, and this shows it without opening the folder again.
-    fn is_scratch_empty(&self) -> io::Result<bool> {
-        (&self.open_scratch).rewind()?;
-        let mut buffer = [MaybeUninit::uninit(); 1024];
-        let mut entries = RawDir::new(&self.open_scratch, &mut buffer);
-        while let Some(entry) = entries.next() {
-            if !entry.is_ok_and(|entry| [c".", c".."].contains(&entry.file_name())) {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
     /// The rules that all runs of a job share.
     fn take_ruleset(&mut self, job: &Job) -> io::Result<KeptRuleset> {
         let fits = |kept: &KeptRuleset| {
@@ -190,11 +175,7 @@ impl Confinement for Landlock {
     }
 
     fn scratch_use(&self, running: &[Pid]) -> io::Result<ScratchUse> {
-        let mut used = if self.is_scratch_empty()? {
-            ScratchUse::default()
-        } else {
-            scratch::measure(&self.scratch, ScratchUse::RUN_LIMIT)
-        };
+        let mut used = scratch::measure(&self.scratch, ScratchUse::RUN_LIMIT);
         add_removed_files(running, &self.scratch, &mut used);
         Ok(used)
     }
