@@ -2,6 +2,7 @@
 //! capabilities.
 
 mod ruleset;
+mod scratch_folder;
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
@@ -15,6 +16,7 @@ use ruleset::{
 use rustix::fs::{FileType, Mode, OFlags};
 use rustix::process::Pid;
 use rustix::thread::{CapabilitySet, CapabilitySets};
+use scratch_folder::ScratchFolder;
 
 use super::broker::Broker;
 use super::scratch_files::ScratchFiles;
@@ -46,8 +48,7 @@ struct OpenPath {
 
 pub(super) struct Landlock {
     abi: u32,
-    scratch: PathBuf,
-    open_scratch: fs::File,
+    scratch: ScratchFolder,
     broker: Option<Broker>,
     paths: HashMap<PathBuf, OpenPath>,
     /// The last used comes first.
@@ -70,8 +71,7 @@ impl Landlock {
         spawn::rehearse(&setup.home, ruleset.entry(&mut signals))?;
         Ok(Self {
             abi,
-            scratch: setup.home.clone(),
-            open_scratch: fs::File::open(&setup.home)?,
+            scratch: ScratchFolder::open(&setup.home)?,
             broker,
             paths: HashMap::new(),
             rulesets: VecDeque::new(),
@@ -126,7 +126,7 @@ impl Landlock {
         }
         match &job.build_folder {
             Some(folder) => self.allow(&ruleset, folder, EVERYTHING)?,
-            None => self.allow(&ruleset, &self.scratch.clone(), EVERYTHING & !EXECUTE)?,
+            None => self.allow(&ruleset, &self.scratch.path.clone(), EVERYTHING & !EXECUTE)?,
         }
         Ok(KeptRuleset {
             readable: job.readable.clone(),
@@ -148,7 +148,7 @@ impl Confinement for Landlock {
             let rights = if is_output { REWRITE } else { READ_FILE };
             grants_a_stream |= kept.ruleset.allow(*file, rights)?;
         }
-        let folder = job.build_folder.as_ref().unwrap_or(&self.scratch);
+        let folder = job.build_folder.as_ref().unwrap_or(&self.scratch.path);
         let entry = kept.ruleset.entry(&mut self.signals);
         let pid = spawn::spawn(job, folder, files, first, entry)?;
         kept.runs += 1;
@@ -166,8 +166,8 @@ impl Confinement for Landlock {
 
     fn answer_call(&self, leader: Pid, job: &Job, log: &mut Brokered) -> io::Result<()> {
         let scratch = ScratchFiles {
-            folder: self.open_scratch.as_fd(),
-            path: &self.scratch,
+            folder: self.scratch.open.as_fd(),
+            path: &self.scratch.path,
         };
         self.broker
             .as_ref()
@@ -175,17 +175,17 @@ impl Confinement for Landlock {
     }
 
     fn scratch_use(&self, running: &[Pid]) -> io::Result<ScratchUse> {
-        let mut used = scratch::measure(&self.scratch, ScratchUse::RUN_LIMIT);
-        add_removed_files(running, &self.scratch, &mut used);
+        let mut used = self.scratch.measure()?;
+        add_removed_files(running, &self.scratch.path, &mut used);
         Ok(used)
     }
 
     fn open_scratch(&self) -> io::Result<fs::File> {
-        self.open_scratch.try_clone()
+        self.scratch.open.try_clone()
     }
 
     fn clear_scratch(&mut self) -> io::Result<()> {
-        scratch::clear(&self.scratch)
+        scratch::clear(&self.scratch.path)
     }
 }
 
